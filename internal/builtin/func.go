@@ -1,0 +1,103 @@
+// Package builtin is what Go code needs in order to work for a script: the form of a standard
+// library entry, the meter that it pays into, and the operations on values that pay as they go.
+//
+// An exception or a limit leaves Go code as a private panic, which the VM recovers. That keeps
+// bodies short, as almost any step of one can run out of budget or call back into the script.
+package builtin
+
+import (
+	"math"
+
+	"github.com/autolang/autolang/internal/value"
+)
+
+// Func is an entry of the standard library that is written in Go.
+type Func struct {
+	// Decl is a function or val with no body, on one line.
+	Decl string
+	Doc  string
+	// Cost is charged before Body runs.
+	Cost func(Args) Cost
+	// Body returns the result. For Unit it may return the zero Value.
+	Body func(Args) value.Value
+	// Instruction names an instruction with the same meaning, which the compiler uses in place of a call.
+	Instruction string
+}
+
+// Args is a call's arguments: the receiver if there is one, each parameter with its default filled in
+// (a vararg is a new list), then a *value.Type for each reified type parameter.
+type Args struct {
+	*Run
+	Values []value.Value
+}
+
+// At returns an argument.
+func (a Args) At(i int) value.Value { return a.Values[i] }
+
+// Int returns an Int or Long argument.
+func (a Args) Int(i int) int64 { return a.Values[i].Int() }
+
+// Float returns a Double argument.
+func (a Args) Float(i int) float64 { return a.Values[i].Float() }
+
+// Bool returns a Boolean argument.
+func (a Args) Bool(i int) bool { return a.Values[i].Bool() }
+
+// Char returns a Char argument.
+func (a Args) Char(i int) rune { return a.Values[i].Char() }
+
+// Str returns a String argument.
+func (a Args) Str(i int) string { return a.Values[i].Str() }
+
+// List returns a List or Array argument.
+func (a Args) List(i int) *value.ListData { return a.Values[i].List() }
+
+// Table returns a Map or Set argument.
+func (a Args) Table(i int) *value.Table { return a.Values[i].Table() }
+
+// Cost is time, in operations of at most 20 ns, and memory. Allocating the bytes also costs time,
+// which the meter adds: an operation for each 16.
+type Cost struct{ Ops, Bytes int64 }
+
+// MaxCost is where costs saturate, far enough from overflow that they can be added.
+const MaxCost = math.MaxInt64 >> 8
+
+func clamp(n int64) int64 { return min(max(n, 0), MaxCost) }
+
+// Ops returns the cost of n operations.
+func Ops[N int | int64](n N) Cost { return Cost{Ops: clamp(int64(n))} }
+
+// Bytes returns the cost of allocating n bytes.
+func Bytes[N int | int64](n N) Cost { return Cost{Bytes: clamp(int64(n))} }
+
+// Slots returns the cost of a list of n values.
+func Slots[N int | int64](n N) Cost {
+	return Bytes(value.SlotSize).Times(int64(n)).Plus(Bytes(value.ListSize))
+}
+
+// Plus returns the sum of two costs.
+func (c Cost) Plus(d Cost) Cost { return Cost{clamp(c.Ops + d.Ops), clamp(c.Bytes + d.Bytes)} }
+
+// Times returns n times c. It clamps, so no count can wrap round or earn a refund.
+func (c Cost) Times(n int64) Cost { return Cost{product(c.Ops, n), product(c.Bytes, n)} }
+
+func product(a, n int64) int64 {
+	if n > 0 && a > MaxCost/n {
+		return MaxCost
+	}
+	return a * max(n, 0)
+}
+
+// Fixed is the Cost of a body that takes a few nanoseconds and allocates nothing.
+func Fixed(Args) Cost { return Cost{Ops: 1} }
+
+// Metered is the Cost of a body that pays as it goes, through the methods of [Run], before each step.
+func Metered(Args) Cost { return Cost{Ops: 2} }
+
+// Entry is one declaration of the standard library.
+type Entry struct {
+	Family string
+	Text   string
+	Doc    string
+	Func   *Func // nil if it is written in the language
+}

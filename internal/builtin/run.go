@@ -1,0 +1,158 @@
+package builtin
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"github.com/autolang/autolang/internal/value"
+)
+
+// Machine is what built-ins need of the VM.
+type Machine interface {
+	// Refuel is called when Fuel is negative. It ends the run, or adds a slice of the budget.
+	Refuel()
+	// Measure is called when Allocated has passed NextMeasure. It ends the run if too much is held.
+	Measure()
+	// TooDeep ends the run because a value nests more than [MaxNesting] deep.
+	TooDeep()
+	// Call runs a function value.
+	Call(fn value.Value, args ...value.Value) value.Value
+	// CallMethod runs a method of an object. A lambda stands for a fun interface.
+	CallMethod(receiver value.Value, method value.Selector, args ...value.Value) value.Value
+	// Class returns a class of the standard library.
+	Class(name string) *value.Class
+	// Print writes to the script's output.
+	Print(text string)
+	// Now reads the clock, and Random is the run's generator. A replay repeats both.
+	Now() time.Time
+	Random() *rand.Rand
+}
+
+// MaxNesting is how deep a value may be when it is printed, compared, hashed or encoded.
+const MaxNesting = 1000
+
+// Run is the state of one run that built-ins share with the VM.
+type Run struct {
+	Fuel        int64 // what is left of the current slice of budget
+	Allocated   int64 // all the bytes ever paid for
+	NextMeasure int64
+	Machine
+	Strand
+
+	identities uint32
+	scratch    []byte
+	cursors    [2]cursor
+	tails      [4][]byte
+	nextTail   int
+}
+
+// Strand is the part of a Run that belongs to the built-in now running.
+type Strand struct {
+	// Started is what Allocated was when it began. All that it has allocated since counts as held.
+	Started int64
+	// Kept holds values that only Go code can reach. Those past KeptBase are its own.
+	Kept     []value.Value
+	KeptBase int
+	// Nesting is how far down a value it is.
+	Nesting int
+}
+
+// Begin starts a built-in, and so lets go of the temporaries of the one before.
+func (r *Run) Begin() {
+	r.Started = r.Allocated
+	if len(r.Kept) > r.KeptBase {
+		clear(r.Kept[r.KeptBase:])
+		r.Kept = r.Kept[:r.KeptBase]
+	}
+}
+
+// Keep counts v as held until the built-in returns. It is for what script code has handed to Go.
+func (r *Run) Keep(v value.Value) { r.Kept = append(r.Kept, v) }
+
+// Work pays for ops operations. It must not be given a negative number.
+func (r *Run) Work(ops int) {
+	if r.Fuel -= int64(ops); r.Fuel < 0 {
+		r.Refuel()
+	}
+}
+
+// Alloc pays for memory. A size that a script chose must go through [Run.Pay], which cannot overflow.
+func (r *Run) Alloc(bytes int) { r.Pay(Cost{Ops: 1, Bytes: int64(bytes)}) }
+
+// Pay pays for time and memory.
+func (r *Run) Pay(c Cost) {
+	if r.Allocated += c.Bytes; r.Allocated > r.NextMeasure {
+		r.Measure()
+	}
+	if r.Fuel -= c.Ops + c.Bytes>>4; r.Fuel < 0 {
+		r.Refuel()
+	}
+}
+
+// Release says that bytes which this built-in paid for are garbage, so they no longer count as held.
+func (r *Run) Release(bytes int) { r.Started = min(r.Started+int64(bytes), r.Allocated) }
+
+// Descend pays for going one level into a value. Ascend must follow, unless something is thrown.
+func (r *Run) Descend() {
+	r.Work(2)
+	if r.Nesting++; r.Nesting > MaxNesting {
+		r.TooDeep()
+	}
+}
+
+// Ascend undoes [Run.Descend].
+func (r *Run) Ascend() { r.Nesting-- }
+
+// Forget drops the caches that point into strings, so that they hide no memory from a measurement.
+func (r *Run) Forget() { r.cursors, r.tails = [2]cursor{}, [4][]byte{} }
+
+// Identity returns a number for an object or closure that is the same in every run of the script.
+func (r *Run) Identity(v value.Value) uint32 { return v.Identity(&r.identities) }
+
+// New pays for and returns an instance of c with the given leading fields. It runs no constructor.
+func (r *Run) New(c *value.Class, fields ...value.Value) value.Value {
+	r.Alloc(value.SlotSize * (len(c.Fields) + 1))
+	object := value.NewObject(c)
+	copy(object.Fields(), fields)
+	return object
+}
+
+// Thrown is a script exception on its way through Go code.
+type Thrown struct{ Exception value.Value }
+
+// The standard exceptions that Go code throws most. Any other can be named too.
+const (
+	Arithmetic             = "ArithmeticException"
+	ClassCast              = "ClassCastException"
+	ConcurrentModification = "ConcurrentModificationException"
+	IllegalArgument        = "IllegalArgumentException"
+	IllegalState           = "IllegalStateException"
+	IndexOutOfBounds       = "IndexOutOfBoundsException"
+	NoSuchElement          = "NoSuchElementException"
+	NullPointer            = "NullPointerException"
+	NumberFormat           = "NumberFormatException"
+	StringIndexOutOfBounds = "StringIndexOutOfBoundsException"
+	UnsupportedOperation   = "UnsupportedOperationException"
+)
+
+// Exception returns a standard exception. An empty message is null.
+func (r *Run) Exception(class, message string) value.Value {
+	const unwindCost = 100
+	r.Work(unwindCost)
+	text := value.NullValue()
+	if message != "" {
+		text = r.NewString(message)
+	}
+	return r.New(r.Class(class), text, value.NullValue(), value.NullValue())
+}
+
+// Throw throws a standard exception. It does not return, but has a result so that a body can end with it.
+func (r *Run) Throw(class, format string, args ...any) value.Value {
+	panic(Thrown{r.Exception(class, fmt.Sprintf(format, args...))})
+}
+
+// Overflow throws the exception for an integer that does not fit in 64 bits.
+func (r *Run) Overflow() value.Value {
+	return r.Throw(Arithmetic, "integer overflow: the result needs over 64 bits")
+}

@@ -1,0 +1,135 @@
+package value
+
+import (
+	"math/bits"
+	"slices"
+)
+
+// Entry is one key of a Table. A removed entry has an Unset key.
+type Entry struct {
+	Key, Value Value
+	Hash       uint32
+}
+
+// Table is the contents of a map or set, in insertion order or sorted. It only stores:
+// hashing and comparing keys may run script code, so builtin.Run does that.
+type Table struct {
+	// Entries may have removed entries among them, but never first or last, and never when sorted.
+	Entries []Entry
+	// Order is Unset for insertion order, null for natural order, or a comparator.
+	Order Value
+	// Changes counts additions and removals, so that a loop can notice them.
+	Changes uint32
+
+	mark    uint32
+	live    int32
+	dropped int32   // entries cut from the front of Entries; positions in index count them
+	index   []int32 // open addressing: position + 1, or 0; nil while a scan is quicker
+	filled  int32   // slots of index in use, stale ones included
+}
+
+const scanLimit = 8
+
+// Len returns the number of keys.
+func (t *Table) Len() int { return int(t.live) }
+
+// All yields each key and value. The table must not be changed meanwhile.
+func (t *Table) All(yield func(key, value Value) bool) {
+	for _, e := range t.Entries {
+		if e.Key.IsSet() && !yield(e.Key, e.Value) {
+			return
+		}
+	}
+}
+
+// Probe returns the position of the next entry that has hash, or -1, and the step to go on from.
+// The first step is 0.
+func (t *Table) Probe(hash uint32, step int) (position, next int) {
+	if t.index == nil {
+		for ; step < len(t.Entries); step++ {
+			if e := &t.Entries[step]; e.Hash == hash && e.Key.IsSet() {
+				return step, step + 1
+			}
+		}
+		return -1, step
+	}
+	for mask := len(t.index) - 1; ; step++ {
+		slot := t.index[(int(hash)+step)&mask]
+		if slot == 0 {
+			return -1, step
+		}
+		if at := int(slot - 1 - t.dropped); uint(at) < uint(len(t.Entries)) {
+			if e := &t.Entries[at]; e.Hash == hash && e.Key.IsSet() {
+				return at, step + 1
+			}
+		}
+	}
+}
+
+// Full reports whether Resize must be called before a key is added.
+func (t *Table) Full() bool {
+	return len(t.Entries) == cap(t.Entries) || t.index != nil && int(t.filled)*4 >= len(t.index)*3
+}
+
+// Sparse reports whether most entries are removed ones, so that a Resize is due.
+func (t *Table) Sparse() bool { return len(t.Entries) > 2*int(t.live)+scanLimit }
+
+// Resize drops removed entries and makes room for capacity keys in all.
+func (t *Table) Resize(capacity int) {
+	old := t.Entries
+	t.Entries, t.index = make([]Entry, 0, capacity), nil
+	t.live, t.dropped, t.filled = 0, 0, 0
+	if capacity > scanLimit && !t.Order.IsSet() {
+		t.index = make([]int32, 1<<bits.Len(uint(capacity+capacity/2)))
+	}
+	for _, e := range old {
+		if e.Key.IsSet() {
+			t.Append(e)
+		}
+	}
+}
+
+// Append adds a key that is not there yet.
+func (t *Table) Append(e Entry) {
+	t.Entries = append(t.Entries, e)
+	t.live++
+	t.Changes++
+	if t.index == nil {
+		return
+	}
+	mask := len(t.index) - 1
+	slot := int(e.Hash) & mask
+	for t.index[slot] != 0 {
+		slot = (slot + 1) & mask
+	}
+	t.index[slot] = int32(len(t.Entries)) + t.dropped
+	t.filled++
+}
+
+// Insert adds a key to a sorted table.
+func (t *Table) Insert(at int, e Entry) {
+	t.Entries = slices.Insert(t.Entries, at, e)
+	t.live++
+	t.Changes++
+}
+
+// Remove takes out the entry at a position.
+func (t *Table) Remove(at int) {
+	t.live--
+	t.Changes++
+	if t.Order.IsSet() && at > 0 {
+		t.Entries = slices.Delete(t.Entries, at, at+1)
+		return
+	}
+	t.Entries[at] = Entry{}
+	for len(t.Entries) > 0 && !t.Entries[len(t.Entries)-1].Key.IsSet() {
+		t.Entries = t.Entries[:len(t.Entries)-1]
+	}
+	for len(t.Entries) > 0 && !t.Entries[0].Key.IsSet() {
+		t.Entries = t.Entries[1:]
+		t.dropped++
+	}
+}
+
+// Clear removes every key.
+func (t *Table) Clear() { *t = Table{Order: t.Order, Changes: t.Changes + 1} }

@@ -1,0 +1,218 @@
+package value
+
+import "unsafe"
+
+// This file holds every use of unsafe in the module. Its invariants:
+//
+//  1. A scalar's p points into tags, at its kind, and n is its payload.
+//  2. Any other value keeps its kind in the top four bits of n, and p points to the Go type of
+//     that kind. The zero Value is Unset.
+//  3. Nothing outside this file sets p or n, and p is cast only after both have been checked. So
+//     a bug in the checker can cause a panic, but can never make a pointer out of a number.
+//  4. An object or closure is a []Value whose length less one is in n. Element 0 is a
+//     header, never seen as a value: its p is the class or code, and its n holds marks.
+//  5. Window and Cursor do no bounds checks. bytecode.Verify has shown that each register
+//     and jump of a function is in range, and the VM makes room for a frame before entering it.
+
+// Value is any script value. Numbers, Booleans and characters need no allocation.
+type Value struct {
+	p unsafe.Pointer
+	n uint64
+}
+
+var tags [String]byte
+
+const (
+	kindShift = 60
+	countBits = 30
+	countMask = 1<<countBits - 1
+)
+
+func tag(k Kind) unsafe.Pointer { return unsafe.Pointer(&tags[k]) }
+
+func (v Value) tagOffset() uintptr { return uintptr(v.p) - uintptr(unsafe.Pointer(&tags)) }
+
+func (v Value) holds(k Kind) bool {
+	return Kind(v.n>>kindShift) == k && v.tagOffset() >= uintptr(String)
+}
+
+func (v Value) pointer(k Kind) unsafe.Pointer {
+	if !v.holds(k) {
+		panic(Misread{Want: k})
+	}
+	return v.p
+}
+
+// Kind returns what v is.
+func (v Value) Kind() Kind {
+	if k := v.tagOffset(); k < uintptr(String) {
+		return Kind(k)
+	}
+	return Kind(v.n >> kindShift)
+}
+
+// NullValue returns null.
+func NullValue() Value { return Value{p: tag(Null)} }
+
+// UnitValue returns Unit.
+func UnitValue() Value { return Value{p: tag(Unit)} }
+
+// OfInt returns an Int or Long.
+func OfInt[N int | int64](n N) Value { return Value{tag(Int), uint64(n)} }
+
+// OfFloat returns a Double.
+func OfFloat(f float64) Value { return Value{tag(Float), *(*uint64)(unsafe.Pointer(&f))} }
+
+// OfChar returns a Char.
+func OfChar(c rune) Value { return Value{tag(Char), uint64(c)} }
+
+// OfBool returns a Boolean.
+func OfBool(b bool) Value {
+	var n uint64
+	if b {
+		n = 1
+	}
+	return Value{tag(Bool), n}
+}
+
+// IsSet reports whether v is anything but Unset.
+func (v Value) IsSet() bool { return v.p != nil }
+
+// IsNull reports whether v is null.
+func (v Value) IsNull() bool { return v.p == tag(Null) }
+
+// IsInt reports whether v is an Int or Long.
+func (v Value) IsInt() bool { return v.p == tag(Int) }
+
+// Int returns the payload of an Int, Char or Boolean.
+func (v Value) Int() int64 { return int64(v.n) }
+
+// Float returns the payload of a Double.
+func (v Value) Float() float64 { return *(*float64)(unsafe.Pointer(&v.n)) }
+
+// OfCounted returns a string whose number of code points is known. It must be valid UTF-8.
+func OfCounted(s string, runes int) Value {
+	if len(s) > MaxString {
+		panic(Misread{Want: String})
+	}
+	if s == "" {
+		s = " "[:0] // a nil pointer would read as Unset
+	}
+	return Value{unsafe.Pointer(unsafe.StringData(s)), uint64(String)<<kindShift | uint64(runes&countMask)<<countBits | uint64(len(s))}
+}
+
+// Frozen returns b as a string without copying it. Those bytes must never be written again.
+func Frozen(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+
+// Str returns a string's text.
+func (v Value) Str() string { return unsafe.String((*byte)(v.pointer(String)), v.n&countMask) }
+
+// Length returns how many code points a string has.
+func (v Value) Length() int { return int(v.n >> countBits & countMask) }
+
+// Address identifies the memory behind a value that is not a scalar. It differs from run to run.
+func (v Value) Address() uintptr { return uintptr(v.p) }
+
+// OfList returns a list or array.
+func OfList(l *ListData) Value { return Value{unsafe.Pointer(l), uint64(List) << kindShift} }
+
+// List returns the contents of a list or array.
+func (v Value) List() *ListData { return (*ListData)(v.pointer(List)) }
+
+// OfMap returns a map.
+func OfMap(t *Table) Value { return Value{unsafe.Pointer(t), uint64(Map) << kindShift} }
+
+// OfSet returns a set of the keys of t.
+func OfSet(t *Table) Value { return Value{unsafe.Pointer(t), uint64(Set) << kindShift} }
+
+// Table returns the contents of a map or set.
+func (v Value) Table() *Table {
+	if v.holds(Set) {
+		return (*Table)(v.p)
+	}
+	return (*Table)(v.pointer(Map))
+}
+
+// OfNative returns a value that Go implements.
+func OfNative(n NativeData) Value {
+	return Value{unsafe.Pointer(&box{data: n}), uint64(Native) << kindShift}
+}
+
+func (v Value) box() *box { return (*box)(v.pointer(Native)) }
+
+func record(k Kind, header unsafe.Pointer, slots int) Value {
+	var first *Value
+	switch slots { // a fixed size takes the allocator's quicker path
+	case 1:
+		first = &new([2]Value)[0]
+	case 2:
+		first = &new([3]Value)[0]
+	case 3:
+		first = &new([4]Value)[0]
+	default:
+		first = &make([]Value, slots+1)[0]
+	}
+	first.p = header
+	return Value{unsafe.Pointer(first), uint64(k)<<kindShift | uint64(slots)}
+}
+
+// NewObject returns an instance of c with every field Unset.
+func NewObject(c *Class) Value { return record(Object, unsafe.Pointer(c), len(c.Fields)) }
+
+// NewClosure returns a function value with room for its captures. Code is always bytecode.Func,
+// which this package cannot name.
+func NewClosure[Code any](code *Code, captures int) Value {
+	return record(Func, unsafe.Pointer(code), captures)
+}
+
+// CodeOf returns the code that v was given by [NewClosure].
+func CodeOf[Code any](v Value) *Code { return (*Code)((*Value)(v.pointer(Func)).p) }
+
+// IsObject reports whether v is an instance of a class declared in the language.
+func (v Value) IsObject() bool { return v.holds(Object) }
+
+// Class returns an object's class.
+func (v Value) Class() *Class { return (*Class)((*Value)(v.pointer(Object)).p) }
+
+// Fields returns an object's fields.
+func (v Value) Fields() []Value { return unsafe.Slice((*Value)(v.pointer(Object)), uint32(v.n)+1)[1:] }
+
+// Captures returns what a closure has captured.
+func (v Value) Captures() []Value { return unsafe.Slice((*Value)(v.pointer(Func)), uint32(v.n)+1)[1:] }
+
+// Slot returns field i of an object or capture i of a closure, or nil if there is no such thing.
+func (v Value) Slot(k Kind, i uint16) *Value {
+	if !v.holds(k) || uint32(i) >= uint32(v.n) || (k != Object && k != Func) {
+		return nil
+	}
+	return (*Value)(unsafe.Add(v.p, (uintptr(i)+1)*unsafe.Sizeof(v)))
+}
+
+// marks returns the spare word in the header of an object or closure.
+func (v Value) marks() *uint64 {
+	if v.holds(Func) {
+		return &(*Value)(v.p).n
+	}
+	return &(*Value)(v.pointer(Object)).n
+}
+
+// Window is the registers of one frame.
+type Window struct{ base unsafe.Pointer }
+
+// WindowAt returns the window that starts at a stack slot.
+func WindowAt(first *Value) Window { return Window{unsafe.Pointer(first)} }
+
+// At returns a register.
+func (w Window) At(i uint16) *Value {
+	return (*Value)(unsafe.Add(w.base, uintptr(i)*unsafe.Sizeof(Value{})))
+}
+
+// Cursor returns the element that is n places from p in the same slice.
+func Cursor[T any](p *T, n int) *T {
+	return (*T)(unsafe.Add(unsafe.Pointer(p), n*int(unsafe.Sizeof(*p))))
+}
+
+// Distance returns how many places p is past first in the same slice.
+func Distance[T any](first, p *T) int {
+	return int((uintptr(unsafe.Pointer(p)) - uintptr(unsafe.Pointer(first))) / unsafe.Sizeof(*p))
+}

@@ -1,0 +1,118 @@
+// Package value is how script values are laid out in memory.
+//
+// Nothing here is metered: code that works for a script pays through builtin.Run first.
+// Scalars, strings and closures with no captures may be shared between runs. Other values belong to one.
+package value
+
+import "unicode/utf8"
+
+// Kind is the representation of a value.
+type Kind uint8
+
+// The kinds. Those before String are scalars.
+const (
+	Unset Kind = iota // a field not yet initialized, or an omitted argument; scripts never hold it
+	Null
+	Unit
+	Bool
+	Int // Long too
+	Float
+	Char
+	String
+	List // arrays and deques too
+	Set
+	Map
+	Object
+	Func
+	Native
+)
+
+var kindNames = [...]string{
+	"nothing", "null", "Unit", "Boolean", "Int", "Double", "Char", "String", "List", "Set", "Map",
+	"Any", "Function", "Any",
+}
+
+func (k Kind) String() string { return kindNames[k] }
+
+// Sizes, in bytes, that memory is counted in.
+const (
+	SlotSize  = 16 // a Value
+	ListSize  = 64 // a ListData, without its items
+	TableSize = 96 // a Table, without its entries
+	EntrySize = 56 // an entry of a Table, with its share of the index
+	// SharedText is the longest string that substrings may point into. Any string counts
+	// as at least this, so a substring never hides its parent.
+	SharedText = 32
+	// MaxString is the most bytes that a string can have.
+	MaxString = countMask
+)
+
+// Misread is the panic of an accessor that was given another kind of value. Only an unchecked
+// cast can cause it, so the VM throws ClassCastException.
+type Misread struct{ Want Kind }
+
+// OfString returns a string, which must be valid UTF-8 and not part of a longer one (see [SharedText]).
+func OfString(s string) Value { return OfCounted(s, utf8.RuneCountInString(s)) }
+
+// Bool returns the payload of a Boolean.
+func (v Value) Bool() bool { return v.Int() != 0 }
+
+// Char returns the payload of a Char.
+func (v Value) Char() rune { return rune(v.Int()) }
+
+// IsASCII reports whether each code point of a string is one byte.
+func (v Value) IsASCII() bool { return v.Length() == len(v.Str()) }
+
+// NativeData is a value that Go implements, such as a Regex. Package builtin has the
+// optional interfaces by which one prints, compares and hashes.
+type NativeData interface {
+	// TypeName returns the name of the value's external class.
+	TypeName() string
+	// Size returns the bytes that it holds, apart from script values. It must take constant time.
+	Size() int
+}
+
+// Holder is native data that keeps script values alive.
+type Holder interface{ Held() []Value }
+
+type box struct {
+	data NativeData
+	mark uint32
+}
+
+// Native returns the data given to [OfNative].
+func (v Value) Native() NativeData { return v.box().data }
+
+// As returns the data of a native value of Go type T.
+func As[T NativeData](v Value) T {
+	data, ok := v.Native().(T)
+	if !ok {
+		panic(Misread{Want: Native})
+	}
+	return data
+}
+
+// TypeName returns the name of v's class.
+func (v Value) TypeName() string {
+	switch k := v.Kind(); k {
+	case Object:
+		return v.Class().Name
+	case Native:
+		return v.Native().TypeName()
+	default:
+		return k.String()
+	}
+}
+
+// Identity returns the number of an object or closure. On first use it takes the next from counter.
+func (v Value) Identity(counter *uint32) uint32 {
+	if v.Kind() == Func && len(v.Captures()) == 0 {
+		return 0 // shared between runs, so it cannot be written
+	}
+	marks := v.marks()
+	if *marks>>32 == 0 {
+		*counter++
+		*marks |= uint64(*counter) << 32
+	}
+	return uint32(*marks >> 32)
+}

@@ -1,0 +1,52 @@
+// Package stdlib is the library that every script has.
+//
+// Leaf functions are Go entries. Classes, and functions that take a lambda, are written in the
+// language, under src/, so the VM meters them. Both are found by name and parsed on first use.
+package stdlib
+
+import (
+	"embed"
+	"io/fs"
+	"strings"
+
+	"github.com/autolang/autolang/internal/builtin"
+	"github.com/autolang/autolang/internal/value"
+)
+
+//go:embed src/*.atl
+var sources embed.FS
+
+// Entries returns every declaration of the library, unparsed.
+func Entries() []builtin.Entry {
+	entries := make([]builtin.Entry, 0, 2048)
+	for _, family := range families {
+		for i := range family.funcs {
+			f := &family.funcs[i]
+			entries = append(entries, builtin.Entry{Family: family.name, Text: f.Decl, Doc: f.Doc, Func: f})
+		}
+	}
+	files, _ := fs.ReadDir(sources, "src") // embedded, so it cannot fail
+	for _, file := range files {
+		text, _ := sources.ReadFile("src/" + file.Name())
+		entries = appendSource(entries, strings.TrimSuffix(file.Name(), ".atl"), value.Frozen(text))
+	}
+	return entries
+}
+
+// family is a group of Go entries, and a section of the reference.
+type family struct {
+	name  string
+	funcs []builtin.Func
+}
+
+// appendSource cuts a file into declarations. Each starts with a one-line /** doc */ in the first column.
+func appendSource(entries []builtin.Entry, family, text string) []builtin.Entry {
+	_, text, more := strings.Cut(text, "/** ")
+	for more {
+		var chunk string
+		chunk, text, more = strings.Cut(text, "\n/** ")
+		doc, code, _ := strings.Cut(chunk, " */\n")
+		entries = append(entries, builtin.Entry{Family: family, Text: code, Doc: doc})
+	}
+	return entries
+}
