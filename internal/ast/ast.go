@@ -20,6 +20,9 @@ type File struct {
 	// Assigned lists, in source order, each bare name that is the target of =, an
 	// operator assignment, ++ or --. It tells the checker which smart casts a loop undoes.
 	Assigned []Name
+	// Skipped lists the text that was left out of the tree after a mistake. A name that
+	// occurs in it may have been declared there.
+	Skipped []diag.Span
 }
 
 // PackageImport is `import kotlin.math.abs`, `import java.time.*` or `import a.B as C`.

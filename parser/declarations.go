@@ -1,0 +1,232 @@
+package parser
+
+import (
+	"github.com/autolang/autolang/internal/ast"
+	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/lexer"
+)
+
+// startsDeclaration reports whether the token at an index is the keyword of a declaration.
+func (p *parser) startsDeclaration(index int) bool {
+	switch next := p.token(index + 1); p.token(index).Text {
+	case "val", "var", "class", "interface", "typealias":
+		return true
+	case "fun":
+		return next.Text != "(" || p.token(p.after(index+1)).Text == "." || p.token(p.after(index+1)).Text == "?."
+	case "object":
+		return next.Kind == lexer.Name
+	case "func", "function", "def":
+		return p.nameAt(index+1) && (p.touches(index+2, "(") || p.touches(index+2, "<") ||
+			p.touches(index+2, ".") || p.touches(index+2, "?.") || p.token(index+2).Text == "(" && next.Text != "to") ||
+			next.Text == "<" && p.angleEnd(index+1) > 0 && p.nameAt(p.angleEnd(index+1))
+	case "enum":
+		return p.nameAt(index+1) && (p.token(index+2).Text == "{" || p.touches(index+2, "(") || p.token(index+2).Text == ":")
+	}
+	return false
+}
+
+// declaration parses the declaration at the current token, or returns nil if there is none.
+func (p *parser) declaration(h *header, where place) ast.Node {
+	if !p.startsDeclaration(p.at) && (where != inClass || !p.is("object")) {
+		return nil
+	}
+	switch p.tok.Text {
+	case "function", "def":
+		return p.foreignFunction(h)
+	case "fun", "func":
+		if p.peek(1).Text != "interface" {
+			return p.declaredFunction(h)
+		}
+		p.next()
+		h.mods |= ast.FunInterface
+	}
+	if h.native != nil {
+		p.report(h.native.Span, diag.Misplaced, "@native belongs on a function")
+	}
+	switch p.tok.Text {
+	case "val", "var":
+		return p.variable(h, where)
+	case "typealias":
+		return p.typeAlias(h)
+	}
+	return p.class(h)
+}
+
+func (p *parser) variable(h *header, where place) *ast.Var {
+	keyword := p.next()
+	rule := variables.parse(p)
+	v := rule.Target.node
+	if v == nil {
+		return &ast.Var{Span: keyword.Span}
+	}
+	v.Mods, v.Doc, v.Keyword, v.Mutable = h.mods, p.doc(h.start), keyword.Span, keyword.Text == "var"
+	v.Type, v.Value, v.Delegate = rule.Type.node, rule.Value, rule.Delegate
+	for (where == inClass || where == topLevel) && p.accessor(v, where) {
+	}
+	v.Span = p.from(h.start)
+	return v
+}
+
+func (p *parser) variableName() *ast.Var {
+	v := &ast.Var{TypeParams: p.typeParameters()}
+	switch v.Receiver = p.receiver(); {
+	case v.Receiver != nil || p.tok.Kind != lexer.Open:
+		v.Name = p.name()
+	case p.is("("):
+		v.Binding = p.destructuring()
+	default:
+		v.Binding = p.destructuring()
+		p.fail(v.Name.Span, diag.ForeignSyntax, "destructuring takes parentheses").Hintf("write val (a, b) = ...")
+		v.Name.Text = ""
+	}
+	return v
+}
+
+// accessor parses a getter or setter of v, and reports whether there was one.
+func (p *parser) accessor(v *ast.Var, where place) bool {
+	start := p.at
+	if p.is(";") {
+		start++
+	}
+	at := p.pastModifiers(start)
+	word, slot := p.token(at), &v.Getter
+	if word.Text == "set" {
+		slot = &v.Setter
+	} else if word.Text != "get" {
+		return false
+	}
+	hasParams := p.token(at+1).Text == "("
+	if *slot != nil || where == topLevel && !p.readsAsAccessor(start, at, hasParams) {
+		return false
+	}
+	p.seek(start)
+	h := header{start: p.tok.Span}
+	p.takeModifiers(&h, at, inClass)
+	fn := &ast.Func{Mods: h.mods, Name: p.name()}
+	if hasParams {
+		rule := accessors.parse(p)
+		fn.Params, fn.Broken, fn.Result = rule.Params.list, rule.Params.broken, rule.Result.node
+		fn.Value, fn.Body = rule.Value, rule.Body.node
+	}
+	fn.Span, *slot = p.from(h.start), fn
+	return true
+}
+
+// readsAsAccessor tells an accessor from a statement that uses the name get or set.
+func (p *parser) readsAsAccessor(start, word int, hasParams bool) bool {
+	if !hasParams {
+		return word > start && !p.token(word).Leads
+	}
+	end := p.after(word + 1)
+	follows := p.token(end).Text
+	if p.token(word).Text == "get" && end != word+3 || p.token(word).Text == "set" && !p.nameAt(word+2) {
+		return false
+	}
+	return follows == "=" || follows == "{" || follows == ":"
+}
+
+func (p *parser) declaredFunction(h *header) *ast.Func {
+	fn := p.function(h)
+	p.requireTypes(fn.Params)
+	return fn
+}
+
+// function parses from the keyword on.
+func (p *parser) function(h *header) *ast.Func {
+	p.next()
+	rule := functions.parse(p)
+	fn := rule.Target.node
+	if fn == nil {
+		return &ast.Func{Span: h.start}
+	}
+	fn.Mods, fn.Doc, fn.Native = h.mods, p.doc(h.start), h.native
+	fn.Params, fn.Broken, fn.Result = rule.Params.list, rule.Params.broken, rule.Result.node
+	fn.Value, fn.Body = rule.Value, rule.Body.node
+	p.constrain(fn.TypeParams, rule.Constraints)
+	fn.Span = p.from(h.start)
+	return fn
+}
+
+func (p *parser) functionName() *ast.Func {
+	fn := &ast.Func{TypeParams: p.typeParameters()}
+	if fn.Receiver = p.receiver(); p.is("(") {
+		fn.Name.Span = p.tok.Before()
+	} else {
+		fn.Name = p.name()
+		fn.TypeParams = append(fn.TypeParams, p.typeParameters()...)
+	}
+	if end := p.after(p.at); p.is("(") && p.token(end).Text == "->" && fn.Name.Text != "" {
+		p.report(p.tokens[end].Span, diag.ForeignSyntax, "a function's result type comes after a colon").
+			Hintf("write fun f(): Type").Fix(diag.Span{Start: p.tokens[end-1].End, End: p.tokens[end].End}, ":")
+		p.stream.Respell(end, ":")
+	}
+	return fn
+}
+
+func (p *parser) parameters(primary bool) (s parametersSlot) {
+	if !p.is("(") {
+		p.expected("`(`")
+		return parametersSlot{broken: true}
+	}
+	s.broken = !p.list(func() {
+		if param := p.parameter(primary); param.Name.Text != "" {
+			s.list = append(s.list, param)
+		}
+	})
+	return s
+}
+
+func (p *parser) parameter(primary bool) *ast.Param {
+	h := header{start: p.tok.Span}
+	end := p.pastModifiers(p.at)
+	if t := p.token(end); end > p.at && t.Kind != lexer.Name && t.Text != "val" && t.Text != "var" {
+		end-- // the last of those words is the parameter's name
+	}
+	p.takeModifiers(&h, end, inClass)
+	param := &ast.Param{Mods: h.mods, Doc: p.doc(h.start)}
+	if p.is("val") || p.is("var") {
+		keyword := p.next()
+		if param.Property, param.Mutable = primary, primary && keyword.Text == "var"; !primary {
+			p.report(keyword.Span, diag.Syntax, "only a parameter of a primary constructor can be a %s", keyword.Text).
+				Hintf("remove it").Fix(keyword.To(p.tok.Before()), "")
+		}
+	}
+	if p.tok.Kind == lexer.Name && p.nameAt(p.at+1) {
+		written, name := p.next(), p.tok
+		param.Name = p.name()
+		p.fail(written.To(name.Span), diag.ForeignSyntax, "a parameter's type comes after its name").
+			Hintf("write %s: %s", p.excerpt(name.Span), ourTypeName(p.excerpt(written.Span)))
+	} else {
+		rule := parameters.parse(p)
+		param.Name, param.Type, param.Default = nameOf(rule.Name), rule.Type.node, rule.Default
+	}
+	if param.Span = p.from(h.start); p.failed && param.Type == nil {
+		param.Type = p.badType()
+	}
+	return param
+}
+
+// requireTypes reports the first parameter that has no type, and gives each a type that fits anywhere.
+func (p *parser) requireTypes(params []*ast.Param) {
+	if first := fillTypes(params); first != nil {
+		p.report(first.Name.Span, diag.Syntax, "the parameter %s needs a type", p.quote(first.Name.Span)).
+			Hintf("give every parameter a type, as in %s: Int", p.excerpt(first.Name.Span))
+	}
+}
+
+func fillTypes(params []*ast.Param) (first *ast.Param) {
+	for _, param := range params {
+		if param.Type == nil {
+			if param.Type = (&ast.Type{Span: param.Name.Span, Bad: true}); first == nil {
+				first = param
+			}
+		}
+	}
+	return first
+}
+
+func (p *parser) typeAlias(h *header) *ast.TypeAlias {
+	p.next()
+	rule := aliases.parse(p)
+	return &ast.TypeAlias{Span: p.from(h.start), Doc: p.doc(h.start), Name: nameOf(rule.Name), TypeParams: rule.TypeParams.list, Type: rule.Type.node}
+}
