@@ -2,6 +2,7 @@ package lexer
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/autolang/autolang/internal/diag"
 )
@@ -80,6 +81,7 @@ type mender struct {
 	open    []opening
 	surplus [shapes]int // openers less closers, not yet explained
 	margin  uint16      // the indentation of the line on which the current one logically began
+	unread  diag.Span   // the last Invalid token, which may hold a closer
 	blamed  []diag.Span // the lines that have a mistake already
 }
 
@@ -125,6 +127,8 @@ func (m *mender) add(t Token, rest []Token) {
 	case Close:
 		m.addCloser(t, rest)
 		return
+	case Invalid:
+		m.unread = t.Span
 	case Open:
 		if len(m.open) == maxNesting {
 			m.refuseNesting(t.Span)
@@ -217,7 +221,10 @@ func (m *mender) close(t Token) {
 func (m *mender) supplyCloser(next *Token) {
 	top := *m.top()
 	opener, last := &m.out[top.index], &m.out[len(m.out)-1]
-	if (next.Kind != End || !m.cutShort) && m.blame(opener.Span) {
+	swallowed := m.unread.Start > opener.Start && strings.Contains(m.text[m.unread.Start:m.unread.End], closers[top.shape])
+	if swallowed {
+		m.unread = diag.Span{}
+	} else if (next.Kind != End || !m.cutShort) && m.blame(opener.Span) {
 		m.report(opener.Span, diag.Syntax, "this `%s` is never closed", opener.Text).
 			Hintf("add the missing `%s`", closers[top.shape])
 	}
@@ -249,7 +256,7 @@ func (m *mender) dropCloser(t Token) {
 			m.report(header.Span, diag.Syntax, "a `%s` is missing on this line", openers[shape]).
 				Hintf("add it, or remove the `%s` that ends the indented lines below", t.Text)
 		}
-		t.Start, t.Indent, t.Leads, t.Newline = m.out[start].Start, header.Indent, false, false
+		t.Start, t.Leads, t.Newline = m.out[start].Start, false, false
 		m.out = m.out[:start]
 	} else if m.blame(t.Span) {
 		m.report(t.Span, diag.Syntax, "this `%s` has no `%s` before it", t.Text, openers[shape]).
@@ -271,7 +278,7 @@ func (m *mender) blockStart(t *Token) int {
 			i = int(m.out[i].Partner)
 		}
 		switch at := &m.out[i]; {
-		case (unclosed || at.Leads) && at.Indent <= t.Indent:
+		case at.Indent <= t.Indent:
 			return start
 		case unclosed:
 			return 0

@@ -42,8 +42,8 @@ func (s *scanner) script() {
 			return
 		}
 		end := s.at
-		if !s.leads && strings.Trim(s.text[end:s.lineEnd(end)], "` \t") != "" {
-			s.at += len(fence)
+		s.at += s.run('`')
+		if rest := strings.TrimLeft(s.text[s.at:], " \t\r"); !s.leads && rest != "" && rest[0] != '\n' {
 			s.report(span(end, s.at), diag.Syntax, "a Markdown fence must be on a line of its own")
 			s.emitInvalid(end)
 			continue

@@ -2,6 +2,7 @@ package lexer
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -45,6 +46,9 @@ func (s *scanner) refuseNesting(at diag.Span) {
 
 // emit adds the token that runs from start to the current offset.
 func (s *scanner) emit(kind Kind, start int, text string) *Token {
+	if n := len(s.Tokens); n == cap(s.Tokens) {
+		s.Tokens = slices.Grow(s.Tokens, n+64) // append alone grows a long slice in many small steps
+	}
 	s.Tokens = append(s.Tokens, Token{})
 	t := &s.Tokens[len(s.Tokens)-1]
 	t.Span, t.Kind, t.Text = span(start, s.at), kind, text

@@ -54,16 +54,26 @@ func (p *parser) declaration(h *header, where place) ast.Node {
 
 func (p *parser) variable(h *header, where place) *ast.Var {
 	keyword := p.next()
+	v := p.variableRest()
+	v.Mods, v.Doc, v.Keyword, v.Mutable = h.mods, p.doc(h.start), keyword.Span, keyword.Text == "var"
+	for more := where == inClass || where == topLevel; more; {
+		more = p.accessor(v, where)
+	}
+	v.Span = p.from(h.start)
+	return v
+}
+
+func (p *parser) variableRest() *ast.Var {
+	if p.tok.Kind == lexer.Name && p.peek(1).Text == "=" {
+		rule := values.parse(p)
+		return &ast.Var{Binding: ast.Binding{Name: nameOf(rule.Name)}, Value: rule.Value}
+	}
 	rule := variables.parse(p)
 	v := rule.Target.node
 	if v == nil {
-		return &ast.Var{Span: keyword.Span}
+		return new(ast.Var)
 	}
-	v.Mods, v.Doc, v.Keyword, v.Mutable = h.mods, p.doc(h.start), keyword.Span, keyword.Text == "var"
 	v.Type, v.Value, v.Delegate = rule.Type.node, rule.Value, rule.Delegate
-	for (where == inClass || where == topLevel) && p.accessor(v, where) {
-	}
-	v.Span = p.from(h.start)
 	return v
 }
 
@@ -77,7 +87,6 @@ func (p *parser) variableName() *ast.Var {
 	default:
 		v.Binding = p.destructuring()
 		p.fail(v.Name.Span, diag.ForeignSyntax, "destructuring takes parentheses").Hintf("write val (a, b) = ...")
-		v.Name.Text = ""
 	}
 	return v
 }
@@ -200,8 +209,10 @@ func (p *parser) parameter(primary bool) *ast.Param {
 		rule := parameters.parse(p)
 		param.Name, param.Type, param.Default = nameOf(rule.Name), rule.Type.node, rule.Default
 	}
-	if param.Span = p.from(h.start); p.failed && param.Type == nil {
-		param.Type = p.badType()
+	if param.Span = p.from(h.start); p.failed {
+		if param.Type = p.badType(); param.Default != nil {
+			param.Default = p.bad(param.Default.Pos())
+		}
 	}
 	return param
 }

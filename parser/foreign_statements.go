@@ -153,7 +153,7 @@ func (p *parser) foreignFunction(h *header) ast.Node {
 
 // findOnLine returns the index of text outside brackets in the rest of the statement, or 0.
 func (p *parser) findOnLine(text string) int {
-	for i := p.at; i < len(p.tokens); i = p.after(i) {
+	for i, steps := p.at, 0; i < len(p.tokens) && steps < maxLookahead; i, steps = p.after(i), steps+1 {
 		if t := &p.tokens[i]; t.Text == text {
 			return i
 		} else if t.Leads && i > p.at || t.Kind == lexer.Close || t.Text == ";" || t.Text == "if" && i > p.at {

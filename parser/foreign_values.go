@@ -90,7 +90,7 @@ func (p *parser) foreignPrefix() ast.Expr {
 
 // prefixesValue tells `await f()` from `await to 1`, where the second word is an infix call.
 func (p *parser) prefixesValue() bool {
-	next, third := p.peek(1), p.peek(2)
+	word, next, third := p.tok.Text, p.peek(1), p.peek(2)
 	switch {
 	case next.Text == "(":
 		return p.is("not") || p.is("await") || p.token(p.after(p.at+1)).Text == "=>"
@@ -103,7 +103,7 @@ func (p *parser) prefixesValue() bool {
 		return unicode.IsUpper(initial) || !third.Spaced
 	}
 	return !third.Spaced || third.Leads || !startsValue(third) || third.Text == "and" || third.Text == "or" ||
-		third.Text == "{" || third.Text == "<" || third.Text == "+" || next.Text == "new"
+		third.Text == "{" || third.Text == "<" || third.Text == "+" || next.Text == "new" || next.Text == word
 }
 
 // reportNeedless reports the word just passed, which can simply go.

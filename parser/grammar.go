@@ -15,6 +15,12 @@ type variableRule struct {
 	Delegate expression `parser:"| 'by' @@ )?"`
 }
 
+// val name = value, the commonest declaration, has a rule with no choices in it.
+type valueRule struct {
+	Name  plexer.Token `parser:"@Name"`
+	Value expression   `parser:"'=' @@"`
+}
+
 // get() = value, set(value) { ... }
 type accessorRule struct {
 	Params parametersSlot `parser:"@@"`
@@ -136,6 +142,7 @@ type production interface {
 }
 
 func (*variableRule) missing(string) string      { return "a name" }
+func (*valueRule) missing(string) string         { return "`=`" }
 func (*accessorRule) missing(string) string      { return "`=` or `{`" }
 func (*functionRule) missing(string) string      { return "a function's body" }
 func (*parameterRule) missing(string) string     { return "a parameter's name" }

@@ -8,6 +8,8 @@ const (
 	// maxHeight bounds chains inside chains. It leaves room for the longest else-if chain, which
 	// takes two nodes a link; nesting adds at most a few nodes a level on top of it.
 	maxHeight = 4200
+	// maxLookahead bounds a search ahead that each of many statements on one line could repeat.
+	maxLookahead = 128
 )
 
 // enter counts one level of nesting. Every cycle of calls in the parser passes through it.

@@ -62,15 +62,16 @@ func modifierOf(word string) (mod ast.Modifiers, ok bool) {
 
 // pastModifiers returns the index past the modifier words and annotations at an index.
 func (p *parser) pastModifiers(index int) int {
-	for {
+	for range maxLookahead {
 		if _, ok := modifierOf(p.token(index).Text); ok {
 			index++
 		} else if p.token(index).Text == "@" {
 			index = p.pastAnnotation(index)
 		} else {
-			return index
+			break
 		}
 	}
+	return index
 }
 
 func (p *parser) pastAnnotation(index int) int {

@@ -21,6 +21,7 @@ type grammar[R any] struct {
 
 var (
 	variables      grammar[variableRule]
+	values         grammar[valueRule]
 	accessors      grammar[accessorRule]
 	functions      grammar[functionRule]
 	parameters     grammar[parameterRule]
@@ -37,6 +38,8 @@ var (
 	typeParameters grammar[typeParametersRule]
 	constraints    grammar[constraintRule]
 )
+
+var allowTrailing = participle.AllowTrailing(true)
 
 // running holds the parsers at work, by the address of their first token. participle gives a
 // callback nothing but the tokens, and this is how it finds the rest.
@@ -58,7 +61,7 @@ func (g *grammar[R]) parse(p *parser) *R {
 		p.key = firstToken(lex)
 		running.Store(p.key, p)
 	}
-	rule, err := g.parser.ParseFromLexer(lex, participle.AllowTrailing(true))
+	rule, err := g.parser.ParseFromLexer(lex, allowTrailing)
 	if p.failed {
 		return rule
 	}

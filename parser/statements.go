@@ -49,7 +49,7 @@ func (p *parser) statements(where place, closer int) (list []ast.Node, broken bo
 
 func isValue(node ast.Node) bool {
 	switch node.(type) {
-	case nil, *ast.Var, *ast.Func, *ast.Class, *ast.TypeAlias, *ast.Assign, *ast.For, *ast.While:
+	case nil, *ast.Var, *ast.Func, *ast.Class, *ast.TypeAlias, *ast.Assign, *ast.For, *ast.While, *ast.Init, *ast.Constructor:
 		return false
 	}
 	return true
