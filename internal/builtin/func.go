@@ -22,6 +22,9 @@ type Func struct {
 	Body func(Args) value.Value
 	// Instruction names an instruction with the same meaning, which the compiler uses in place of a call.
 	Instruction string
+	// Vet, if set, is shown the arguments at compile time, Unset where one is not a constant.
+	// It returns what is wrong with them and how to mend that, or two empty strings.
+	Vet func(args []value.Value) (problem, hint string)
 }
 
 // Args is a call's arguments: the receiver if there is one, each parameter with its default filled in

@@ -156,3 +156,18 @@ func (r *Run) Throw(class, format string, args ...any) value.Value {
 func (r *Run) Overflow() value.Value {
 	return r.Throw(Arithmetic, "integer overflow: the result needs over 64 bits")
 }
+
+// Identities returns how many objects have been numbered, for a session's next run to go on from.
+func (r *Run) Identities() uint32 { return r.identities }
+
+// SetIdentities restores what Identities returned.
+func (r *Run) SetIdentities(n uint32) { r.identities = n }
+
+// Construct returns a new instance of c, which must not be Internal. There is an argument for
+// each of c.Params; it may be Unset where the parameter is Optional.
+func (r *Run) Construct(c *value.Class, args ...value.Value) value.Value {
+	if !c.Init.IsSet() {
+		return r.New(c, args...)
+	}
+	return r.Call(c.Init, append([]value.Value{r.New(c)}, args...)...)
+}

@@ -46,11 +46,13 @@ type Class struct {
 	Params   []Field  // of the primary constructor
 	// Simple says that constructing an instance does nothing but store Params in fields.
 	Simple bool
-	// New is a function of Params that returns an instance; an Unset argument takes its default.
-	// For an object it takes nothing, and for an enum it returns the list of entries.
-	// It is Unset for a class that only the script itself can instantiate.
-	New     Value
-	Methods map[Selector]Value // functions whose first argument is the instance
+	// Init is the primary constructor: a function of a new instance and Params, in which an Unset
+	// argument takes its default. It is Unset if the class is Simple and has no defaults, or Internal.
+	Init Value
+	// Internal says that only the script can make instances: it is abstract, local, an enum or an object.
+	Internal bool
+	Entries  Value              // of an enum: a function that returns them as a list
+	Methods  map[Selector]Value // functions whose first argument is the instance
 
 	// The overrides that built-ins call, or Unset.
 	ToString, Equals, HashCode, CompareTo Value

@@ -216,3 +216,35 @@ func Cursor[T any](p *T, n int) *T {
 func Distance[T any](first, p *T) int {
 	return int((uintptr(unsafe.Pointer(p)) - uintptr(unsafe.Pointer(first))) / unsafe.Sizeof(*p))
 }
+
+// Shift returns the window of a callee or caller, n registers away.
+func (w Window) Shift(n int) Window { return Window{unsafe.Add(w.base, n*SlotSize)} }
+
+// Span returns n registers, starting at first.
+func (w Window) Span(first, n uint16) []Value {
+	if n == 0 {
+		return nil
+	}
+	return unsafe.Slice(w.At(first), n)
+}
+
+// ListOrNil is List for the dispatch loop, which must not panic.
+func (v Value) ListOrNil() *ListData {
+	if !v.holds(List) {
+		return nil
+	}
+	return (*ListData)(v.p)
+}
+
+// CodeOrNil is CodeOf for the dispatch loop.
+func CodeOrNil[Code any](v Value) *Code {
+	if Kind(v.n>>kindShift) != Func || uintptr(v.p)-uintptr(unsafe.Pointer(&tags)) < uintptr(String) {
+		return nil
+	}
+	return (*Code)((*Value)(v.p).p)
+}
+
+// IsExactly reports whether v is an object of class c, and not of a subclass.
+func (v Value) IsExactly(c *Class) bool {
+	return v.holds(Object) && (*Value)(v.p).p == unsafe.Pointer(c)
+}

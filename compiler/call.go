@@ -1,0 +1,113 @@
+package compiler
+
+import (
+	"github.com/autolang/autolang/internal/bytecode"
+	"github.com/autolang/autolang/internal/ir"
+	"github.com/autolang/autolang/internal/value"
+)
+
+// frame returns the register that a call will start at and leave its result in.
+func (f *function) frame(dest int) int {
+	if dest == f.top-1 {
+		return dest
+	}
+	return f.reserve(1)
+}
+
+func (f *function) call(e *ir.Call, dest int) {
+	op := bytecode.Call
+	f.at = e.At
+	if e.Fn.Host != nil && e.Fn != f.out {
+		f.noteHostCall(e)
+	}
+	switch {
+	case e.Partial:
+	case e.Fn.Host != nil:
+		op = bytecode.CallHost
+	case e.Fn.Builtin != nil:
+		if name := e.Fn.Builtin.Instruction; name != "" && !f.plain {
+			f.instruction(name, e, dest)
+			return
+		}
+		op = bytecode.CallBuiltin
+	}
+	base := f.frame(dest)
+	if e.Env != nil {
+		f.into(e.Env, base)
+	}
+	f.pushAll(e.Args)
+	f.at = e.At
+	f.instr(f.emit(op, base, 0, len(e.Args))).Fn = e.Fn
+	f.move(dest, base)
+}
+
+func (f *function) noteHostCall(e *ir.Call) {
+	site := bytecode.HostSite{Host: e.Fn.Host, Span: e.Span, Args: make([]value.Value, len(e.Args))}
+	for i, arg := range e.Args {
+		if c, ok := arg.(*ir.Const); ok {
+			site.Args[i] = c.Value
+		}
+	}
+	f.out.HostSites = append(f.out.HostSites, site)
+}
+
+// instruction compiles a call of a built-in that an instruction can stand for.
+func (f *function) instruction(name string, e *ir.Call, dest int) {
+	args := e.Args
+	if name == "list.set" || name == "map.set" || name == "list.add" {
+		f.store(name, e, dest)
+		return
+	}
+	if dest == discard {
+		dest = f.reserve(1)
+	}
+	switch name {
+	case "move":
+		f.into(args[0], dest)
+	case "new.list":
+		f.emit(bytecode.NewList, dest, 0, 0)
+	default:
+		prim := ir.Prim{At: e.At, Op: bytecode.Named(name), X: args[0]}
+		if len(args) > 1 {
+			prim.Y = args[1]
+		}
+		f.prim(&prim, dest)
+	}
+}
+
+// store compiles a write to a collection. Only when its result is used is it a real call.
+func (f *function) store(name string, e *ir.Call, dest int) {
+	if dest != discard {
+		base := f.frame(dest)
+		f.pushAll(e.Args)
+		f.at = e.At
+		f.instr(f.emit(bytecode.CallBuiltin, base, 0, len(e.Args))).Fn = e.Fn
+		f.move(dest, base)
+		return
+	}
+	var r [3]int
+	for i, arg := range e.Args {
+		r[i] = f.before(arg, e.Args[i+1:]...)
+	}
+	f.at = e.At
+	f.emit(bytecode.Named(name), r[0], r[1], r[2])
+}
+
+func (f *function) callValue(e *ir.CallValue, dest int) {
+	base := f.frame(dest)
+	f.at = e.At
+	f.into(e.Fn, base)
+	f.pushAll(e.Args)
+	f.at = e.At
+	f.emit(bytecode.CallValue, base, 0, len(e.Args))
+	f.move(dest, base)
+}
+
+func (f *function) callMethod(e *ir.CallMethod, dest int) {
+	base := f.frame(dest)
+	f.at = e.At
+	f.pushAll(e.Args)
+	f.at = e.At
+	f.instr(f.emitK(bytecode.CallMethod, base, 0, len(e.Args), place(&f.out.Methods, e.Method))).Fn = e.Default
+	f.move(dest, base)
+}

@@ -1,0 +1,202 @@
+// Package compiler translates a checked program into register bytecode.
+//
+// Its input has passed the checker, so the only error left to report is a limit of the encoding:
+// a function that needs too many registers. The result is immutable: any number of VMs may run it at once.
+package compiler
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/autolang/autolang/internal/bytecode"
+	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/ir"
+	"github.com/autolang/autolang/internal/value"
+)
+
+// Compile fills in the code of each function, and of the lambdas and local classes inside it, and returns
+// them all. With plain it takes no shortcuts, which lets tests show that the shortcuts change nothing.
+func Compile(funcs []*ir.Func, plain bool) ([]*bytecode.Func, diag.List) {
+	u := units.Get().(*unit)
+	u.plain, u.done, u.errors = plain, make([]*bytecode.Func, 0, 2*len(funcs)+4), nil
+	for _, f := range funcs {
+		u.compile(f, nil)
+	}
+	done, errors := u.done, u.errors
+	clear(u.code[:u.mostCode])
+	u.done, u.mostCode = nil, 0
+	units.Put(u)
+	return done, errors
+}
+
+// unit is one call of Compile. An inner function is written past the end of the outer one's
+// unfinished code, then copied out, so that one buffer serves them all.
+type unit struct {
+	plain     bool
+	code      []bytecode.Instr
+	positions []int32
+	mostCode  int
+	done      []*bytecode.Func
+	errors    diag.List
+}
+
+var units = sync.Pool{New: func() any { return new(unit) }}
+
+// captures is what the functions of one ir.Env take from outside.
+type captures struct {
+	vars  []*ir.Var
+	index map[*ir.Var]int // made once a scan of vars would be slow
+}
+
+func (c *captures) place(v *ir.Var) int {
+	const scanLimit = 16
+	if i := slices.Index(c.vars[:min(len(c.vars), scanLimit)], v); i >= 0 {
+		return i
+	}
+	if i, ok := c.index[v]; ok {
+		return i
+	}
+	if len(c.vars) >= scanLimit {
+		if c.index == nil {
+			c.index = map[*ir.Var]int{}
+		}
+		c.index[v] = len(c.vars)
+	}
+	c.vars = append(c.vars, v)
+	return len(c.vars) - 1
+}
+
+// function is the state of compiling one function.
+type function struct {
+	*unit
+	source   *ir.Func
+	out      *bytecode.Func
+	captures *captures
+	start    int // where its code begins in the unit's buffer
+	top      int // the first free register
+	at       ir.At
+}
+
+// Places that a value can be wanted in, besides a register.
+const (
+	discard  = -1
+	returned = -2
+)
+
+func (u *unit) compile(source *ir.Func, captured *captures) {
+	f := function{unit: u, source: source, out: source.Code, captures: captured, start: len(u.code), at: source.At}
+	u.done = append(u.done, f.out)
+	f.reserve(1)
+	f.prologue()
+	f.into(source.Body, returned)
+	f.finish()
+}
+
+func (f *function) prologue() {
+	params := f.source.Params
+	f.out.Params = len(params)
+	for _, p := range params {
+		f.bind(p, f.reserve(1))
+	}
+	if f.source.LoadEnv != nil {
+		f.emit(bytecode.Move, 0, f.operand(f.source.LoadEnv), 0)
+	}
+	for i, p := range params {
+		if i < len(f.source.Defaults) && f.source.Defaults[i] != nil {
+			given := f.emit(bytecode.JumpSet, int(p.Register), 0, 0)
+			top := f.top
+			f.emit(bytecode.Move, int(p.Register), f.operand(f.source.Defaults[i]), 0)
+			f.top = top
+			f.land(given)
+		}
+		f.box(p)
+	}
+}
+
+func (f *function) finish() {
+	if f.pc() == 0 || f.code[len(f.code)-1].Op != bytecode.Return {
+		f.emit(bytecode.Return, 0, 0, 0) // never reached; it keeps every jump inside the code
+	}
+	code := slices.Clone(f.code[f.start:])
+	for pc := range code {
+		if code[pc].Op == bytecode.Return {
+			code[pc].K = int64(len(code) - pc - 1)
+		}
+	}
+	f.out.Code, f.out.Positions = code, slices.Clone(f.positions[f.start:])
+	f.mostCode = max(f.mostCode, len(f.code))
+	f.code, f.positions = f.code[:f.start], f.positions[:f.start]
+	if f.out.Registers > bytecode.MaxRegisters {
+		at := int32(f.source.At)
+		f.errors.Addf(diag.Span{Start: at, End: at}, diag.TooComplex, "%s needs more than %d values at once", f.out.Name, bytecode.MaxRegisters).
+			Hintf("split it into smaller functions")
+	} else if err := f.out.Verify(); err != nil {
+		panic(err)
+	}
+}
+
+// reserve takes n registers and returns the first.
+func (f *function) reserve(n int) int {
+	f.top += n
+	f.out.Registers = max(f.out.Registers, f.top)
+	return f.top - n
+}
+
+func (f *function) bind(v *ir.Var, register int) { v.Owner, v.Register = f.source, uint16(register) }
+
+func inCell(v *ir.Var) bool { return v.Captured && v.Mutable && v.Global == nil }
+
+// box moves a variable that has just been given its first value into a cell, if it needs one.
+func (f *function) box(v *ir.Var) {
+	if inCell(v) {
+		f.emit(bytecode.NewCell, int(v.Register), 0, 0)
+	}
+}
+
+func (f *function) pc() int { return len(f.code) - f.start }
+
+func (f *function) emit(op bytecode.Op, a, b, c int) int { return f.emitK(op, a, b, c, 0) }
+
+func (f *function) emitK(op bytecode.Op, a, b, c int, k int64) int {
+	f.code = append(f.code, bytecode.Instr{Op: op, A: uint16(a), B: uint16(b), C: uint16(c), K: k})
+	f.positions = append(f.positions, int32(f.at))
+	return f.pc() - 1
+}
+
+func (f *function) instr(pc int) *bytecode.Instr { return &f.code[f.start+pc] }
+
+// aim points a jump at target.
+func (f *function) aim(jump, target int) {
+	in := f.instr(jump)
+	in.K = in.K>>32<<32 | int64(uint32(int32(target-jump-1)))
+}
+
+// land points jumps at the next instruction.
+func (f *function) land(jumps ...int) {
+	for _, jump := range jumps {
+		f.aim(jump, f.pc())
+	}
+}
+
+func (f *function) constant(v value.Value) int64 {
+	f.out.Consts = append(f.out.Consts, v)
+	return int64(len(f.out.Consts) - 1)
+}
+
+// place returns the index of item in a table, adding it unless it is one of the latest.
+func place[T comparable](table *[]T, item T) int64 {
+	const latest = 8
+	from := max(len(*table)-latest, 0)
+	if i := slices.Index((*table)[from:], item); i >= 0 {
+		return int64(from + i)
+	}
+	*table = append(*table, item)
+	return int64(len(*table) - 1)
+}
+
+func flag(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}

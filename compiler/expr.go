@@ -1,0 +1,348 @@
+package compiler
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/autolang/autolang/internal/bytecode"
+	"github.com/autolang/autolang/internal/ir"
+	"github.com/autolang/autolang/internal/value"
+)
+
+// into compiles e and puts its value in dest: a register that nothing else is using, discard or returned.
+func (f *function) into(e ir.Expr, dest int) {
+	top := f.top
+	switch {
+	case f.control(e, dest):
+	case f.statement(e):
+		f.unitInto(dest)
+	case dest == returned:
+		f.emit(bytecode.Return, f.operand(e), 0, 0)
+	case dest == discard:
+		f.effect(e)
+	default:
+		f.value(e, dest)
+	}
+	f.top = top
+}
+
+func (f *function) unitInto(dest int) {
+	switch dest {
+	case discard:
+	case returned:
+		f.emit(bytecode.LoadUnit, 0, 0, 0)
+		f.emit(bytecode.Return, 0, 0, 0)
+	default:
+		f.emit(bytecode.LoadUnit, dest, 0, 0)
+	}
+}
+
+func (f *function) effect(e ir.Expr) {
+	switch e := e.(type) {
+	case *ir.Const:
+	case *ir.Call:
+		f.call(e, discard)
+	default:
+		f.operand(e)
+	}
+}
+
+// operand returns a register that holds e: its own if it has one, or else a new one.
+func (f *function) operand(e ir.Expr) int {
+	switch e := e.(type) {
+	case *ir.Var:
+		if f.inRegister(e) {
+			return int(e.Register)
+		}
+	case *ir.Check:
+		r := f.operand(e.X)
+		f.check(e, r)
+		return r
+	case *ir.NotNull:
+		r := f.operand(e.X)
+		f.at = e.At
+		f.emitK(bytecode.NotNull, r, 0, 0, f.constant(value.OfString(e.Text)))
+		return r
+	}
+	return f.push(e)
+}
+
+// push puts e in a new register.
+func (f *function) push(e ir.Expr) int {
+	r := f.reserve(1)
+	f.into(e, r)
+	return r
+}
+
+// pushAll puts items in new registers, one after another, and returns the first.
+func (f *function) pushAll(items []ir.Expr) int {
+	first := f.top
+	for _, item := range items {
+		f.push(item)
+	}
+	return first
+}
+
+// before is operand, for a value that must survive the evaluation of later.
+func (f *function) before(e ir.Expr, later ...ir.Expr) int {
+	r := f.operand(e)
+	if v := variableOf(e); v != nil && v.Mutable && f.inRegister(v) && (f.plain || mayAssign(later, 0)) {
+		saved := f.reserve(1)
+		f.emit(bytecode.Move, saved, r, 0)
+		return saved
+	}
+	return r
+}
+
+func variableOf(e ir.Expr) *ir.Var {
+	switch e := e.(type) {
+	case *ir.Var:
+		return e
+	case *ir.Check:
+		return variableOf(e.X)
+	case *ir.NotNull:
+		return variableOf(e.X)
+	}
+	return nil
+}
+
+// mayAssign reports whether evaluating items could change a register variable. A call cannot, as
+// a variable that other functions assign is in a cell. It looks only so deep, to stay linear.
+func mayAssign(items []ir.Expr, depth int) bool {
+	const deepest = 6
+	for _, e := range items {
+		var parts []ir.Expr
+		switch e := e.(type) {
+		case nil, *ir.Const, *ir.Var:
+			continue
+		case *ir.Prim:
+			parts = []ir.Expr{e.X, e.Y}
+		case *ir.Field:
+			parts = []ir.Expr{e.X}
+		case *ir.Check:
+			parts = []ir.Expr{e.X}
+		case *ir.Call:
+			parts = e.Args
+		default:
+			return true
+		}
+		if depth == deepest || mayAssign(parts, depth+1) {
+			return true
+		}
+	}
+	return false
+}
+
+// value compiles a node that always computes something.
+func (f *function) value(e ir.Expr, dest int) {
+	switch e := e.(type) {
+	case *ir.Const:
+		f.load(e.Value, dest)
+	case *ir.Var:
+		f.read(e, dest)
+	case *ir.Check:
+		f.into(e.X, dest)
+		f.check(e, dest)
+	case *ir.NotNull:
+		f.move(dest, f.operand(e))
+	case *ir.Prim:
+		f.prim(e, dest)
+	case *ir.Field:
+		op, x := bytecode.GetField, f.operand(e.X)
+		if f.at = e.At; e.Probe {
+			op = bytecode.HasField
+		}
+		f.emit(op, dest, x, e.Slot)
+	case *ir.Compare, *ir.IsNull, *ir.Not, *ir.Logic:
+		f.boolean(e, dest)
+	case *ir.Call:
+		f.call(e, dest)
+	case *ir.CallValue:
+		f.callValue(e, dest)
+	case *ir.CallMethod:
+		f.callMethod(e, dest)
+	default:
+		f.construct(e, dest)
+	}
+}
+
+func (f *function) move(dest, from int) {
+	if dest != from && dest != discard {
+		f.emit(bytecode.Move, dest, from, 0)
+	}
+}
+
+func (f *function) load(v value.Value, dest int) {
+	switch v.Kind() {
+	case value.Int:
+		f.emitK(bytecode.LoadInt, dest, 0, 0, v.Int())
+	case value.Null:
+		f.emit(bytecode.LoadNull, dest, 0, 0)
+	case value.Unit:
+		f.emit(bytecode.LoadUnit, dest, 0, 0)
+	default:
+		f.emitK(bytecode.LoadConst, dest, 0, 0, f.constant(v))
+	}
+}
+
+func (f *function) check(e *ir.Check, r int) {
+	if e.SmartCast && !f.plain && f.inRegister(e.X.(*ir.Var)) {
+		return
+	}
+	if e.Reified != nil {
+		t := f.operand(e.Reified)
+		f.at = e.At
+		f.emit(bytecode.CheckIn, r, t, 0)
+		return
+	}
+	f.at = e.At
+	op, mask := bytecode.CheckType, 0
+	if class := e.Type.Class; class != nil && class.Kinds != 0 && !f.plain {
+		// A value of another kind may still be an instance; the VM then asks the type.
+		op, mask = bytecode.CheckKind, int(class.Kinds)|flag(e.Type.Nullable)<<value.Null
+	}
+	f.emitK(op, r, mask, 0, place(&f.out.Types, e.Type))
+}
+
+func (f *function) prim(e *ir.Prim, dest int) {
+	if op, x, k, ok := withConstant(e); ok && !f.plain {
+		r := f.operand(x)
+		f.at = e.At
+		f.emitK(op, dest, r, 0, k)
+		return
+	}
+	x, y := f.before(e.X, e.Y), 0
+	if e.Y != nil {
+		y = f.operand(e.Y)
+	}
+	f.at = e.At
+	f.emit(e.Op, dest, x, y)
+}
+
+// withConstant returns the form of e that carries one operand in the instruction, if it has one.
+func withConstant(e *ir.Prim) (op bytecode.Op, x ir.Expr, k int64, ok bool) {
+	x = e.X
+	c, ok := e.Y.(*ir.Const)
+	if commutes := e.Op == bytecode.AddInt || e.Op == bytecode.MulInt || e.Op == bytecode.AddFloat || e.Op == bytecode.MulFloat; !ok && commutes {
+		c, ok = e.X.(*ir.Const)
+		x = e.Y
+	}
+	if !ok {
+		return 0, nil, 0, false
+	}
+	switch k = c.Value.Int(); e.Op {
+	case bytecode.AddInt:
+		return bytecode.AddIntK, x, k, true
+	case bytecode.SubInt:
+		return bytecode.AddIntK, x, -k, k != math.MinInt64
+	case bytecode.MulInt:
+		return bytecode.MulIntK, x, k, true
+	case bytecode.DivInt:
+		return bytecode.DivIntK, x, k, k > 0
+	case bytecode.RemInt:
+		return bytecode.RemIntK, x, k, k > 0
+	case bytecode.AddFloat:
+		return bytecode.AddFloatK, x, k, true
+	case bytecode.SubFloat:
+		return bytecode.AddFloatK, x, value.OfFloat(-c.Value.Float()).Int(), true
+	case bytecode.MulFloat:
+		return bytecode.MulFloatK, x, k, true
+	case bytecode.DivFloat:
+		return bytecode.DivFloatK, x, k, true
+	}
+	return 0, nil, 0, false
+}
+
+// chunk is how many parts of a literal or template are in registers at once, so that any length compiles.
+const chunk = 32
+
+// construct compiles the nodes that allocate.
+func (f *function) construct(e ir.Expr, dest int) {
+	switch e := e.(type) {
+	case *ir.New:
+		first := f.pushAll(e.Fields)
+		f.at = e.At
+		f.emitK(bytecode.New, dest, first, len(e.Fields), place(&f.out.Types, e.Type))
+	case *ir.MakeType:
+		f.emitK(bytecode.MakeType, dest, f.pushAll(e.Args), len(e.Args), place(&f.out.Types, e.Type))
+	case *ir.Template:
+		f.template(e, dest)
+	case *ir.List:
+		f.list(e, dest)
+	case *ir.Table:
+		f.table(e, dest)
+	case *ir.Closure:
+		f.closure(e, dest)
+	default:
+		panic(fmt.Sprintf("compiler: unknown node %T", e))
+	}
+}
+
+func (f *function) template(e *ir.Template, dest int) {
+	first := f.top
+	for _, part := range e.Parts {
+		f.push(part)
+		if f.at = e.At; f.top-first == chunk {
+			f.emit(bytecode.Template, first, first, chunk)
+			f.top = first + 1
+		}
+	}
+	f.emit(bytecode.Template, dest, first, f.top-first)
+}
+
+func (f *function) list(e *ir.List, dest int) {
+	op, first := bytecode.NewList, f.top
+	flush := func() {
+		if f.at = e.At; op == bytecode.NewList || f.top > first {
+			f.emit(op, dest, first, f.top-first)
+		}
+		op, f.top = bytecode.Extend, first
+	}
+	for _, item := range e.Items {
+		if spread, ok := item.(*ir.Spread); ok {
+			flush()
+			f.emit(bytecode.Spread, dest, f.operand(spread.X), 0)
+			f.top = first
+		} else if f.push(item); f.top-first == chunk {
+			flush()
+		}
+	}
+	flush()
+}
+
+func (f *function) table(e *ir.Table, dest int) {
+	f.at = e.At
+	f.emit(bytecode.NewTable, dest, 0, flag(e.IsSet))
+	for items, top := e.Items, f.top; len(items) > 0; f.top = top {
+		key := f.push(items[0])
+		if items = items[1:]; e.IsSet {
+			f.unitInto(f.reserve(1))
+		} else {
+			f.push(items[0])
+			items = items[1:]
+		}
+		f.emit(bytecode.MapSet, dest, key, key+1)
+	}
+}
+
+func (f *function) closure(e *ir.Closure, dest int) {
+	var captured captures
+	for _, inner := range e.Env.Funcs {
+		f.compile(inner, &captured)
+	}
+	f.at = e.At
+	code := f.out // a local class with no functions still needs something to carry
+	if len(e.Env.Funcs) > 0 {
+		code = e.Env.Funcs[0].Code
+	}
+	if len(captured.vars) == 0 {
+		f.load(code.Closure(), dest)
+		return
+	}
+	first := f.top
+	for _, v := range captured.vars {
+		r := f.reserve(1)
+		f.move(r, f.holder(v, r))
+	}
+	f.instr(f.emit(bytecode.Closure, dest, first, len(captured.vars))).Fn = code
+}

@@ -1,0 +1,84 @@
+package compiler
+
+import (
+	"github.com/autolang/autolang/internal/bytecode"
+	"github.com/autolang/autolang/internal/ir"
+	"github.com/autolang/autolang/internal/value"
+)
+
+func (f *function) inRegister(v *ir.Var) bool {
+	return v.Global == nil && v.Owner == f.source && !inCell(v)
+}
+
+// holder returns the register that has v's value or its cell, loading a capture into spare if need be.
+func (f *function) holder(v *ir.Var, spare int) int {
+	switch {
+	case v.Owner == f.source:
+		return int(v.Register)
+	case f.source.Env != nil && v == f.source.Env.Self:
+		return 0
+	}
+	f.emit(bytecode.GetCapture, spare, 0, f.captures.place(v))
+	return spare
+}
+
+func (f *function) global(op bytecode.Op, r int, g *bytecode.Global) {
+	f.emitK(op, r, 0, 0, int64(g.Slot)<<32|place(&f.out.Globals, g))
+}
+
+func (f *function) read(v *ir.Var, dest int) {
+	switch {
+	case v.Global != nil:
+		f.global(bytecode.GetGlobal, dest, v.Global)
+	case inCell(v):
+		f.emit(bytecode.GetField, dest, f.holder(v, dest), 0)
+	default:
+		f.move(dest, f.holder(v, dest))
+	}
+}
+
+// declare leaves the variable's register reserved; the enclosing Seq frees it.
+func (f *function) declare(e *ir.Declare) {
+	if e.Var.Global != nil {
+		if e.Value != nil {
+			f.into(&ir.Assign{At: e.At, Var: e.Var, Value: e.Value}, discard)
+		}
+		return
+	}
+	r := f.reserve(1)
+	if f.at = e.At; e.Value == nil {
+		f.load(value.Value{}, r)
+	} else {
+		f.into(e.Value, r)
+	}
+	f.bind(e.Var, r)
+	f.box(e.Var)
+}
+
+func (f *function) assign(e *ir.Assign) {
+	v := e.Var
+	f.at = e.At
+	if f.inRegister(v) && writesLast(e.Value) && !f.plain {
+		f.value(e.Value, int(v.Register))
+		return
+	}
+	r := f.operand(e.Value)
+	switch f.at = e.At; {
+	case v.Global != nil:
+		f.global(bytecode.SetGlobal, r, v.Global)
+	case inCell(v):
+		f.emit(bytecode.SetField, r, f.holder(v, f.reserve(1)), 0)
+	default:
+		f.move(int(v.Register), r)
+	}
+}
+
+// writesLast reports whether e touches its destination only once nothing can fail,
+// so that it can be computed straight into a variable.
+func writesLast(e ir.Expr) bool {
+	switch e.(type) {
+	case *ir.Const, *ir.Prim, *ir.Field, *ir.Template:
+		return true
+	}
+	return false
+}

@@ -1,0 +1,153 @@
+// Package bytecode is the register code that the compiler writes and the VM runs.
+package bytecode
+
+import (
+	"fmt"
+
+	"github.com/autolang/autolang/internal/builtin"
+	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/value"
+)
+
+// Instr is one instruction. It is wide so that constants and callees need no table look-up.
+type Instr struct {
+	Op      Op
+	A, B, C uint16
+	K       int64
+	Fn      *Func
+}
+
+// J returns the distance of a jump, from the next instruction.
+func (in *Instr) J() int { return int(int32(in.K)) }
+
+// H returns the high half of K: the constant of a comparison, or the slot of a global.
+func (in *Instr) H() int64 { return in.K >> 32 }
+
+// Index returns the low half of K, as an index of a table.
+func (in *Instr) Index() int { return int(uint32(in.K)) }
+
+// S returns C as a Boolean.
+func (in *Instr) S() bool { return in.C != 0 }
+
+// MaxRegisters is how many registers one function can have.
+const MaxRegisters = 1<<16 - 1
+
+// Func is a compiled function. It is immutable once compiled, and any number of runs may share it.
+//
+// R[0] holds the closure on entry and the result on return. The parameters follow it.
+type Func struct {
+	Code      []Instr
+	Registers int
+	Params    int
+
+	Consts   []value.Value
+	Types    []*value.Type
+	Globals  []*Global
+	Methods  []value.Selector
+	Handlers []Handler // inner ones first
+
+	Name      string
+	Source    *diag.Source
+	Positions []int32 // for each instruction, an offset in Source
+	Standard  bool    // part of the standard library, so a stack trace leaves it out
+
+	// At most one of these is set. Code then only fills in defaults and makes the call.
+	Builtin *builtin.Func
+	Host    *Host
+
+	// HostSites lists the calls that Code makes to the host.
+	HostSites []HostSite
+}
+
+// HandlerKind says what a handler stops.
+type HandlerKind uint8
+
+// The kinds of handler. None stops a limit.
+const (
+	Catch   HandlerKind = iota // exceptions
+	Finally                    // exceptions and escapes
+	Landing                    // the escape whose token is in R[Token]
+)
+
+// Handler covers the instructions from Start up to End. It puts what it stops in R[Into] and goes to Target.
+type Handler struct {
+	Kind               HandlerKind
+	Into, Token        uint16
+	Start, End, Target int
+}
+
+// Global is a variable that lives as long as a run. Programs and libraries hold no state, so its value is the run's.
+type Global struct {
+	Name string
+	// Slot numbers the globals of a script or session. It is -1 for a library's, which a run makes room for on first use.
+	Slot int
+	// Init computes the value on first use. Without one, a statement of the script sets it.
+	Init *Func
+}
+
+// Host is a function that the host implements.
+type Host struct {
+	Library string
+	Name    string // as a script calls it: refund, Database.get_products
+	Key     string // in @native
+	Params  []value.Field
+	Result  *value.Type
+	// Receiver says that Params[0] is the instance of a class, or the receiver of an extension.
+	Receiver bool
+	Doc      string
+	Span     diag.Span // of the declaration
+	// Invoke converts the arguments, calls the Go function and converts its answer. Package bindings sets it.
+	Invoke Invoker
+}
+
+// HostSite is a call of a host function.
+type HostSite struct {
+	Host *Host
+	Span diag.Span
+	Args []value.Value // Unset where an argument is not a constant
+}
+
+// Closure returns f as a value that captures nothing.
+func (f *Func) Closure() value.Value { return value.NewClosure(f, 0) }
+
+// Verify reports an instruction that could take the VM outside the function's registers or code.
+// The VM checks neither as it runs.
+func (f *Func) Verify() error {
+	if len(f.Code) == 0 || f.Code[len(f.Code)-1].Op != Return || f.Params >= f.Registers {
+		return fmt.Errorf("%s has no return, or no room for its parameters", f.Name)
+	}
+	for pc := range f.Code {
+		if !f.fits(pc, &f.Code[pc]) {
+			return fmt.Errorf("%s: instruction %d (%s) is out of range", f.Name, pc, f.Code[pc].Op)
+		}
+	}
+	return nil
+}
+
+func (f *Func) fits(pc int, in *Instr) bool {
+	a, b, c := int(in.A), int(in.B), int(in.C)
+	highest := a
+	for _, operand := range []byte(ops[in.Op].operands) {
+		switch operand {
+		case 'B':
+			highest = max(highest, b)
+		case 'C':
+			highest = max(highest, c)
+		case 'n':
+			highest = max(highest, b+c-1)
+		case 'a':
+			highest = max(highest, a+c)
+		case 'j':
+			if target := pc + 1 + in.J(); target < 0 || target >= len(f.Code) {
+				return false
+			}
+		}
+	}
+	switch in.Op {
+	case RangeStart, RangeNext:
+		highest += 2
+	case EachStart, EachNext:
+		highest += 4
+	}
+	return highest < f.Registers
+}

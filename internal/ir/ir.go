@@ -1,0 +1,273 @@
+// Package ir is a checked program, as the checker hands it to the compiler.
+//
+// Every call, conversion and smart cast has been resolved and every construct lowered to the few
+// nodes here, so the compiler decides nothing about types. Each node gives a value, if only Unit.
+package ir
+
+import (
+	"github.com/autolang/autolang/internal/bytecode"
+	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/value"
+)
+
+// Expr is a node.
+type Expr interface{ isExpr() }
+
+// At is the offset in the source that a node's failure is reported at.
+type At int32
+
+func (At) isExpr() {}
+
+// Func is a function, and the place for its code.
+type Func struct {
+	At
+	Code     *bytecode.Func
+	Params   []*Var
+	Defaults []Expr // for each parameter, what an Unset argument becomes, or nil
+	Body     Expr
+	// Env is what a lambda, local function or member of a local class captures through.
+	Env *Env
+	// LoadEnv finds the Env of a method, which its caller does not pass.
+	LoadEnv Expr
+}
+
+// Env is a set of functions that share one list of captures: a lambda, or the members of a local class.
+type Env struct {
+	Funcs []*Func
+	// Self is the variable that holds the closure. Its own functions find it in R[0].
+	Self *Var
+}
+
+// Var is a variable, and the expression that reads it.
+type Var struct {
+	At
+	Name     string
+	Mutable  bool
+	Captured bool             // with Mutable, it lives in a cell
+	Global   *bytecode.Global // if it is not in a register
+
+	// The compiler's.
+	Owner    *Func
+	Register uint16
+}
+
+// Label names a Block.
+type Label struct {
+	// Token is set if a Break must unwind to get there, from a lambda or through a finally.
+	Token *Var
+
+	// The compiler's.
+	Into  int
+	Jumps []int
+}
+
+// Values and variables.
+type (
+	// Const is a value that runs can share.
+	Const struct {
+		At
+		Value value.Value
+	}
+	// Declare brings a variable into being until the end of the enclosing Seq. Value may be nil.
+	Declare struct {
+		At
+		Var   *Var
+		Value Expr
+	}
+	// Assign sets a variable.
+	Assign struct {
+		At
+		Var   *Var
+		Value Expr
+	}
+	// Field reads a field, or with Probe tells whether it is initialized.
+	Field struct {
+		At
+		X     Expr
+		Slot  int
+		Probe bool
+	}
+	// SetField sets a field.
+	SetField struct {
+		At
+		X     Expr
+		Slot  int
+		Value Expr
+	}
+	// Prim is an instruction of the form R[A] = op(X) or op(X, Y).
+	Prim struct {
+		At
+		Op   bytecode.Op
+		X, Y Expr
+	}
+	// Template joins the text of its parts.
+	Template struct {
+		At
+		Parts []Expr
+	}
+	// New makes an object with its leading fields.
+	New struct {
+		At
+		Type   *value.Type
+		Fields []Expr
+	}
+	// List makes a list. An item may be a Spread.
+	List struct {
+		At
+		Items []Expr
+	}
+	// Spread stands for the elements of X in a List.
+	Spread struct {
+		At
+		X Expr
+	}
+	// Table makes a set of Items, or a map of alternate keys and values.
+	Table struct {
+		At
+		IsSet bool
+		Items []Expr
+	}
+	// Closure makes a function value. For a local class it only carries the captures.
+	Closure struct {
+		At
+		Env *Env
+	}
+	// MakeType fills the parameters of Type with reified type arguments.
+	MakeType struct {
+		At
+		Type *value.Type
+		Args []Expr
+	}
+)
+
+// Tests, which give a Boolean.
+type (
+	// Compare is the test that one of the jumps JumpEqInt, JumpLtInt, JumpLeInt, their Float
+	// forms, JumpEqual, JumpSame and JumpIs makes. X is evaluated first, even when Swapped.
+	Compare struct {
+		At
+		Op      bytecode.Op
+		X, Y    Expr
+		Swapped bool
+	}
+	// IsNull tests for null.
+	IsNull struct {
+		At
+		X Expr
+	}
+	// Not negates.
+	Not struct {
+		At
+		X Expr
+	}
+	// Logic is && or ||.
+	Logic struct {
+		At
+		IsAnd bool
+		X, Y  Expr
+	}
+)
+
+// Guards, which give X or throw.
+type (
+	// Check makes sure that X is of Type, or else of the type that Reified gives.
+	Check struct {
+		At
+		X       Expr
+		Type    *value.Type
+		Reified Expr
+		// SmartCast says that X is a variable which only another function could have changed.
+		SmartCast bool
+	}
+	// NotNull is X!!, and Text is X as it was written.
+	NotNull struct {
+		At
+		X    Expr
+		Text string
+	}
+)
+
+// Calls.
+type (
+	// Call calls a known function. Env is set for the constructor of a local class.
+	Call struct {
+		At
+		Fn   *bytecode.Func
+		Args []Expr
+		Env  Expr
+		// Partial says that Fn's own code must fill in defaults, even if it is a built-in or the host's.
+		Partial bool
+		Span    diag.Span
+	}
+	// CallValue calls a function value.
+	CallValue struct {
+		At
+		Fn   Expr
+		Args []Expr
+	}
+	// CallMethod calls an overridable method of Args[0]. Default is its body in an interface, if any.
+	CallMethod struct {
+		At
+		Method  value.Selector
+		Default *bytecode.Func
+		Args    []Expr
+	}
+)
+
+// Control.
+type (
+	// Seq evaluates its items in order and gives the last, or Unit.
+	Seq struct {
+		At
+		Items []Expr
+	}
+	// If gives Unit when Else is nil and Cond is false.
+	If struct {
+		At
+		Cond, Then, Else Expr
+	}
+	// Block gives Body, or the value of a Break to its Label. Return, break and continue are all Breaks.
+	Block struct {
+		At
+		Label *Label
+		Body  Expr
+	}
+	// Break leaves a Block. Far says that it must unwind.
+	Break struct {
+		At
+		Label *Label
+		Value Expr
+		Far   bool
+	}
+	// While tests Cond before each run of Body.
+	While struct {
+		At
+		Cond, Body Expr
+	}
+	// Count is a loop over integers that builds no range.
+	Count struct {
+		At
+		Var                *Var
+		First, Limit, Step Expr
+		Flags              uint16 // bytecode.RangeOpen, bytecode.RangeDown
+		Body               Expr
+	}
+	// Each is a loop over elements. With Value, it is over a map, and Var is the key.
+	Each struct {
+		At
+		Var, Value *Var
+		Over, Body Expr
+	}
+	// Try runs Catch, with the exception in Caught, if Body throws. Catch or Finally may be nil.
+	Try struct {
+		At
+		Body           Expr
+		Caught         *Var
+		Catch, Finally Expr
+	}
+	// Throw throws X.
+	Throw struct {
+		At
+		X Expr
+	}
+)

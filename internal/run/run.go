@@ -1,0 +1,111 @@
+// Package run is what the VM is given and what it gives back.
+package run
+
+import (
+	"time"
+
+	"github.com/autolang/autolang/internal/builtin"
+	"github.com/autolang/autolang/internal/bytecode"
+	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/value"
+)
+
+// Job is one run of a program.
+type Job struct {
+	Main    value.Value // a function with no parameters
+	Globals int         // how many slots it uses
+	Limits  Limits
+	State   *State
+	Host    Host
+	// Class finds a class of the standard library.
+	Class func(name string) *value.Class
+	// Finish receives the script's value while the meter is still running.
+	Finish func(*builtin.Run, value.Value)
+}
+
+// Limits are the bounds that the VM keeps. All are positive.
+type Limits struct {
+	Ops, Memory int64
+	Depth       int
+}
+
+// State is the globals of a run. A session hands it from one run to the next.
+type State struct {
+	Slots      []value.Value
+	Statics    map[*bytecode.Global]value.Value // the libraries' globals
+	Held       int64                            // at least as much as they hold
+	Overhead   int64                            // memory held for them that the VM cannot see
+	Epoch      uint32                           // of the last measurement
+	Identities uint32
+	Tokens     int64
+}
+
+// Host is all of the world that a run can reach. A method ends the run by panicking with a *Failure.
+type Host interface {
+	// Call calls a host function, or throws through r.
+	Call(r *builtin.Run, fn *bytecode.Host, args []value.Value, at Place) value.Value
+	Print(r *builtin.Run, text string)
+	Now() time.Time
+	Seed() uint64
+	// Poll is called between slices of the budget, to notice a deadline or cancellation.
+	Poll(used Usage)
+}
+
+// Usage is what a run has used.
+type Usage struct {
+	Ops    int64
+	Memory int64 // the most that was found to be held; until the first measurement, all that was allocated
+}
+
+// Place is a point in a script or library.
+type Place struct {
+	Func   *bytecode.Func
+	Offset int32
+}
+
+// Source returns the text that p is in.
+func (p Place) Source() *diag.Source { return p.Func.Source }
+
+// Kind says why a run failed.
+type Kind uint8
+
+// The kinds of failure.
+const (
+	Exception Kind = iota
+	OpLimit
+	MemoryLimit
+	DepthLimit
+	Stopped  // by the Host; Cause says why
+	Internal // a bug of ours
+)
+
+// Failure is why a run ended early.
+type Failure struct {
+	Kind    Kind
+	Class   string // of an exception
+	Message string
+	Stack   []Place // innermost first, without the standard library
+	Cause   error   // the host's error behind it, if any
+	GoStack []byte  // of a panic
+}
+
+func (f *Failure) Error() string { return f.Message }
+
+// Trace is the native value that an exception carries.
+type Trace struct {
+	Stack []Place
+	Cause error
+}
+
+// TypeName implements value.NativeData.
+func (*Trace) TypeName() string { return "Trace" }
+
+// Size implements value.NativeData.
+func (t *Trace) Size() int { return 48 + 16*cap(t.Stack) }
+
+// ThrowFor throws a standard exception that keeps a Go error behind it.
+func ThrowFor(r *builtin.Run, class, message string, cause error) {
+	exception := r.Exception(class, Clip(message))
+	exception.Fields()[value.ThrowableTrace] = value.OfNative(&Trace{Cause: cause})
+	panic(builtin.Thrown{Exception: exception})
+}

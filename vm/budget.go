@@ -1,0 +1,91 @@
+package vm
+
+import (
+	"fmt"
+
+	"github.com/autolang/autolang/internal/builtin"
+	"github.com/autolang/autolang/internal/run"
+	"github.com/autolang/autolang/internal/value"
+)
+
+// slice is how many operations run between looks at the clock: at most about a millisecond.
+const slice = 1 << 16
+
+func (m *machine) usage() run.Usage {
+	memory := m.peak
+	if memory == 0 {
+		memory = min(m.Allocated, m.job.Limits.Memory)
+	}
+	return run.Usage{Ops: min(m.granted-m.Fuel, m.job.Limits.Ops), Memory: memory}
+}
+
+func (m *machine) Refuel() {
+	limit := m.job.Limits.Ops
+	if -m.Fuel > limit-m.granted {
+		m.stop(&run.Failure{Kind: run.OpLimit, Message: fmt.Sprintf("the script passed its limit of %d operations", limit)})
+	}
+	if m.granted > 0 {
+		m.job.Host.Poll(m.usage())
+	}
+	more := min(slice-m.Fuel, limit-m.granted)
+	m.granted += more
+	m.Fuel += more
+}
+
+// Measure counts what is held, now that all that was allocated might not fit. It fails when
+// under a sixteenth of the limit is free, or the next measurement would come too soon.
+func (m *machine) Measure() {
+	limit := m.job.Limits.Memory
+	held := m.Allocated - m.Started + m.state.Overhead
+	var work int64
+	if held <= limit {
+		census := m.census()
+		held, work = held+census.Bytes, census.Visits
+	}
+	m.peak = max(m.peak, min(held, limit))
+	if held > limit-limit/16 {
+		m.stop(&run.Failure{Kind: run.MemoryLimit, Message: "the script passed its limit of " + byteCount(limit) + " of memory"})
+	}
+	m.NextMeasure = m.Allocated + limit - held
+	m.Pay(builtin.Ops(work))
+}
+
+func (m *machine) census() *value.Census {
+	m.Forget()
+	m.state.Epoch++
+	census := value.NewCensus(m.state.Epoch)
+	m.thread.count(census)
+	census.Add(m.Kept)
+	census.Add(m.globals)
+	for _, v := range m.state.Statics {
+		census.Add([]value.Value{v})
+	}
+	return census
+}
+
+func (t *thread) count(census *value.Census) {
+	const frameSize = 24
+	live := t.stackTop()
+	clear(t.stack[live:]) // what finished calls left behind
+	census.Add(t.stack[:live])
+	census.Visits += int64(len(t.stack) >> 4)
+	census.Bytes += int64(value.SlotSize*len(t.stack)+frameSize*len(t.frames)) + t.pinned
+}
+
+func byteCount(n int64) string {
+	switch {
+	case n%(1<<20) == 0:
+		return fmt.Sprintf("%d MiB", n>>20)
+	case n%(1<<10) == 0:
+		return fmt.Sprintf("%d KiB", n>>10)
+	}
+	return fmt.Sprintf("%d bytes", n)
+}
+
+func (m *machine) TooDeep() {
+	m.tooDeep("a value passed the limit of %d levels of nesting; it may contain itself", builtin.MaxNesting)
+}
+
+func (m *machine) tooDeep(format string, limit int) {
+	m.stop(&run.Failure{Kind: run.DepthLimit, Message: fmt.Sprintf(format, limit)})
+}

@@ -1,0 +1,120 @@
+package vm
+
+import (
+	"github.com/autolang/autolang/internal/builtin"
+	"github.com/autolang/autolang/internal/bytecode"
+	"github.com/autolang/autolang/internal/value"
+)
+
+// maxReentries bounds the Go stack, which grows only when a built-in calls the script.
+const maxReentries = 1000
+
+// stackTop returns the first slot that no call is using.
+func (t *thread) stackTop() int {
+	if t.depth < 0 {
+		return 0
+	}
+	return t.frames[t.depth].base + t.frames[t.depth].fn.Registers
+}
+
+// makeRoom gets the stack ready for a call of fn at base.
+func (m *machine) makeRoom(fn *bytecode.Func, base int) {
+	const frameSize = 24
+	if limit := m.job.Limits.Depth; m.depth+1 == len(m.frames) {
+		if m.depth >= limit {
+			m.tooDeep("the script passed its limit of %d calls inside one another", limit)
+		}
+		more := min(len(m.frames), limit-m.depth)
+		m.Alloc(more * frameSize)
+		m.frames = append(make([]frame, 0, len(m.frames)+more), m.frames...)[:len(m.frames)+more]
+	}
+	if need := base + fn.Registers; need > len(m.stack) {
+		size := max(need, 2*len(m.stack))
+		m.Alloc((size - len(m.stack)) * value.SlotSize)
+		old := m.stack
+		m.stack = make([]value.Value, size)
+		copy(m.stack, old)
+	}
+}
+
+// push enters fn. It pays for all of the code, and jumps and the return settle the difference.
+func (m *machine) push(fn *bytecode.Func, base int) {
+	m.depth++
+	m.frames[m.depth] = frame{fn, &fn.Code[0], base}
+	m.Work(len(fn.Code))
+}
+
+// codeOf returns the code of a function value, or throws unless it takes that many arguments.
+func (m *machine) codeOf(fn value.Value, args int) *bytecode.Func {
+	if fn.Kind() != value.Func || value.CodeOf[bytecode.Func](fn).Params != args {
+		m.Throw(builtin.ClassCast, "%s is not a function of %d arguments", fn.TypeName(), args)
+	}
+	return value.CodeOf[bytecode.Func](fn)
+}
+
+// Call is the one way from Go back into the script.
+func (m *machine) Call(fn value.Value, args ...value.Value) value.Value {
+	const reentryCost = 3
+	if m.reentries == maxReentries {
+		m.tooDeep("the script passed the limit of %d calls inside one another through built-in functions", maxReentries)
+	}
+	code, base := m.codeOf(fn, len(args)), m.stackTop()
+	m.makeRoom(code, base)
+	m.Work(reentryCost)
+	m.stack[base] = fn
+	copy(m.stack[base+1:], args)
+
+	// The calling built-in's temporaries stay held while others run.
+	temporaries, keptBase, kept := m.Allocated-m.Started, m.KeptBase, len(m.Kept)
+	m.pinned += temporaries
+	m.KeptBase = kept
+	m.reentries++
+	m.Started = m.Allocated
+	m.push(code, base)
+	pending := m.runFrom(m.depth)
+	m.reentries--
+	m.pinned -= temporaries
+	m.Begin()
+	m.Started, m.KeptBase = m.Allocated-temporaries, keptBase
+	if pending.IsSet() {
+		panic(builtin.Thrown{Exception: pending})
+	}
+	return m.stack[base]
+}
+
+func (m *machine) CallMethod(receiver value.Value, method value.Selector, args ...value.Value) value.Value {
+	if receiver.Kind() == value.Func {
+		return m.Call(receiver, args...)
+	}
+	m.Work(2)
+	var room [4]value.Value
+	return m.Call(m.method(receiver, method), append(append(room[:0], receiver), args...)...)
+}
+
+func (m *machine) method(receiver value.Value, method value.Selector) value.Value {
+	if receiver.IsObject() {
+		if fn, ok := receiver.Class().Methods[method]; ok {
+			return fn
+		}
+	}
+	return m.Throw(builtin.ClassCast, "%s has no method %s", receiver.TypeName(), method.Value())
+}
+
+// enter makes any of the three calls to script code, with every check.
+func (m *machine) enter(in *bytecode.Instr, caller *frame) {
+	fn, base, count := in.Fn, caller.base+int(in.A), int(in.C)
+	call := m.stack[base : base+count+1]
+	switch {
+	case in.Op == bytecode.CallValue:
+		fn = m.codeOf(call[0], count)
+	case in.Op == bytecode.Call:
+	case call[1].Kind() != value.Func:
+		m.Work(1)
+		fn = m.codeOf(m.method(call[1], caller.fn.Methods[in.K]), count)
+	case fn == nil: // a lambda is standing in for a fun interface
+		copy(call, call[1:])
+		fn = m.codeOf(call[0], count-1)
+	}
+	m.makeRoom(fn, base)
+	m.push(fn, base)
+}

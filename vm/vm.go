@@ -1,0 +1,124 @@
+// Package vm runs bytecode under a budget.
+//
+// Whatever the code does, a run ends with a value or an error and never with a panic.
+// A call from script to script does not recurse in Go.
+package vm
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"runtime/debug"
+	"time"
+
+	"github.com/autolang/autolang/internal/builtin"
+	"github.com/autolang/autolang/internal/bytecode"
+	"github.com/autolang/autolang/internal/run"
+	"github.com/autolang/autolang/internal/value"
+)
+
+// Execute runs job and returns what it used. The error is a *run.Failure.
+func Execute(job *run.Job) (run.Usage, error) {
+	m := &machine{job: job, state: job.State}
+	m.Machine = m
+	m.thread = thread{stack: m.firstStack[:], frames: m.firstFrames[:min(len(m.firstFrames)-1, job.Limits.Depth)+1], depth: -1}
+	m.NextMeasure = job.Limits.Memory - m.state.Held
+	m.state.Slots = append(m.state.Slots, make([]value.Value, max(job.Globals-len(m.state.Slots), 0))...)
+	m.globals = m.state.Slots
+	m.SetIdentities(m.state.Identities)
+	failure := m.guard(func() {
+		result := m.Call(job.Main)
+		m.Begin()
+		m.Keep(result)
+		job.Finish(&m.Run, result)
+	})
+	usage := m.usage()
+	m.state.Held, m.state.Identities = job.Limits.Memory-(m.NextMeasure-m.Allocated), m.Identities()
+	if failure != nil {
+		return usage, failure
+	}
+	return usage, nil
+}
+
+// machine is one run.
+type machine struct {
+	builtin.Run
+	thread
+	globals []value.Value
+	job     *run.Job
+	state   *run.State
+
+	granted int64 // the operations handed to Fuel so far
+	peak    int64 // the most memory that a measurement found
+
+	// Found on first use.
+	hasNext, next value.Selector
+	entryClass    *value.Class
+	random        *rand.Rand
+	// stopped is why the run is ending, once nothing can catch that.
+	stopped *run.Failure
+
+	firstStack  [48]value.Value
+	firstFrames [8]frame
+}
+
+// thread is a stack of calls.
+type thread struct {
+	stack     []value.Value
+	frames    []frame
+	depth     int   // the index of the current frame
+	reentries int   // how many calls from Go into the script are under way
+	pinned    int64 // the temporaries of the built-ins that made those calls
+}
+
+type frame struct {
+	fn   *bytecode.Func
+	pc   *bytecode.Instr // the instruction being run; saved before anything that can fail or call
+	base int
+}
+
+// guard runs work, and turns whatever ends it early into a failure.
+func (m *machine) guard(work func()) (failure *run.Failure) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case builtin.Thrown:
+			failure = m.uncaught(cause.Exception)
+		default:
+			m.absorb(cause)
+			failure = m.stopped
+		}
+	}()
+	work()
+	return nil
+}
+
+// absorb makes a panic that is not an exception the reason for stopping.
+func (m *machine) absorb(cause any) {
+	if m.stopped != nil {
+		return
+	}
+	if m.stopped, _ = cause.(*run.Failure); m.stopped == nil {
+		m.stopped = &run.Failure{Kind: run.Internal, Message: fmt.Sprint("internal error: ", cause), GoStack: debug.Stack()}
+	}
+	m.stopped.Stack = m.trace()
+}
+
+// stop ends the run. The script cannot catch that, and no finally runs.
+func (m *machine) stop(failure *run.Failure) {
+	m.absorb(failure)
+	panic(m.stopped)
+}
+
+// Class implements builtin.Machine, as do the other exported methods.
+func (m *machine) Class(name string) *value.Class { return m.job.Class(name) }
+
+func (m *machine) Print(text string) { m.job.Host.Print(&m.Run, text) }
+
+func (m *machine) Now() time.Time { return m.job.Host.Now() }
+
+func (m *machine) Random() *rand.Rand {
+	if m.random == nil {
+		m.random = rand.New(rand.NewPCG(m.job.Host.Seed(), 0))
+	}
+	return m.random
+}
