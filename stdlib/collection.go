@@ -1,0 +1,325 @@
+package stdlib
+
+import (
+	"github.com/autolang/autolang/internal/builtin"
+	"github.com/autolang/autolang/internal/value"
+)
+
+var collectionFuncs = []builtin.Func{
+	{
+		Decl: "val <T> Collection<T>.size: Int",
+		Doc:  "The number of elements.", Instruction: "size",
+		Cost: builtin.Fixed, Body: sizeOf,
+	},
+	{
+		Decl: "operator fun <T> Iterable<T>.contains(element: T): Boolean",
+		Doc:  "Tells whether an element is there.",
+		Cost: builtin.Metered, Body: func(a args) val {
+			if a.At(0).Kind() == value.Set {
+				return hasKey(a)
+			}
+			return value.OfBool(indexOfItem(a.Run, a.At(0), a.At(1)) >= 0)
+		},
+	},
+	{
+		Decl: "fun <T> Iterable<T>.indexOf(element: T): Int",
+		Doc:  "Returns the first index of an element, or -1.",
+		Cost: builtin.Metered, Body: func(a args) val { return value.OfInt(indexOfItem(a.Run, a.At(0), a.At(1))) },
+	},
+	{
+		Decl: "fun <T> Iterable<T>.toList(): List<T>",
+		Doc:  "Returns a list of the elements.",
+		Cost: builtin.Metered, Body: listCopy,
+	},
+	{
+		Decl: "fun <T> Iterable<T>.toMutableList(): MutableList<T>",
+		Doc:  "Returns a new list of the elements.",
+		Cost: builtin.Metered, Body: listCopy,
+	},
+	{
+		Decl: "fun <T> Iterable<T>.toTypedArray(): Array<T>",
+		Doc:  "Returns a new array of the elements.",
+		Cost: builtin.Metered, Body: listCopy,
+	},
+	{
+		Decl: "fun <T> Iterable<T>.toSet(): Set<T>",
+		Doc:  "Returns a set of the elements.",
+		Cost: builtin.Metered, Body: setCopy,
+	},
+	{
+		Decl: "fun <T> Iterable<T>.toMutableSet(): MutableSet<T>",
+		Doc:  "Returns a new set of the elements.",
+		Cost: builtin.Metered, Body: setCopy,
+	},
+	{
+		Decl: "fun <T> setOf(vararg elements: T): Set<T>",
+		Doc:  "Returns a set of the elements.",
+		Cost: builtin.Metered, Body: setCopy,
+	},
+	{
+		Decl: "fun <T> mutableSetOf(vararg elements: T): MutableSet<T>",
+		Doc:  "Returns a new set of the elements.",
+		Cost: builtin.Metered, Body: setCopy,
+	},
+	{
+		Decl: "fun <T> MutableCollection<T>.add(element: T): Boolean",
+		Doc:  "Adds an element, and tells whether the collection changed.",
+		Cost: builtin.Metered, Body: addOne,
+	},
+	{
+		Decl: "fun <T> Set<T>.add(element: T): Boolean",
+		Doc:  "Adds an element, and tells whether it is new.",
+		Cost: builtin.Metered, Body: addOne,
+	},
+	{
+		Decl: "fun <T> MutableCollection<T>.addAll(elements: Iterable<T>): Boolean",
+		Doc:  "Adds elements, and tells whether the collection changed.",
+		Cost: builtin.Metered, Body: addEach,
+	},
+	{
+		Decl: "fun <T> Set<T>.addAll(elements: Iterable<T>): Boolean",
+		Doc:  "Adds elements, and tells whether any is new.",
+		Cost: builtin.Metered, Body: addEach,
+	},
+	{
+		Decl: "fun <T> MutableCollection<T>.remove(element: T?): Boolean",
+		Doc:  "Removes the first equal element, and tells whether there was one.",
+		Cost: builtin.Metered, Body: removeOne,
+	},
+	{
+		Decl: "fun <T> Set<T>.remove(element: T?): Boolean",
+		Doc:  "Removes an element, and tells whether it was there.",
+		Cost: builtin.Metered, Body: removeOne,
+	},
+	{
+		Decl: "fun <T> MutableCollection<T>.clear()",
+		Doc:  "Removes every element.",
+		Cost: builtin.Fixed, Body: clearAll,
+	},
+	{
+		Decl: "fun <T> Set<T>.clear()",
+		Doc:  "Removes every element.",
+		Cost: builtin.Fixed, Body: clearAll,
+	},
+	{
+		Decl: "fun Iterable<Int>.sum(): Int",
+		Doc:  "Adds up the elements.",
+		Cost: builtin.Metered, Body: sumInts,
+	},
+	{
+		Decl: "fun Iterable<Long>.sum(): Long",
+		Doc:  "Adds up the elements.",
+		Cost: builtin.Metered, Body: sumInts,
+	},
+	{
+		Decl: "fun Iterable<Double>.sum(): Double",
+		Doc:  "Adds up the elements.",
+		Cost: builtin.Metered, Body: func(a args) val {
+			sum, _ := sumNumbers(a)
+			return value.OfFloat(sum)
+		},
+	},
+	{
+		Decl: "fun Iterable<Number>.average(): Double",
+		Doc:  "Returns the mean, or NaN if there are no elements.",
+		Cost: builtin.Metered, Body: func(a args) val {
+			sum, count := sumNumbers(a)
+			return value.OfFloat(sum / count)
+		},
+	},
+	{
+		Decl: "fun <T : Comparable<T>> Iterable<T>.maxOrNull(): T?",
+		Doc:  "Returns the greatest element, or null if there is none.",
+		Cost: builtin.Metered, Body: func(a args) val { return extremeItem(a, 1) },
+	},
+	{
+		Decl: "fun <T : Comparable<T>> Iterable<T>.minOrNull(): T?",
+		Doc:  "Returns the least element, or null if there is none.",
+		Cost: builtin.Metered, Body: func(a args) val { return extremeItem(a, -1) },
+	},
+	{
+		Decl: "private fun joined(parts: Any, separator: String, prefix: String, postfix: String): String",
+		Doc:  "Prints the elements of an Iterable into one string.",
+		Cost: builtin.Metered, Body: joinItems,
+	},
+	{
+		Decl: "private fun <T> ownIterator(iterable: Iterable<T>): Iterator<T>",
+		Doc:  "Calls the iterator method of an object.",
+		Cost: fewOps, Body: func(a args) val { return a.CallMethod(a.At(0), value.SelectorOf("iterator()")) },
+	},
+	{
+		Decl: "private fun changesOf(collection: Any): Int",
+		Doc:  "Counts the additions to and removals from a list, set or map.",
+		Cost: builtin.Fixed, Body: func(a args) val {
+			if a.At(0).Kind() == value.List {
+				return value.OfInt(int64(a.List(0).Changes))
+			}
+			return value.OfInt(int64(a.Table(0).Changes))
+		},
+	},
+	{
+		Decl: "private fun ordinalOf(bound: Any?): Int",
+		Doc:  "Returns the number of an Int or Char.",
+		Cost: builtin.Fixed, Body: func(a args) val {
+			if a.At(0).Kind() == value.Char {
+				return value.OfInt(a.Int(0))
+			}
+			return ofKind(value.Int, a.At(0))
+		},
+	},
+	{
+		Decl: "private fun <T> withOrdinal(like: T, ordinal: Int): T",
+		Doc:  "Returns a number as a Char if like is one.",
+		Cost: builtin.Fixed, Body: func(a args) val {
+			if a.At(0).Kind() == value.Char {
+				return value.OfChar(rune(a.Int(1)))
+			}
+			return a.At(1)
+		},
+	},
+}
+
+func knownSize(v val) int {
+	switch v.Kind() {
+	case value.List:
+		return len(v.List().Items)
+	case value.Set, value.Map:
+		return v.Table().Len()
+	}
+	return 0
+}
+
+func sizeOf(a args) val { return value.OfInt(knownSize(a.At(0))) }
+
+func indexOfItem(r *builtin.Run, iterable, wanted val) int {
+	index, found := -1, false
+	r.Each(iterable, func(item val) bool {
+		index++
+		found = r.Equal(wanted, item)
+		return !found
+	})
+	if !found {
+		return -1
+	}
+	return index
+}
+
+func copyOfIterable(r *builtin.Run, iterable val) val {
+	if iterable.Kind() == value.List {
+		return copyOfItems(r, iterable.List().Items)
+	}
+	return value.ListOf(r.Items(iterable))
+}
+
+func listCopy(a args) val { return copyOfIterable(a.Run, a.At(0)) }
+
+func setCopy(a args) val {
+	const mostlyDistinctBelow = 64
+	set := value.OfSet(a.NewTable(min(knownSize(a.At(0)), mostlyDistinctBelow)))
+	a.Keep(set)
+	addItems(a.Run, set, a.At(0))
+	return set
+}
+
+func addOne(a args) val {
+	if a.At(0).Kind() == value.List {
+		a.Add(a.List(0), a.At(1))
+		return value.OfBool(true)
+	}
+	return value.OfBool(addKey(a.Run, a.Table(0), a.At(1)))
+}
+
+// addKey keeps the value of a key that is there already, as the set may be the keys of a map.
+func addKey(r *builtin.Run, t *value.Table, key val) bool {
+	old := r.Put(t, key, value.UnitValue())
+	if old.IsSet() && old.Kind() != value.Unit {
+		r.Put(t, key, old)
+	}
+	return !old.IsSet()
+}
+
+func addEach(a args) val {
+	before := knownSize(a.At(0))
+	addItems(a.Run, a.At(0), a.At(1))
+	return value.OfBool(knownSize(a.At(0)) != before)
+}
+
+func addItems(r *builtin.Run, collection, iterable val) {
+	if collection.Kind() != value.List {
+		r.Each(iterable, func(item val) bool {
+			addKey(r, collection.Table(), item)
+			return true
+		})
+		return
+	}
+	if l, items := collection.List(), r.Items(iterable); len(items) > 0 {
+		insertItems(r, l, len(l.Items), items)
+	}
+}
+
+func removeOne(a args) val {
+	if a.At(0).Kind() != value.List {
+		return value.OfBool(a.Remove(a.Table(0), a.At(1)).IsSet())
+	}
+	at := indexOfItem(a.Run, a.At(0), a.At(1))
+	if at >= len(a.List(0).Items) {
+		return a.Throw(builtin.ConcurrentModification, "")
+	}
+	if at >= 0 {
+		removeItem(a.Run, a.List(0), at)
+	}
+	return value.OfBool(at >= 0)
+}
+
+func clearAll(a args) val {
+	if a.At(0).Kind() == value.List {
+		a.List(0).Replace(nil)
+	} else {
+		a.Table(0).Clear()
+	}
+	return val{}
+}
+
+func sumInts(a args) val {
+	var sum int64
+	a.Each(a.At(0), func(item val) bool {
+		n := ofKind(value.Int, item).Int()
+		if (sum+n > sum) != (n > 0) {
+			a.Overflow()
+		}
+		sum += n
+		return true
+	})
+	return value.OfInt(sum)
+}
+
+func sumNumbers(a args) (sum, count float64) {
+	a.Each(a.At(0), func(item val) bool {
+		sum += numberAsFloat(item)
+		count++
+		return true
+	})
+	return sum, count
+}
+
+func extremeItem(a args, sign int) val {
+	var best val
+	a.Each(a.At(0), func(item val) bool {
+		if best.IsSet() {
+			item = extremeOf(a.Run, best, item, sign)
+		}
+		best = item
+		return true
+	})
+	return orNull(best)
+}
+
+func joinItems(a args) val {
+	b, separator := a.Append(a.Buffer(), a.Str(2)), ""
+	a.Each(a.At(0), func(item val) bool {
+		b = a.AppendValue(a.Append(b, separator), item)
+		separator = a.Str(1)
+		return true
+	})
+	return a.Finish(a.Append(b, a.Str(3)))
+}

@@ -1,0 +1,239 @@
+package stdlib
+
+import (
+	"slices"
+
+	"github.com/autolang/autolang/internal/builtin"
+	"github.com/autolang/autolang/internal/value"
+)
+
+var listFuncs = []builtin.Func{
+	{
+		Decl: "fun <T> listOf(vararg elements: T): List<T>",
+		Doc:  "Returns a list of the elements.",
+		Cost: builtin.Fixed, Body: receiver,
+	},
+	{
+		Decl: "fun <T> mutableListOf(): MutableList<T>",
+		Doc:  "Returns a new empty list.", Instruction: "new.list",
+		Cost: builtin.Metered, Body: emptyList,
+	},
+	{
+		Decl: "fun <T> mutableListOf(vararg elements: T): MutableList<T>",
+		Doc:  "Returns a new list of the elements.",
+		Cost: builtin.Fixed, Body: receiver,
+	},
+	{
+		Decl: "fun <T> ArrayList(): MutableList<T>",
+		Doc:  "Returns a new empty list.", Instruction: "new.list",
+		Cost: builtin.Metered, Body: emptyList,
+	},
+	{
+		Decl: "fun <T> Array(): Array<T>",
+		Doc:  "Returns a new empty array.", Instruction: "new.list",
+		Cost: builtin.Metered, Body: emptyList,
+	},
+	{
+		Decl: "fun <T> arrayOf(vararg elements: T): Array<T>",
+		Doc:  "Returns an array of the elements.",
+		Cost: builtin.Fixed, Body: receiver,
+	},
+	{
+		Decl: "private fun <T> roomFor(source: Any): Array<T>",
+		Doc:  "Returns an empty list with room for the elements of source, if their number is known.",
+		Cost: builtin.Metered, Body: func(a args) val { return value.OfList(a.NewList(knownSize(a.At(0)))) },
+	},
+	{
+		Decl: "private fun <T> filled(size: Int, element: Any?): Array<T>",
+		Doc:  "Returns an array that holds element size times.",
+		Cost: builtin.Metered, Body: filledList,
+	},
+	{
+		Decl: "operator fun <T> List<T>.get(index: Int): T",
+		Doc:  "Returns the element at an index, or throws.", Instruction: "list.get",
+		Cost: builtin.Fixed, Body: func(a args) val { return *elementSlot(a) },
+	},
+	{
+		Decl: "operator fun <T> MutableList<T>.set(index: Int, element: T): T",
+		Doc:  "Replaces the element at an index, and returns the old one.", Instruction: "list.set",
+		Cost: builtin.Fixed, Body: func(a args) val {
+			slot := elementSlot(a)
+			old := *slot
+			*slot = a.At(2)
+			return old
+		},
+	},
+	{
+		Decl: "fun <T> MutableList<T>.add(element: T): Boolean",
+		Doc:  "Adds an element at the end.", Instruction: "list.add",
+		Cost: builtin.Metered, Body: addOne,
+	},
+	{
+		Decl: "fun <T> MutableList<T>.add(index: Int, element: T)",
+		Doc:  "Inserts an element before an index.",
+		Cost: builtin.Metered, Body: insertOne,
+	},
+	{
+		Decl: "fun <T> MutableList<T>.addAll(index: Int, elements: Iterable<T>): Boolean",
+		Doc:  "Inserts elements before an index.",
+		Cost: builtin.Metered, Body: insertAll,
+	},
+	{
+		Decl: "fun <T> MutableList<T>.removeAt(index: Int): T",
+		Doc:  "Removes and returns the element at an index.",
+		Cost: builtin.Metered, Body: func(a args) val {
+			old := *elementSlot(a)
+			removeItem(a.Run, a.List(0), int(a.Int(1)))
+			return old
+		},
+	},
+	{
+		Decl: "fun <T> MutableList<T>.reverse()",
+		Doc:  "Reverses the list in place.",
+		Cost: perItem, Body: func(a args) val {
+			slices.Reverse(a.List(0).Items)
+			return val{}
+		},
+	},
+	{
+		Decl: "fun <T> MutableList<T>.fill(element: T, fromIndex: Int = 0, toIndex: Int? = null)",
+		Doc:  "Sets every element of a range, by default all of them.",
+		Cost: builtin.Metered, Body: func(a args) val {
+			items := itemRange(a, 2)
+			for i := range items {
+				items[i] = a.At(1)
+			}
+			return val{}
+		},
+	},
+	{
+		Decl: "fun <T> List<T>.subList(fromIndex: Int, toIndex: Int): List<T>",
+		Doc:  "Returns a copy of the elements from fromIndex until toIndex.",
+		Cost: builtin.Metered, Body: func(a args) val { return copyOfItems(a.Run, itemRange(a, 1)) },
+	},
+	{
+		Decl: "fun <T> Array<T>.copyOfRange(fromIndex: Int, toIndex: Int): Array<T>",
+		Doc:  "Returns a copy of the elements from fromIndex until toIndex.",
+		Cost: builtin.Metered, Body: func(a args) val { return copyOfItems(a.Run, itemRange(a, 1)) },
+	},
+	{
+		Decl: "fun <T> Array<T>.reserve(capacity: Int)",
+		Doc:  "Makes room for capacity elements in all.",
+		Cost: builtin.Metered, Body: func(a args) val {
+			if size := len(a.List(0).Items); a.Int(1) > int64(size) {
+				a.Grow(a.List(0), int(a.Int(1))-size)
+			}
+			return val{}
+		},
+	},
+	{
+		Decl: "fun <T> List<T>.lastIndexOf(element: T): Int",
+		Doc:  "Returns the last index of an element, or -1.",
+		Cost: builtin.Metered, Body: func(a args) val {
+			items := a.List(0).Items
+			i := len(items) - 1
+			for ; i >= 0; i-- {
+				if a.Work(1); a.Equal(a.At(1), items[i]) {
+					break
+				}
+			}
+			return value.OfInt(i)
+		},
+	},
+}
+
+func perItem(a args) builtin.Cost { return builtin.Ops(1 + len(a.List(0).Items)>>1) }
+
+func emptyList(a args) val { return value.OfList(a.NewList(0)) }
+
+func filledList(a args) val {
+	if a.Int(0) < 0 {
+		return a.Throw("NegativeArraySizeException", "%d", a.Int(0))
+	}
+	l := a.NewList(int(a.Int(0)))
+	l.Items = l.Items[:a.Int(0)]
+	for i := range l.Items {
+		l.Items[i] = a.At(1)
+	}
+	return value.OfList(l)
+}
+
+func copyOfItems(r *builtin.Run, items []val) val {
+	l := r.NewList(len(items))
+	l.Items = append(l.Items, items...)
+	return value.OfList(l)
+}
+
+// elementSlot returns the place in the receiver that the first argument indexes.
+func elementSlot(a args) *val {
+	items, index := a.List(0).Items, a.Int(1)
+	if uint64(index) >= uint64(len(items)) {
+		a.Throw(builtin.IndexOutOfBounds, "Index %d out of bounds for length %d", index, len(items))
+	}
+	return &items[index]
+}
+
+// itemRange pays for visiting, and returns, the part of the receiver between two arguments. A null end is its size.
+func itemRange(a args, first int) []val {
+	items := a.List(0).Items
+	from, to := a.Int(first), int64(len(items))
+	if !a.At(first + 1).IsNull() {
+		to = a.Int(first + 1)
+	}
+	switch {
+	case from < 0:
+		a.Throw(builtin.IndexOutOfBounds, "fromIndex = %d", from)
+	case to > int64(len(items)):
+		a.Throw(builtin.IndexOutOfBounds, "toIndex = %d", to)
+	case from > to:
+		a.Throw(builtin.IllegalArgument, "fromIndex(%d) > toIndex(%d)", from, to)
+	}
+	a.Work(int(to-from) >> 2)
+	return items[from:to]
+}
+
+func insertionPoint(a args) int {
+	size := len(a.List(0).Items)
+	if uint64(a.Int(1)) > uint64(size) {
+		a.Throw(builtin.IndexOutOfBounds, "Index: %d, Size: %d", a.Int(1), size)
+	}
+	return int(a.Int(1))
+}
+
+func insertOne(a args) val {
+	l, at := a.List(0), insertionPoint(a)
+	if at > 0 || len(l.Items) == 0 {
+		insertItems(a.Run, l, at, a.Values[2:3])
+		return val{}
+	}
+	if l.RoomBefore() == 0 {
+		room := len(l.Items)/2 + 4
+		a.Pay(builtin.Slots(room).Plus(builtin.Ops(len(l.Items))))
+		l.Regrow(room, min(cap(l.Items)-len(l.Items), room))
+	}
+	l.Prepend(a.At(2))
+	return val{}
+}
+
+func insertAll(a args) val {
+	items := copyOfIterable(a.Run, a.At(2)).List().Items
+	insertItems(a.Run, a.List(0), insertionPoint(a), items)
+	return value.OfBool(len(items) > 0)
+}
+
+func insertItems(r *builtin.Run, l *value.ListData, at int, items []val) {
+	r.Grow(l, len(items))
+	r.Work((len(l.Items) - at + len(items)) >> 3)
+	l.Items = slices.Insert(l.Items, at, items...)
+	l.Changes++
+}
+
+func removeItem(r *builtin.Run, l *value.ListData, at int) {
+	if at == 0 && len(l.Items) > 1 {
+		l.DropFirst()
+		return
+	}
+	r.Work((len(l.Items) - at) >> 3)
+	copy(l.Items[at:], l.Items[at+1:])
+	l.Truncate(len(l.Items) - 1)
+}

@@ -1,0 +1,283 @@
+package stdlib
+
+import (
+	"github.com/autolang/autolang/internal/builtin"
+	"github.com/autolang/autolang/internal/value"
+)
+
+var mapFuncs = []builtin.Func{
+	{
+		Decl: "fun <K, V> mapOf(vararg pairs: Pair<K, V>): Map<K, V>",
+		Doc:  "Returns a map of the pairs. The last value of a key wins.",
+		Cost: builtin.Metered, Body: mapOfPairs,
+	},
+	{
+		Decl: "fun <K, V> mutableMapOf(vararg pairs: Pair<K, V>): MutableMap<K, V>",
+		Doc:  "Returns a new map of the pairs.",
+		Cost: builtin.Metered, Body: mapOfPairs,
+	},
+	{
+		Decl: "fun <K, V> Iterable<Pair<K, V>>.toMap(): Map<K, V>",
+		Doc:  "Returns a map of the pairs. The last value of a key wins.",
+		Cost: builtin.Metered, Body: mapOfPairs,
+	},
+	{
+		Decl: "fun <K, V> LinkedHashMap(): MutableMap<K, V>",
+		Doc:  "Returns a new empty map.",
+		Cost: builtin.Metered, Body: func(a args) val { return value.OfMap(a.NewTable(0)) },
+	},
+	{
+		Decl: "val <K, V> Map<K, V>.size: Int",
+		Doc:  "The number of keys.", Instruction: "size",
+		Cost: builtin.Fixed, Body: sizeOf,
+	},
+	{
+		Decl: "operator fun <K, V> Map<K, V>.get(key: K?): V?",
+		Doc:  "Returns the value of a key, or null.", Instruction: "map.get",
+		Cost: builtin.Metered, Body: func(a args) val { return orNull(a.Get(a.Table(0), a.At(1))) },
+	},
+	{
+		Decl: "operator fun <K, V> Map<K, V>.set(key: K, value: V)",
+		Doc:  "Gives a key a value.", Instruction: "map.set",
+		Cost: builtin.Metered, Body: func(a args) val {
+			a.Put(a.Table(0), a.At(1), a.At(2))
+			return val{}
+		},
+	},
+	{
+		Decl: "fun <K, V> Map<K, V>.put(key: K, value: V): V?",
+		Doc:  "Gives a key a value, and returns its old one or null.",
+		Cost: builtin.Metered, Body: func(a args) val { return orNull(a.Put(a.Table(0), a.At(1), a.At(2))) },
+	},
+	{
+		Decl: "fun <K, V> Map<K, V>.putAll(from: Map<K, V>)",
+		Doc:  "Copies in the entries of another map.",
+		Cost: builtin.Metered, Body: func(a args) val {
+			for key, item := range a.Table(1).All {
+				a.Put(a.Table(0), orNull(key), orNull(item))
+			}
+			return val{}
+		},
+	},
+	{
+		Decl: "fun <K, V> Map<K, V>.getOrDefault(key: K?, defaultValue: V): V",
+		Doc:  "Returns the value of a key, or defaultValue if the key is missing.",
+		Cost: builtin.Metered, Body: func(a args) val {
+			if found := a.Get(a.Table(0), a.At(1)); found.IsSet() {
+				return found
+			}
+			return a.At(2)
+		},
+	},
+	{
+		Decl: "fun <K, V> Map<K, V>.getValue(key: K): V",
+		Doc:  "Returns the value of a key, or throws if the key is missing.",
+		Cost: builtin.Metered, Body: func(a args) val {
+			if found := a.Get(a.Table(0), a.At(1)); found.IsSet() {
+				return found
+			}
+			return a.Throw(builtin.NoSuchElement, "Key %s is missing in the map.", a.ToString(a.At(1)).Str())
+		},
+	},
+	{
+		Decl: "fun <K, V> Map<K, V>.containsKey(key: K?): Boolean",
+		Doc:  "Tells whether a key is there.",
+		Cost: builtin.Metered, Body: hasKey,
+	},
+	{
+		Decl: "operator fun <K, V> Map<K, V>.contains(key: K?): Boolean",
+		Doc:  "Tells whether a key is there.",
+		Cost: builtin.Metered, Body: hasKey,
+	},
+	{
+		Decl: "fun <K, V> Map<K, V>.remove(key: K?): V?",
+		Doc:  "Removes a key, and returns its value or null.",
+		Cost: builtin.Metered, Body: func(a args) val { return orNull(a.Remove(a.Table(0), a.At(1))) },
+	},
+	{
+		Decl: "fun <K, V> Map<K, V>.clear()",
+		Doc:  "Removes every key.",
+		Cost: builtin.Fixed, Body: clearAll,
+	},
+	{
+		Decl: "val <K, V> Map<K, V>.keys: Set<K>",
+		Doc:  "A view of the keys. Removing one removes it from the map.",
+		Cost: builtin.Fixed, Body: func(a args) val { return value.OfSet(a.Table(0)) },
+	},
+	{
+		Decl: "val <K, V> Map<K, V>.values: Collection<V>",
+		Doc:  "A copy of the values.",
+		Cost: builtin.Metered, Body: func(a args) val {
+			l := a.NewList(a.Table(0).Len())
+			a.Work(len(a.Table(0).Entries))
+			for _, item := range a.Table(0).All {
+				l.Items = append(l.Items, item)
+			}
+			return value.OfList(l)
+		},
+	},
+	{
+		Decl: "val <K, V> Map<K, V>.entries: MapEntries<K, V>",
+		Doc:  "The entries that the map has now.",
+		Cost: builtin.Metered, Body: func(a args) val {
+			l, class := a.NewList(a.Table(0).Len()), a.Class("MapEntry")
+			a.Work(len(a.Table(0).Entries))
+			for key, item := range a.Table(0).All {
+				l.Items = append(l.Items, a.New(class, key, item, a.At(0)))
+			}
+			return value.OfList(l)
+		},
+	},
+	{
+		Decl: "fun <K, V> MapEntry<K, V>.setValue(newValue: V): V",
+		Doc:  "Changes the value, in the map too, and returns the old one.",
+		Cost: builtin.Metered, Body: setEntryValue,
+	},
+	{
+		Decl: "private fun removeFromOwner(entry: Any)",
+		Doc:  "Removes the key of an entry from its map.",
+		Cost: builtin.Metered, Body: func(a args) val {
+			a.Remove(entryOwner(a.Run, a.At(0)), a.At(0).Fields()[0])
+			return val{}
+		},
+	},
+	{
+		Decl: "private fun ownerOf(entries: Any): Any",
+		Doc:  "Returns the map that a list of entries came from, or an empty one if there are none.",
+		Cost: builtin.Metered, Body: func(a args) val {
+			if entries := a.List(0).Items; len(entries) > 0 {
+				return value.OfMap(entryOwner(a.Run, entries[0]))
+			}
+			return value.OfMap(a.NewTable(0))
+		},
+	},
+	{
+		Decl: "private fun addToGroup(groups: Any, key: Any?, element: Any?)",
+		Doc:  "Adds an element to the list that a map has for key.",
+		Cost: builtin.Metered, Body: func(a args) val {
+			group := a.Get(a.Table(0), a.At(1))
+			if !group.IsSet() {
+				group = value.OfList(a.NewList(2))
+				a.Put(a.Table(0), a.At(1), group)
+			}
+			a.Add(group.List(), a.At(2))
+			return val{}
+		},
+	},
+	{
+		Decl: "private fun nextPosition(table: Any, from: Int): Int",
+		Doc:  "Returns the first position of a map or set, at or after from, that holds a key, or -1.",
+		Cost: builtin.Metered, Body: func(a args) val {
+			for at, entries := int(a.Int(1)), a.Table(0).Entries; at < len(entries); at++ {
+				if a.Work(1); entries[at].Key.IsSet() {
+					return value.OfInt(at)
+				}
+			}
+			return value.OfInt(-1)
+		},
+	},
+	{
+		Decl: "private fun <K> keyAt(table: Any, position: Int): K?",
+		Doc:  "Returns the key at a position of a map or set, or null.",
+		Cost: builtin.Fixed, Body: func(a args) val { return orNull(entryAt(a).Key) },
+	},
+	{
+		Decl: "private fun <K, V> entryAt(table: Any, position: Int): MapEntry<K, V>?",
+		Doc:  "Returns the entry at a position of a map, or null.",
+		Cost: fewOps, Body: func(a args) val {
+			if e := entryAt(a); e.Key.IsSet() {
+				return a.New(a.Class("MapEntry"), e.Key, e.Value, a.At(0))
+			}
+			return value.NullValue()
+		},
+	},
+	{
+		Decl: "private fun removePosition(table: Any, position: Int)",
+		Doc:  "Removes the key at a position, if there is one. The next key is then at or after that position.",
+		Cost: builtin.Metered, Body: func(a args) val {
+			t, at := a.Table(0), int(a.Int(1))
+			if t.Order.IsSet() && at > 0 {
+				a.Work(max(len(t.Entries)-at, 0) >> 3)
+			}
+			if entryAt(a).Key.IsSet() {
+				t.Remove(at)
+			}
+			return val{}
+		},
+	},
+	{
+		Decl: "private fun <K, V> newTreeMap(comparator: Any?): TreeMap<K, V>",
+		Doc:  "Returns an empty sorted map.",
+		Cost: builtin.Metered, Body: func(a args) val { return value.OfMap(sortedTable(a)) },
+	},
+	{
+		Decl: "private fun <T> newTreeSet(comparator: Any?): TreeSet<T>",
+		Doc:  "Returns an empty sorted set.",
+		Cost: builtin.Metered, Body: func(a args) val { return value.OfSet(sortedTable(a)) },
+	},
+	{
+		Decl: "private fun <T> orderOf(table: Any): Comparator<T>?",
+		Doc:  "Returns the comparator of a sorted map or set.",
+		Cost: builtin.Fixed, Body: func(a args) val { return orNull(a.Table(0).Order) },
+	},
+	{
+		Decl: "private fun countBelow(table: Any, key: Any?, inclusive: Boolean): Int",
+		Doc:  "Counts the keys of a sorted map or set that come before key, and key itself if inclusive.",
+		Cost: builtin.Metered, Body: func(a args) val {
+			if !a.Table(0).Order.IsSet() {
+				return a.Throw(builtin.ClassCast, "the %s is not a sorted one", a.At(0).TypeName())
+			}
+			at := a.Find(a.Table(0), a.At(1))
+			if at < 0 {
+				return value.OfInt(^at)
+			}
+			return value.OfInt(at + int(a.Int(2)))
+		},
+	},
+}
+
+func hasKey(a args) val { return value.OfBool(a.Find(a.Table(0), a.At(1)) >= 0) }
+
+func mapOfPairs(a args) val {
+	t := a.NewTable(knownSize(a.At(0)))
+	a.Keep(value.OfMap(t))
+	a.Each(a.At(0), func(pair val) bool {
+		if pair.Class().Shape != value.Tuple {
+			panic(value.Misread{Want: value.Object})
+		}
+		a.Put(t, pair.Fields()[0], pair.Fields()[1])
+		return true
+	})
+	return value.OfMap(t)
+}
+
+func sortedTable(a args) *value.Table {
+	t := a.NewTable(0)
+	t.Order = a.At(0)
+	return t
+}
+
+func entryAt(a args) value.Entry {
+	if entries := a.Table(0).Entries; uint64(a.Int(1)) < uint64(len(entries)) {
+		return entries[a.Int(1)]
+	}
+	return value.Entry{}
+}
+
+func entryOwner(r *builtin.Run, entry val) *value.Table {
+	const ownerField = 2
+	if entry.Class().Shape != value.MapEntry || entry.Fields()[ownerField].Kind() != value.Map {
+		r.Throw(builtin.UnsupportedOperation, "the entry belongs to no map")
+	}
+	return entry.Fields()[ownerField].Table()
+}
+
+func setEntryValue(a args) val {
+	owner, fields := entryOwner(a.Run, a.At(0)), a.At(0).Fields()
+	if at := a.Find(owner, fields[0]); at >= 0 {
+		owner.Entries[at].Value = a.At(1)
+	}
+	old := fields[1]
+	fields[1] = a.At(1)
+	return old
+}
