@@ -44,7 +44,7 @@ func (m *machine) Measure() {
 	}
 	m.peak = max(m.peak, min(held, limit))
 	if held > limit-limit/16 {
-		m.stop(&run.Failure{Kind: run.MemoryLimit, Message: "the script passed its limit of " + byteCount(limit) + " of memory"})
+		m.stop(&run.Failure{Kind: run.MemoryLimit, Message: "the script passed its limit of " + run.ByteCount(limit) + " of memory"})
 	}
 	m.NextMeasure = m.Allocated + limit - held
 	m.Pay(builtin.Ops(work))
@@ -70,16 +70,6 @@ func (t *thread) count(census *value.Census) {
 	census.Add(t.stack[:live])
 	census.Visits += int64(len(t.stack) >> 4)
 	census.Bytes += int64(value.SlotSize*len(t.stack)+frameSize*len(t.frames)) + t.pinned
-}
-
-func byteCount(n int64) string {
-	switch {
-	case n%(1<<20) == 0:
-		return fmt.Sprintf("%d MiB", n>>20)
-	case n%(1<<10) == 0:
-		return fmt.Sprintf("%d KiB", n>>10)
-	}
-	return fmt.Sprintf("%d bytes", n)
 }
 
 func (m *machine) TooDeep() {

@@ -16,8 +16,8 @@ import (
 	"github.com/autolang/autolang/internal/value"
 )
 
-// Execute runs job and returns what it used. The error is a *run.Failure.
-func Execute(job *run.Job) (run.Usage, error) {
+// Execute runs job and returns what it used.
+func Execute(job *run.Job) (run.Usage, *run.Failure) {
 	m := &machine{job: job, state: job.State}
 	m.Machine = m
 	m.thread = thread{stack: m.firstStack[:], frames: m.firstFrames[:min(len(m.firstFrames)-1, job.Limits.Depth)+1], depth: -1}
@@ -26,6 +26,10 @@ func Execute(job *run.Job) (run.Usage, error) {
 	m.globals = m.state.Slots
 	m.SetIdentities(m.state.Identities)
 	failure := m.guard(func() {
+		if job.Start != nil {
+			job.Start(&m.Run)
+		}
+		m.Begin()
 		result := m.Call(job.Main)
 		m.Begin()
 		m.Keep(result)
@@ -33,10 +37,7 @@ func Execute(job *run.Job) (run.Usage, error) {
 	})
 	usage := m.usage()
 	m.state.Held, m.state.Identities = job.Limits.Memory-(m.NextMeasure-m.Allocated), m.Identities()
-	if failure != nil {
-		return usage, failure
-	}
-	return usage, nil
+	return usage, failure
 }
 
 // machine is one run.
@@ -98,7 +99,7 @@ func (m *machine) absorb(cause any) {
 		return
 	}
 	if m.stopped, _ = cause.(*run.Failure); m.stopped == nil {
-		m.stopped = &run.Failure{Kind: run.Internal, Message: fmt.Sprint("internal error: ", cause), GoStack: debug.Stack()}
+		m.stopped = &run.Failure{Kind: run.Internal, Message: fmt.Sprint("internal error: ", cause), GoStack: debug.Stack(), Panic: cause}
 	}
 	m.stopped.Stack = m.trace()
 }

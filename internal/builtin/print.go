@@ -107,7 +107,11 @@ func (r *Run) appendTable(b []byte, v value.Value) []byte {
 // AppendObject adds the text that an object has when its class does not override toString.
 func (r *Run) AppendObject(b []byte, v value.Value) []byte {
 	class, fields := v.Class(), v.Fields()
-	switch class.Shape {
+	shape := class.Shape
+	if class.PrintsAsData && len(class.Params) > 0 {
+		shape = value.Data
+	}
+	switch shape {
 	case value.Enum:
 		return r.AppendValue(b, fields[value.EnumName])
 	case value.Singleton:
@@ -169,4 +173,10 @@ func AppendFloat(b []byte, f float64) []byte {
 		b = append(b, '-')
 	}
 	return append(b, bytes.TrimLeft(exponent[1:], "0")...)
+}
+
+// Exporter is native data that is more than its text in a run's result.
+type Exporter interface {
+	// Export pays for and returns JSON-shaped Go data.
+	Export(r *Run) any
 }

@@ -151,3 +151,9 @@ func (f *Func) fits(pc int, in *Instr) bool {
 	}
 	return highest < f.Registers
 }
+
+// Input is an `external val` of a library. The host gives it a value before each run.
+type Input struct {
+	Global *Global
+	Type   *value.Type
+}

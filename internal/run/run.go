@@ -19,6 +19,8 @@ type Job struct {
 	Host    Host
 	// Class finds a class of the standard library.
 	Class func(name string) *value.Class
+	// Start, if set, runs under the meter before Main, to give inputs their values.
+	Start func(*builtin.Run)
 	// Finish receives the script's value while the meter is still running.
 	Finish func(*builtin.Run, value.Value)
 }
@@ -75,7 +77,8 @@ const (
 	OpLimit
 	MemoryLimit
 	DepthLimit
-	Stopped  // by the Host; Cause says why
+	Stopped // by the Host; Cause says why
+	HostPanic
 	Internal // a bug of ours
 )
 
@@ -87,6 +90,7 @@ type Failure struct {
 	Stack   []Place // innermost first, without the standard library
 	Cause   error   // the host's error behind it, if any
 	GoStack []byte  // of a panic
+	Panic   any     // its value
 }
 
 func (f *Failure) Error() string { return f.Message }

@@ -39,6 +39,7 @@ type Class struct {
 	Name     string
 	JavaName string // of a standard exception, which prints with its package
 	Shape    Shape
+	PrintsAsData bool // an exception that is a data class
 	Kinds    uint16   // a bit for each Kind whose values are all instances
 	External bool     // its instances are native values with this TypeName
 	Supers   []*Class // all of them, however far up

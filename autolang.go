@@ -1,0 +1,94 @@
+// Package autolang runs a script that a model wrote, against the Go functions that you grant it.
+//
+// A script is everyday Kotlin. It is checked before it runs, it can reach nothing but its
+// libraries, and it runs under limits on operations, memory, depth, host calls and time.
+// [Run] compiles and runs a script once; [Compile] returns a [Program] that can be run again.
+package autolang
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/autolang/autolang/bindings"
+	"github.com/autolang/autolang/internal/build"
+	"github.com/autolang/autolang/internal/bytecode"
+	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/door"
+)
+
+// Run compiles a script and runs it once. The result is never nil.
+func Run(script string, libs []*bindings.Library, opts ...Option) (*Result, error) {
+	return RunContext(context.Background(), script, libs, opts...)
+}
+
+// RunContext is [Run] with a context, which each native receives and whose end stops the run.
+func RunContext(ctx context.Context, script string, libs []*bindings.Library, opts ...Option) (*Result, error) {
+	program, err := Compile(script, libs, opts...)
+	if err != nil {
+		return &Result{}, err
+	}
+	return program.Run(ctx)
+}
+
+// Program is a compiled script. It is immutable, and any number of goroutines may run it at once.
+type Program struct {
+	code     *build.Program
+	defaults settings
+}
+
+// Compile checks and compiles a script. If the script is wrong, the error is a [*CompileError].
+// The options become the defaults of the program's runs.
+func Compile(script string, libs []*bindings.Library, opts ...Option) (*Program, error) {
+	p := &Program{defaults: defaultSettings()}
+	if err := p.defaults.apply(opts); err != nil {
+		return nil, err
+	}
+	source := &diag.Source{Name: p.defaults.name, Text: script}
+	if limit := p.defaults.limits.Source; len(script) > limit {
+		return nil, tooLong(source, limit)
+	}
+	libraries := make([]*build.Library, len(libs))
+	for i, lib := range libs {
+		libraries[i] = (*build.Library)(lib)
+	}
+	code, mistakes, err := build.Compile(build.Script{Source: source, Libraries: libraries, Plain: p.defaults.plain})
+	if err != nil {
+		return nil, fmt.Errorf("autolang: %w", err)
+	}
+	if len(mistakes) > 0 {
+		return nil, newCompileError(source, mistakes)
+	}
+	p.code = code
+	return p, nil
+}
+
+// Run runs the program. The result is never nil; after a failure it holds what was printed and
+// which host calls were made, and the error is a [*RuntimeError].
+func (p *Program) Run(ctx context.Context, opts ...Option) (*Result, error) {
+	s := p.defaults
+	if err := s.apply(opts); err != nil {
+		return &Result{}, err
+	}
+	start := time.Now()
+	outcome := door.Run(ctx, p.code, s.config())
+	result := newResult(outcome, time.Since(start))
+	if outcome.Failure != nil {
+		return result, newRuntimeError(outcome.Failure, result, p.code.Source)
+	}
+	return result, nil
+}
+
+// Natives lists the host functions that the program can reach, as "library/function", in order.
+func (p *Program) Natives() []string {
+	var names []string
+	for _, native := range p.code.Natives() {
+		if name := native.Library + "/" + native.Name; len(names) == 0 || names[len(names)-1] != name {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// Disassemble lists the program's bytecode. The listing is for people, and may change in any release.
+func (p *Program) Disassemble() string { return bytecode.Disassemble(p.code.Funcs) }

@@ -1,0 +1,90 @@
+// Command autolang runs and checks scripts.
+package main
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/autolang/autolang"
+)
+
+// The exit statuses.
+const (
+	exitOK = iota
+	exitThrew
+	exitUsage
+	exitNotCompiled
+	exitLimit
+)
+
+type commands struct {
+	Run     runCommand       `cmd:"" help:"Run a script."`
+	Check   checkCommand     `cmd:"" help:"Report a script's mistakes, and run nothing."`
+	Disasm  disasmCommand    `cmd:"" help:"List a script's bytecode."`
+	Version kong.VersionFlag `help:"Print the version."`
+}
+
+// console is the process's surroundings, which tests replace.
+type console struct {
+	ctx      context.Context
+	in       io.Reader
+	out, err io.Writer
+	color    bool // of what goes to err
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	status := execute(os.Args[1:], &console{ctx: ctx, in: os.Stdin, out: os.Stdout, err: os.Stderr, color: wantsColor(os.Stderr)})
+	stop()
+	os.Exit(status)
+}
+
+func execute(args []string, c *console) int {
+	answered := false // by --help or --version
+	parser := kong.Must(new(commands),
+		kong.Name("autolang"), kong.Description("Runs a model's script, checked first and under limits."),
+		kong.Vars{"version": "autolang " + version()}, kong.Writers(c.out, c.err), kong.Exit(func(int) { answered = true }))
+	parsed, err := parser.Parse(args)
+	if answered {
+		return exitOK
+	}
+	if err != nil {
+		err = errors.Join(err, errors.New(`see "autolang --help"`))
+	} else {
+		err = parsed.Run(c)
+	}
+	c.report(err)
+	return status(err)
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+func status(err error) int {
+	var compile *autolang.CompileError
+	var runtime *autolang.RuntimeError
+	switch {
+	case err == nil:
+		return exitOK
+	case errors.As(err, &compile):
+		return exitNotCompiled
+	case !errors.As(err, &runtime):
+		return exitUsage
+	}
+	for _, limit := range []error{autolang.ErrOpLimit, autolang.ErrMemoryLimit, autolang.ErrDepthLimit, autolang.ErrCallLimit, autolang.ErrTimeout} {
+		if runtime.Exception == "" && errors.Is(err, limit) {
+			return exitLimit
+		}
+	}
+	return exitThrew
+}

@@ -1,0 +1,80 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"io"
+	"sync"
+	"time"
+
+	"github.com/autolang/autolang"
+)
+
+// limitFlags are zero where the default applies.
+type limitFlags struct {
+	MaxOps    int64         `placeholder:"N" help:"The budget of operations (default 100000000; -1 for none)."`
+	MaxMemory int64         `placeholder:"BYTES" help:"The memory that the script may hold (default 67108864; -1 for no limit)."`
+	Timeout   time.Duration `placeholder:"30s" help:"How long the run may take."`
+}
+
+func (f *limitFlags) option() autolang.Option {
+	return autolang.WithLimits(autolang.Limits{Ops: f.MaxOps, Memory: f.MaxMemory, Timeout: f.Timeout})
+}
+
+type runCommand struct {
+	scriptFlags `embed:""`
+	limitFlags  `embed:""`
+	JSON        bool `help:"Print the whole result as JSON, value included."`
+}
+
+// runReport is what --json prints.
+type runReport struct {
+	*autolang.Result
+	Diagnostics []autolang.Diagnostic  `json:"diagnostics,omitempty"`
+	Error       *autolang.RuntimeError `json:"error,omitempty"`
+}
+
+func (cmd *runCommand) Run(c *console) error {
+	program, err := cmd.compile(c, cmd.option())
+	if status(err) == exitUsage || err != nil && !cmd.JSON {
+		return err
+	}
+	if !cmd.JSON {
+		out := newStream(c.out)
+		_, err = program.Run(c.ctx, autolang.WithOutput(out))
+		return errors.Join(err, out.finish())
+	}
+	report := runReport{Result: &autolang.Result{Calls: []autolang.Call{}}, Diagnostics: diagnosticsOf(err)}
+	if err == nil {
+		report.Result, err = program.Run(c.ctx)
+		errors.As(err, &report.Error)
+	}
+	return c.printJSON(report, err)
+}
+
+// stream gathers small writes, and passes them on within a few milliseconds.
+type stream struct {
+	mu      sync.Mutex
+	buffer  *bufio.Writer
+	pending bool
+}
+
+func newStream(w io.Writer) *stream { return &stream{buffer: bufio.NewWriterSize(w, 32<<10)} }
+
+func (s *stream) Write(p []byte) (int, error) {
+	const delay = 10 * time.Millisecond
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.pending {
+		s.pending = true
+		time.AfterFunc(delay, func() { _ = s.finish() }) // the buffer keeps an error for the next call
+	}
+	return s.buffer.Write(p)
+}
+
+func (s *stream) finish() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.pending = false
+	return s.buffer.Flush()
+}

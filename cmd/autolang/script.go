@@ -1,0 +1,91 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/autolang/autolang"
+	"github.com/autolang/autolang/bindings"
+	"github.com/autolang/autolang/internal/build"
+)
+
+// grantFlags say what a script may use.
+type grantFlags struct {
+	Libs string `type:"existingdir" placeholder:"DIR" help:"Make each DIR/a/b.atl importable as \"a/b\"."`
+}
+
+func (f *grantFlags) libraries() ([]*bindings.Library, error) {
+	if f.Libs == "" {
+		return nil, nil
+	}
+	found, err := build.FromFiles(os.DirFS(f.Libs))
+	libs := make([]*bindings.Library, len(found))
+	for i, lib := range found {
+		libs[i] = (*bindings.Library)(lib)
+	}
+	return libs, err
+}
+
+// scriptFlags name a script and what it may use.
+type scriptFlags struct {
+	grantFlags `embed:""`
+	File       string `arg:"" help:"The script, or - for standard input."`
+}
+
+func (f *scriptFlags) compile(c *console, opts ...autolang.Option) (*autolang.Program, error) {
+	script, err := f.read(c)
+	if err != nil {
+		return nil, err
+	}
+	libs, err := f.libraries()
+	if err != nil {
+		return nil, err
+	}
+	if f.File != "-" {
+		opts = append(opts, autolang.WithName(f.File))
+	}
+	return autolang.Compile(script, libs, opts...)
+}
+
+// read stops well past the limit on source, which then refuses the script.
+func (f *scriptFlags) read(c *console) (script string, err error) {
+	const enough = 1 << 20
+	in := c.in
+	if f.File != "-" {
+		file, openErr := os.Open(f.File)
+		if openErr != nil {
+			return "", openErr
+		}
+		defer func() { err = errors.Join(err, file.Close()) }()
+		in = file
+	}
+	data, err := io.ReadAll(io.LimitReader(in, enough))
+	return string(data), err
+}
+
+type checkCommand struct {
+	scriptFlags `embed:""`
+	JSON        bool `help:"Print the diagnostics as JSON."`
+}
+
+func (cmd *checkCommand) Run(c *console) error {
+	_, err := cmd.compile(c)
+	if !cmd.JSON || status(err) == exitUsage {
+		return err
+	}
+	return c.printJSON(autolang.CompileError{Diagnostics: diagnosticsOf(err)}, err)
+}
+
+type disasmCommand struct {
+	scriptFlags `embed:""`
+}
+
+func (cmd *disasmCommand) Run(c *console) error {
+	program, err := cmd.compile(c)
+	if err == nil {
+		_, err = fmt.Fprint(c.out, program.Disassemble())
+	}
+	return err
+}

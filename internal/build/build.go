@@ -1,0 +1,91 @@
+// Package build is the pipeline from source text to bytecode.
+package build
+
+import (
+	"fmt"
+	"runtime/debug"
+	"sync"
+
+	"github.com/autolang/autolang/compiler"
+	"github.com/autolang/autolang/internal/bytecode"
+	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/ir"
+	"github.com/autolang/autolang/internal/value"
+	"github.com/autolang/autolang/parser"
+	"github.com/autolang/autolang/stdlib"
+	"github.com/autolang/autolang/types"
+)
+
+// standard is indexed on first use, and shared by the whole process.
+var standard = sync.OnceValue(func() *types.Standard {
+	return types.NewStandard(stdlib.Entries(), parser.Parse, func(funcs []*ir.Func) { compiler.Compile(funcs, false) })
+})
+
+// StandardClass returns a class of the standard library.
+func StandardClass(name string) *value.Class { return standard().Class(name) }
+
+// Script is a script to compile.
+type Script struct {
+	Source    *diag.Source
+	Libraries []*Library
+	// Session keeps the script's variables for later ones, and Earlier is the one before it.
+	Session bool
+	Earlier *Program
+	// Plain turns off the compiler's shortcuts.
+	Plain bool
+}
+
+// Program is a compiled script. It is immutable.
+type Program struct {
+	Source  *diag.Source
+	Main    value.Value
+	Globals int
+	Funcs   []*bytecode.Func // the script's own
+	Inputs  []bytecode.Input // of the libraries that need no import
+
+	module *types.Module
+}
+
+// Bug is a panic of ours, met while compiling.
+type Bug struct {
+	Cause any
+	Stack []byte
+}
+
+func (b *Bug) Error() string { return fmt.Sprint("internal error: ", b.Cause) }
+
+func contain(err *error) {
+	if cause := recover(); cause != nil {
+		*err = &Bug{cause, debug.Stack()}
+	}
+}
+
+// Compile returns a program, or the script's mistakes, or an error that is not the script's fault.
+func Compile(s Script) (program *Program, mistakes diag.List, err error) {
+	defer contain(&err)
+	granted, err := grant(s.Libraries)
+	if err != nil {
+		return nil, nil, err
+	}
+	file, mistakes := parser.Parse(s.Source)
+	in := types.Input{Standard: standard(), Source: s.Source, File: file, Granted: granted, Session: s.Session}
+	if s.Earlier != nil {
+		in.Earlier = s.Earlier.module
+	}
+	module, more := types.Check(in)
+	if mistakes = append(mistakes, more...); len(mistakes) > 0 {
+		return nil, mistakes.Sorted(), nil
+	}
+	funcs, mistakes := compiler.Compile(module.Funcs, s.Plain)
+	if module.Funcs = nil; len(mistakes) > 0 {
+		return nil, mistakes.Sorted(), nil
+	}
+	program = &Program{Source: s.Source, Main: module.Main.Closure(), Globals: module.Globals, Funcs: funcs}
+	if s.Session {
+		program.module = module
+	}
+	for _, m := range granted.implicit {
+		program.Inputs = append(program.Inputs, m.Inputs...)
+	}
+	return program, nil, nil
+}

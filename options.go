@@ -1,0 +1,107 @@
+package autolang
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"time"
+
+	"github.com/autolang/autolang/internal/door"
+	"github.com/autolang/autolang/internal/run"
+)
+
+// Option changes how a script is compiled or run.
+type Option func(*settings)
+
+type settings struct {
+	limits Limits
+	output io.Writer
+	name   string
+	plain  bool // the compiler takes no shortcuts
+	err    error
+}
+
+// Limits bounds one run. A zero field means the default, and [Unlimited] means no limit.
+type Limits struct {
+	// Ops is the budget of operations, each of which takes at most about 20 ns. The default is 100 million.
+	Ops int64
+	// Memory is the bytes that the script may hold at once. The default is 64 MiB.
+	Memory int64
+	// Timeout is how long the run may take, host calls included. The default is 30 seconds.
+	Timeout time.Duration
+	// Depth is how many calls may be inside one another. The default is 10,000.
+	Depth int
+	// Calls is how many host calls the script may make. The default is 1,000.
+	Calls int
+	// Output is the bytes of output that are kept; the script goes on after that. The default is 1 MiB.
+	Output int
+	// Source is the bytes that the script may have. The default is 256 KiB.
+	Source int
+	// Parallel is how many host calls parallelMap may have under way at once. The default is 8.
+	Parallel int
+}
+
+// Unlimited, in any field of [Limits], turns that limit off.
+const Unlimited = -1
+
+func defaultSettings() settings {
+	return settings{name: "script", limits: Limits{
+		Ops: 100_000_000, Memory: 64 << 20, Timeout: 30 * time.Second, Depth: 10_000,
+		Calls: 1000, Output: 1 << 20, Source: 256 << 10, Parallel: 8,
+	}}
+}
+
+// WithLimits sets the limits whose fields are not zero.
+func WithLimits(limits Limits) Option {
+	// No run can reach these, and no sum of costs can overflow on the way.
+	const most, mostInt = 1 << 54, math.MaxInt32
+	return func(s *settings) {
+		l := &s.limits
+		s.err = errors.Join(s.err,
+			setLimit("Ops", &l.Ops, limits.Ops, most),
+			setLimit("Memory", &l.Memory, limits.Memory, most),
+			setLimit("Timeout", &l.Timeout, limits.Timeout, math.MaxInt64/2),
+			setLimit("Depth", &l.Depth, limits.Depth, mostInt),
+			setLimit("Calls", &l.Calls, limits.Calls, math.MaxInt),
+			setLimit("Output", &l.Output, limits.Output, math.MaxInt),
+			setLimit("Source", &l.Source, limits.Source, mostInt),
+			setLimit("Parallel", &l.Parallel, limits.Parallel, mostInt),
+		)
+	}
+}
+
+func setLimit[N int | int64 | time.Duration](name string, limit *N, given, most N) error {
+	switch {
+	case given == Unlimited:
+		*limit = most
+	case given < 0:
+		return fmt.Errorf("autolang: Limits.%s is %v, but must be positive, zero for the default, or Unlimited", name, given)
+	case given > 0:
+		*limit = min(given, most)
+	}
+	return nil
+}
+
+// WithOutput streams what the script prints to w, in place of keeping it in the result.
+func WithOutput(w io.Writer) Option { return func(s *settings) { s.output = w } }
+
+// WithName sets the file name that errors show and that __FILE__ gives. The default is "script".
+func WithName(name string) Option { return func(s *settings) { s.name = name } }
+
+func (s *settings) apply(opts []Option) error {
+	for _, opt := range opts {
+		if opt != nil {
+			opt(s)
+		}
+	}
+	return s.err
+}
+
+func (s *settings) config() door.Config {
+	l := s.limits
+	return door.Config{
+		Limits:  run.Limits{Ops: l.Ops, Memory: l.Memory, Depth: l.Depth},
+		Timeout: l.Timeout, MaxCalls: l.Calls, MaxOutput: l.Output, Output: s.output,
+	}
+}

@@ -1,0 +1,236 @@
+package types
+
+import (
+	"slices"
+
+	"github.com/autolang/autolang/internal/ast"
+	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/ir"
+	"github.com/autolang/autolang/internal/value"
+)
+
+// place is something that can be assigned to. Its parts have been evaluated, so it can be read and then written.
+type place struct {
+	written  ast.Expr
+	variable *variable
+	owner    *operand
+	direct   bool       // `field`, which bypasses the accessors
+	index    *ast.Index // with checked parts
+	getter   *attempt   // of an extension property
+	member   *ast.Member
+	setUp    []ir.Expr
+}
+
+func (c *checker) assign(e *ast.Assign) operand {
+	return c.withPlace(e.Target, e.Op != ast.NoOp, func(p *place) operand {
+		if e.Op == ast.NoOp {
+			return c.unit(c.store(p, e.Value))
+		}
+		return c.unit(c.compound(p, e))
+	})
+}
+
+// withPlace resolves the target of an assignment and calls use, which for x?.name happens only if x is not null.
+func (c *checker) withPlace(target ast.Expr, twice bool, use func(*place) operand) operand {
+	p := &place{written: target}
+	keep := func(x operand) operand {
+		if twice {
+			return hold(x, &p.setUp)
+		}
+		return x
+	}
+	finish := func() operand {
+		result := use(p)
+		return after(p.setUp, result)
+	}
+	switch e := target.(type) {
+	case *ast.Paren:
+		return c.withPlace(e.X, twice, use)
+	case *ast.Ident:
+		if p.variable, p.owner = c.findVariable(ast.Name(*e)); p.variable == nil && e.Text == "field" {
+			p.variable, p.owner = c.backingField(e)
+			p.direct = true
+		}
+	case *ast.Index:
+		p.index = &ast.Index{Span: e.Span, X: known(keep(c.expr(e.X)), e.X), Args: e.Args}
+		if twice {
+			p.index.Args = nil
+			for _, arg := range e.Args {
+				p.index.Args = append(p.index.Args, known(keep(c.expr(arg)), arg))
+			}
+		}
+	case *ast.Member:
+		x := c.receiverOf(e)
+		if x.expr == nil && x.more.static != nil {
+			if p.variable = c.staticVariable(x.more.static, e.Name.Text); p.variable != nil {
+				c.checkAccess(&p.variable.access, e.Name)
+				break
+			}
+		}
+		return c.safely(c.value(x, e.X), e, func(x operand) operand {
+			c.memberPlace(p, keep(x), e)
+			return finish()
+		})
+	}
+	return finish()
+}
+
+func (c *checker) memberPlace(p *place, x operand, e *ast.Member) {
+	if p.variable = c.property(x.typ, e.Name.Text); p.variable != nil && x.typ.mayBeNull() {
+		c.maybeNull(x, e.X, e)
+		x.typ = c.definite(x.typ)
+	}
+	p.owner, p.member = &x, &ast.Member{Span: e.Span, X: known(x, e.X), Dot: e.Dot, Name: e.Name}
+	if p.variable != nil {
+		c.checkAccess(&p.variable.access, e.Name)
+		return
+	}
+	site := callSite{span: e.Span, name: e.Name, property: true}
+	if c.gatherOn(&site, &x); c.anyReceiverFits(&site) {
+		p.getter = new(attempt)
+		c.begin(p.getter, site.candidates[0], &site)
+	}
+}
+
+func (c *checker) fetch(p *place) operand {
+	switch {
+	case p.index != nil:
+		return c.index(p.index)
+	case p.variable != nil && p.direct:
+		return c.load(p.variable, p.owner, p.written)
+	case p.variable != nil:
+		return c.read(p.variable, p.owner, p.written)
+	case p.member != nil:
+		return c.expr(p.member)
+	}
+	return c.expr(p.written)
+}
+
+// store assigns to a place.
+func (c *checker) store(p *place, item ast.Expr) ir.Expr {
+	switch {
+	case p.index != nil:
+		return c.callOperator(c.expr(p.index.X), p.index.X, "set", p.index, want{}, append(slices.Clip(p.index.Args), item)...).expr
+	case p.variable != nil:
+		return c.storeVariable(p, item)
+	case p.getter != nil && p.getter.fn.property.setter != nil:
+		site := &callSite{span: p.member.Span, name: p.member.Name, args: []argument{{Arg: ast.Arg{Value: item}}}}
+		site.add(p.getter.candidate)
+		site.candidates[0].fn = p.getter.fn.property.setter
+		return c.resolveCall(site).expr
+	case p.getter != nil && p.owner.typ.isStandard("StringBuilder") && p.member.Name.Text == "length":
+		return c.callOperator(*p.owner, p.member.X, "setLength", p.written, want{}, item).expr
+	}
+	if !c.fetch(p).typ.broken {
+		c.errorf(p.written, diag.ReadOnly, "%s cannot be assigned to", c.text(p.written))
+	}
+	return c.check(item, want{typ: invalid}).expr
+}
+
+func (c *checker) storeVariable(p *place, item ast.Expr) ir.Expr {
+	v, where := p.variable, p.written
+	t := c.typeIn(v, p.owner, where)
+	x := c.exprAs(item, t)
+	initial := c.isInitialization(p)
+	if !v.mutable && !initial {
+		c.readOnly(v, where)
+		return x.expr
+	}
+	if d := v.decl; d != nil && d.Setter != nil && !c.mayUse(&access{d.Setter.Mods, v.class, v.scope}) {
+		c.errorf(where, diag.Private, "only %s can set %s", v.class.name, v.name)
+	}
+	switch {
+	case v.setter != nil && !p.direct && (v.setter.virtual || !v.setter.plainAccessor || v.slot < 0):
+		return c.callAccessor(v.setter, p.owner, where, x.expr)
+	case v.owner != nil && v.slot >= 0:
+		return &ir.SetField{At: at(where), X: p.owner.expr, Slot: v.slot, Value: x.expr}
+	case v.storage == nil:
+		c.errorf(where, diag.ReadOnly, "%s has a getter but no setter", v.name).Hintf("add set(value) { … }")
+		return x.expr
+	}
+	if c.flow = c.flow.without(func(changed *variable) bool { return changed == v }); v.deferred {
+		c.flow.unset = slices.DeleteFunc(slices.Clone(c.flow.unset), func(u *variable) bool { return u == v })
+		for b := c.body; b != nil && b != v.body; b = b.parent {
+			b.assigns = append(b.assigns, v)
+		}
+	}
+	if t.mayBeNull() && !x.typ.mayBeNull() && !x.typ.isVague() && v.root.stable {
+		c.flow = c.flow.with(fact{&v.root, c.definite(t)})
+	}
+	if v.root.stable && x.typ.kind == classKind && t.kind == classKind && x.typ.class != t.class && !x.typ.partial && (t.prim == anyClass || t.class.extensible()) && x.typ.prim != nothingClass {
+		c.flow = c.flow.with(fact{&v.root, x.typ})
+	}
+	return &ir.Assign{At: at(where), Var: c.local(v, where), Value: x.expr}
+}
+
+// isInitialization reports whether an assignment may give a val its first value.
+func (c *checker) isInitialization(p *place) bool {
+	v := p.variable
+	if v.deferred {
+		return v.body != c.body || c.flow.dead || slices.Contains(c.flow.unset, v)
+	}
+	f := c.body.function()
+	return v.owner != nil && f != nil && f.constructs == v.owner && v.slot >= 0 && !v.fromParam && v.decl.Value == nil && !v.lazy
+}
+
+func (c *checker) readOnly(v *variable, where ast.Node) {
+	d := c.errorf(where, diag.ReadOnly, "%s is a val, so it cannot be changed", v.name)
+	switch own := v.scope.file == c.scope.file; {
+	case v.owner != nil && v.fromParam && v.owner.mods.Has(ast.Data):
+		if d.Hintf("make a changed one with copy(%s = …)", v.name); own {
+			d.Hint += ", or declare it with var"
+		}
+	case !own:
+		d.Hintf("keep the new value in a var of your own")
+	case v.decl == nil:
+		d.Hintf("copy it to a var first, as in var changed = %s", v.name)
+	default:
+		if d.Hintf("declare it with var"); v.decl.Keyword.End > 0 && !v.lazy && !v.mods.Has(ast.Const) {
+			d.Fix(v.decl.Keyword, "var")
+		}
+	}
+}
+
+// compound checks += and its kin. As in Kotlin, a mutable collection changes in place and a read-only one is replaced.
+func (c *checker) compound(p *place, e *ast.Assign) ir.Expr {
+	current := c.fetch(p)
+	if current.typ.kind == invalidKind {
+		return c.check(e.Value, want{typ: invalid}).expr
+	}
+	name := operatorNames[e.Op] + "Assign"
+	assignable := p.index != nil || p.variable != nil && p.variable.mutable
+	replaces := current.typ.prim != notPrimitive || assignable && current.typ.isStandard("Map", "Set", "Array")
+	if !replaces && c.hasOperator(operand{expr: current.expr, typ: c.definite(current.typ)}, name) {
+		return c.callOperator(current, e.Target, name, e, want{}, e.Value).expr
+	}
+	operation := &ast.Binary{Span: e.Span, Op: e.Op, OpSpan: e.Target.Pos().After(), X: e.Target, Y: e.Value}
+	return c.store(p, known(c.arithmetic(current, operation, want{typ: current.typ}), e))
+}
+
+// increment checks ++ and --.
+func (c *checker) increment(e *ast.Unary, w want) operand {
+	return c.withPlace(e.X, true, func(p *place) operand {
+		old := c.fetch(p)
+		if old.typ.kind == invalidKind {
+			return bad
+		}
+		if e.Postfix && w.use != asStatement {
+			old = hold(old, &p.setUp)
+		}
+		var changed operand
+		if plain := old.typ.nonNull(); plain.isNumber() || plain.is(charClass) {
+			one := known(operand{expr: constant(value.OfInt(1)), typ: c.std.integer}, e)
+			changed = c.arithmetic(old, &ast.Binary{Span: e.Span, Op: ast.Add + e.Op - ast.Increment, OpSpan: e.Span, X: e.X, Y: one}, want{})
+		} else {
+			changed = c.callOperator(old, e.X, operatorNames[e.Op], e, want{})
+		}
+		if w.use == asStatement {
+			return c.unit(c.store(p, known(changed, e)))
+		}
+		if !e.Postfix {
+			changed = hold(changed, &p.setUp)
+			old = changed
+		}
+		return after([]ir.Expr{c.store(p, known(changed, e))}, operand{expr: old.expr, typ: old.typ})
+	})
+}

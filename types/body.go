@@ -1,0 +1,299 @@
+package types
+
+import (
+	"github.com/autolang/autolang/internal/ast"
+	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/ir"
+)
+
+// body is a function or lambda while it is being checked.
+type body struct {
+	parent *body // whose locals it can capture
+	fn     *function
+	name   string // what return@name calls it
+	label  *ir.Label
+	params []*ir.Var
+
+	result   *typ // what a return must give; nil while that is being inferred
+	hint     *typ
+	returned *typ // the join of what returns gave
+
+	isLambda bool
+	seeThru  bool // a plain return leaves the function around it
+	noReturn bool
+	passed   bool        // it is an argument, so a return can leave it
+	confused bool        // a mistake hides what its parameters and receiver are
+	assigns  []*variable // the outer variables that it gives their first value
+	isMain   bool
+
+	unfinished []string // the cases missing from a when whose branches all return
+	loops      []*loop
+	finallies  int // how many try blocks with a finally are open
+}
+
+// function returns the named function that b is, or is inside.
+func (b *body) function() *function {
+	for ; b != nil; b = b.parent {
+		if b.fn != nil {
+			return b.fn
+		}
+	}
+	return nil
+}
+
+func (c *checker) newLocal(name ast.Name, t *typ, mutable bool) *variable {
+	room := &struct {
+		variable
+		storage ir.Var
+	}{storage: ir.Var{Name: name.Text, Mutable: mutable}}
+	v := &room.variable
+	v.name, v.typ, v.mutable, v.storage, v.body, v.slot, v.scope = name.Text, t, mutable, &room.storage, c.body, -1, c.scope
+	v.root = path{variable: v, stable: true}
+	return v
+}
+
+// declareLocal puts a new variable in the current scope.
+func (c *checker) declareLocal(name ast.Name, t *typ, mutable bool) *variable {
+	v := c.newLocal(name, t, mutable)
+	if name.Text != "_" && name.Text != "" {
+		c.enterVariable(c.scope.names.enter(name.Text), v, name)
+	}
+	return v
+}
+
+// declareThis opens a scope with a new implicit receiver, which is the next parameter.
+func (c *checker) declareThis(label string, t *typ) *receiver {
+	c.scope = c.scope.child()
+	c.scope.this = &receiver{label: label, variable: c.newLocal(ast.Name{Text: "this"}, t, false)}
+	c.body.params = append(c.body.params, c.scope.this.variable.storage)
+	return c.scope.this
+}
+
+// enterFunction returns the context inside f, with its receivers and parameters declared.
+func (c *checker) enterFunction(f *function) context {
+	saved := c.context
+	c.context = context{scope: f.inside(), body: &body{fn: f, name: f.name, label: new(ir.Label), noReturn: f.constructs != nil}}
+	if f.closure != nil {
+		c.body.parent, c.flow = f.closure.body, c.stableFacts(saved.flow)
+	} else if f.env != nil {
+		c.body.parent = f.class.closure.body
+	}
+	if f.owner != nil {
+		this := &receiver{label: f.owner.name, class: f.owner, variable: c.newLocal(ast.Name{Text: "this"}, f.owner.self, false)}
+		c.body.params = append(c.body.params, this.variable.storage)
+		c.enterReceiver(this)
+	}
+	if f.receiver != nil {
+		c.declareThis(f.name, f.receiver)
+	}
+	for i, p := range f.params {
+		t := c.insideType(p)
+		if f.property != nil && i == 0 && f.decl != nil && f.decl.Params[0].Type == nil {
+			t = c.typeOf(f.property, f.span)
+		}
+		v := c.declareLocal(ast.Name{Span: p.span, Text: p.name}, t, false)
+		c.body.params = append(c.body.params, v.storage)
+	}
+	for _, p := range f.typeParams {
+		if p.reified != nil {
+			p.reified.body = c.body
+			c.body.params = append(c.body.params, p.reified.storage)
+		}
+	}
+	inside := c.context
+	c.context = saved
+	return inside
+}
+
+// enterReceiver opens a scope for the instance of a class, inside those for the instances around an inner class.
+func (c *checker) enterReceiver(this *receiver) {
+	if k := this.class; k.outerSlot >= 0 {
+		c.enterReceiver(&receiver{label: k.class.name, class: k.class, inner: this})
+	}
+	c.scope = c.scope.child()
+	c.scope.this = this
+}
+
+// resultOf returns what f returns, checking its body if that must be inferred.
+func (c *checker) resultOf(f *function, use ast.Node) *typ {
+	if c.resolveSignature(f); f.result != nil {
+		return f.result
+	}
+	if c.checkBody(f); f.result == nil {
+		c.errorf(use, diag.CannotInfer, "the result of %s is needed before it is known", f.name).
+			Hintf("write its result type, as in fun %s(…): Int", f.name)
+		f.result = invalid
+	}
+	return f.result
+}
+
+func (c *checker) checkBody(f *function) {
+	if f.state != pending {
+		return
+	}
+	f.state = underWay
+	c.resolveSignature(f)
+	var inside context
+	if f.constructs != nil && f == f.constructs.primary {
+		inside = *c.constructing(f.constructs)
+	} else {
+		inside = c.enterFunction(f)
+	}
+	c.within(inside, func() {
+		c.at = f.span
+		c.refuseTwin(f)
+		c.checkOverrideResult(f)
+		if out := c.lower(f); f.abstract {
+			return
+		} else if f.env != nil {
+			f.env.Funcs = append(f.env.Funcs, out)
+		} else {
+			c.module.Funcs = append(c.module.Funcs, out)
+		}
+	})
+	f.state = finished
+}
+
+func (c *checker) lower(f *function) *ir.Func {
+	out := &ir.Func{At: at(f.span), Code: f.code, Params: c.body.params, Env: f.env, Defaults: c.defaults(f)}
+	if f.env != nil && f.closure == nil && f.constructs == nil {
+		if f.owner == nil {
+			c.errorf(f.span, diag.Unsupported, "a local class cannot have static members").Hintf("move the class to the top level")
+			return out
+		}
+		out.LoadEnv = &ir.Field{X: out.Params[0], Slot: f.owner.envSlot}
+	}
+	var code ir.Expr
+	switch d := f.decl; {
+	case f.abstract:
+		return out
+	case f.synthesize != nil:
+		code = f.synthesize(c)
+	case f.code.Builtin != nil || f.code.Host != nil:
+		call := &ir.Call{At: out.At, Fn: f.code}
+		for _, p := range out.Params {
+			call.Args = append(call.Args, p)
+		}
+		code = call
+	case hasCode(d):
+		code = c.functionBody(f, d)
+	case !d.Broken && d.Native == nil:
+		c.errorf(d.Name, diag.Misplaced, "%s has no body", f.name).Hintf("add one in braces")
+	}
+	if f.result == nil {
+		f.result = invalid
+	}
+	out.Body = &ir.Block{Label: c.body.label, Body: c.guardParams(f, code)}
+	return out
+}
+
+// defaults checks each default argument, and returns those that the function must work out itself.
+func (c *checker) defaults(f *function) []ir.Expr {
+	var all []ir.Expr
+	first := len(c.body.params) - len(f.params) - f.reifiedCount()
+	for i, p := range f.params {
+		if p.fallback == nil || p.constant != nil && (p.borrowed || !p.constant.Value.IsSet()) {
+			continue
+		}
+		if p.borrowed {
+			c.errorf(p.span, diag.Unsupported, "%s cannot inherit its default from a library", p.name).Hintf("write the default here too")
+			continue
+		}
+		outer := c.scope
+		c.scope = c.paramsBefore(f, i)
+		fallback := c.exprAs(p.fallback, c.insideType(p)).expr
+		if c.scope = outer; p.constant == nil || f.constructs != nil {
+			if all == nil {
+				all = make([]ir.Expr, len(c.body.params))
+			}
+			all[first+i] = fallback
+		}
+	}
+	return all
+}
+
+// paramsBefore returns the scope of a default argument, which sees only the parameters to its left.
+func (c *checker) paramsBefore(f *function, index int) *scope {
+	s := *c.scope
+	s.names = table{list: s.names.list[:min(index, len(s.names.list))]}
+	if f.constructs != nil {
+		s.this = nil
+	}
+	c.spend(index)
+	return &s
+}
+
+func (f *function) reifiedCount() (n int) {
+	for _, p := range f.typeParams {
+		if p.reified != nil {
+			n++
+		}
+	}
+	return n
+}
+
+// guardParams checks the arguments of an override that is more specific than what generic code calls.
+func (c *checker) guardParams(f *function, code ir.Expr) ir.Expr {
+	if len(f.overrides) == 0 {
+		return code
+	}
+	var items []ir.Expr
+	for i, p := range f.params {
+		for _, o := range f.overrides {
+			if o.base.params[i].typ.kind == paramKind && !p.vararg {
+				items = append(items, c.guarded(c.scope.names.find(p.name).variable.storage, p.typ, p.span))
+				break
+			}
+		}
+	}
+	return &ir.Seq{Items: append(items, code)}
+}
+
+func (c *checker) functionBody(f *function, d *ast.Func) ir.Expr {
+	c.body.result = f.result
+	if d.Value != nil && f.result == nil {
+		result := c.check(d.Value, want{typ: f.atMost, strict: f.atMost != nil})
+		if f.result == nil {
+			f.result = c.inferred(c.join(c.body.returned, result.typ), d.Name)
+		}
+		return result.expr
+	}
+	if f.result == nil {
+		f.result, c.body.result = invalid, invalid
+		c.errorf(d.Name, diag.CannotInfer, "%s needs a type", f.name).Hintf("write it, as in %s: Int", f.name)
+	}
+	return c.typedBody(d, f.result)
+}
+
+// typedBody checks the body of a named or anonymous function whose result is known.
+func (c *checker) typedBody(d *ast.Func, result *typ) ir.Expr {
+	if d.Value != nil {
+		return c.exprAs(d.Value, result).expr
+	}
+	code := c.block(d.Body, statement).expr
+	if !c.flow.dead && !result.is(unitClass) && !d.Body.Broken && !d.Broken {
+		var where ast.Node = d.Name
+		if d.Name.Text == "" {
+			where = d.Result
+		}
+		mistake := c.errorf(where, diag.MissingReturn, "this function can end without returning %s", result).
+			Hintf("add a return at its end, or write it as fun %s(…) = expression", d.Name.Text)
+		if c.body.unfinished != nil {
+			mistake.Hintf("add a return at its end, or a when branch for %s", listSome(c.body.unfinished))
+		}
+	}
+	return &ir.Seq{Items: []ir.Expr{code, unitValue}}
+}
+
+// localFunction checks a function declared in a block. It is a closure in a variable.
+func (c *checker) localFunction(d *ast.Func) ir.Expr {
+	outer := c.postponeQueues()
+	n := c.scope.names.enter(d.Name.Text)
+	f := c.declare(d, n, nil, false)
+	f.closure = c.newLocal(d.Name, c.std.any, false)
+	f.env = &ir.Env{Self: f.closure.storage}
+	c.checkBody(f)
+	c.finishDeclarations()
+	c.restoreQueues(outer)
+	return &ir.Declare{At: at(d), Var: f.closure.storage, Value: &ir.Closure{At: at(d), Env: f.env}}
+}

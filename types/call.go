@@ -1,0 +1,304 @@
+package types
+
+import (
+	"slices"
+
+	"github.com/autolang/autolang/internal/ast"
+	"github.com/autolang/autolang/internal/bytecode"
+	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/ir"
+)
+
+func (c *checker) call(e *ast.Call, w want) operand {
+	site := &callSite{span: e.Span, want: w.typ, broken: e.Broken}
+	site.setArgs(e.Args)
+	for _, t := range e.TypeArgs {
+		site.typeArgs = append(site.typeArgs, c.resolveType(t))
+	}
+	switch fn := e.Fn.(type) {
+	case *ast.Ident:
+		site.name = ast.Name(*fn)
+		return c.callBare(site, e)
+	case *ast.Member:
+		site.name, site.member = fn.Name, fn
+		return c.callQualified(site, fn)
+	}
+	site.name = ast.Name{Span: e.Fn.Pos(), Text: c.text(e.Fn)}
+	return c.callValue(c.expr(e.Fn), site, nil)
+}
+
+func (c *checker) callBare(site *callSite, e *ast.Call) operand {
+	v, owner := c.findVariable(site.name)
+	// A local comes before any function, so there is no need to look for those.
+	if v == nil || v.body == nil || v.topLevel || !c.isCallable(v, site) {
+		c.gatherBare(site)
+	}
+	if v != nil && (len(site.candidates) == 0 || c.isCallable(v, site) && !c.ownFunctionFits(site)) {
+		return c.callValue(c.read(v, owner, site.name), site, nil)
+	}
+	if c.anyReceiverFits(site) {
+		return c.resolveCall(site)
+	}
+	if n, _ := c.lookupType(site.name); n != nil {
+		return c.callType(c.typeAsQualifier(n, site.name), site)
+	}
+	if v != nil {
+		return c.callValue(c.read(v, owner, site.name), site, nil)
+	}
+	if c.importMissing(site.name) {
+		return c.callBare(site, e)
+	}
+	c.unknownName(site.name, e)
+	return c.useArgs(site)
+}
+
+// isCallable reports whether a variable holds a function, without checking its initializer just to find out.
+func (c *checker) isCallable(v *variable, site *callSite) bool {
+	if v.typ == nil && v.state == underWay {
+		return false
+	}
+	t := c.typeOf(v, site.name)
+	return t.kind == funcKind
+}
+
+func (c *checker) ownFunctionFits(site *callSite) bool {
+	return slices.ContainsFunc(site.candidates, func(each candidate) bool {
+		_, problem := mapArguments(each.fn, site.args, nil)
+		return !each.fn.scope.file.module.standard && problem.kind == noProblem
+	})
+}
+
+// callType checks K(...) for a class with no constructor: a fun interface, or an object with invoke.
+func (c *checker) callType(x operand, site *callSite) operand {
+	if x.expr != nil {
+		return c.useArgs(site)
+	}
+	k := x.more.static
+	if k.mods.Has(ast.FunInterface) && len(site.args) == 1 {
+		wrap := &function{access: k.access, name: k.name, typeParams: k.typeParams, result: k.self, signature: finished}
+		wrap.params = []*param{{name: "function", typ: c.asFunction(k.self)}}
+		site.candidates = []candidate{{fn: wrap}}
+		return c.resolveCall(site)
+	}
+	if k.instance != nil || k.companion != nil {
+		return c.callValue(c.value(x, site.name), site, nil)
+	}
+	c.cannotConstruct(k, site.name)
+	return c.useArgs(site)
+}
+
+func (c *checker) cannotConstruct(k *class, name ast.Name) {
+	d := c.errorf(name, diag.Misplaced, "%s has no constructor that can be called here", k.name)
+	if len(k.subclasses) > 0 {
+		d.Hintf("make one of its subclasses, such as %s", k.subclasses[0].name)
+	}
+}
+
+func (c *checker) callQualified(site *callSite, e *ast.Member) operand {
+	x := c.receiverOf(e)
+	switch {
+	case x.expr != nil:
+		return c.safely(x, e, func(x operand) operand { return c.callOn(x, site) })
+	case x.more.static == nil:
+		if !isOutside(x.more.pkg) {
+			c.gatherStandard(site)
+		}
+		if len(site.candidates) == 0 {
+			c.unavailable(e, x.more.pkg+"."+e.Name.Text)
+			return c.useArgs(site)
+		}
+		return c.resolveCall(site)
+	}
+	k := x.more.static
+	if c.gatherStatic(site, k); len(site.candidates) > 0 {
+		return c.resolveCall(site)
+	}
+	if n := c.nestedType(k, e.Name.Text); n != nil {
+		return c.callType(c.typeAsQualifier(n, e.Name), site)
+	}
+	if v := c.staticVariable(k, e.Name.Text); v != nil {
+		c.checkAccess(&v.access, e.Name)
+		return c.callValue(c.read(v, nil, e), site, nil)
+	}
+	if k.instance != nil || k.companion != nil {
+		return c.callOn(c.value(x, e.X), site)
+	}
+	if fallback, ok := c.staticProperty(k, ast.Name{Span: e.X.Pos(), Text: "Default"}); ok {
+		return c.callOn(fallback, site)
+	}
+	c.unknownStatic(k, e)
+	return c.useArgs(site)
+}
+
+// callOn checks x.name(...).
+func (c *checker) callOn(x operand, site *callSite) operand {
+	if x.typ.kind == invalidKind {
+		return c.useArgs(site)
+	}
+	site.receiver, site.candidates = &x, nil
+	if x.more == viaSuper && site.name.Text == "toString" && len(site.args) == 0 {
+		if c.gatherMembers(site, &x); len(site.candidates) == 0 {
+			return c.callStandard("inheritedText", site.span, x)
+		}
+	}
+	c.gatherOn(site, &x)
+	v := c.property(x.typ, site.name.Text)
+	holdsFunction := v != nil && !x.typ.mayBeNull() && c.isCallable(v, site) && !c.ownFunctionFits(site)
+	if !holdsFunction && c.anyReceiverFits(site) {
+		return c.resolveCall(site)
+	}
+	if x.typ.mayBeNull() && !x.typ.isNull() && (v != nil || c.wouldFitNonNull(site) || c.hasPropertyCall(x, site)) {
+		if site.operator {
+			c.maybeNull(x, site.member.X, nil)
+		} else {
+			c.maybeNull(x, site.member.X, site.member)
+		}
+		x.typ = c.definite(x.typ)
+		site.want = nil
+		return operand{expr: unitValue, typ: c.callOn(x, site).typ}
+	}
+	return c.callOtherwise(x, v, site)
+}
+
+// callOtherwise checks x.name(...) where x has no function of that name.
+func (c *checker) callOtherwise(x operand, v *variable, site *callSite) operand {
+	name := site.name.Text
+	switch {
+	case site.operator:
+		c.noOperator(x, site)
+		return c.useArgs(site)
+	case v != nil || c.hasPropertyCall(x, site):
+		read := c.propertyOf(x, site.member)
+		if len(site.args) == 0 && read.typ.kind != funcKind && (v == nil || v.scope.file.module.standard) {
+			return read // Autolang's size() and keys()
+		}
+		return c.callValue(read, site, nil)
+	case name == "invoke" && x.typ.kind == funcKind:
+		return c.callValue(x, site, nil)
+	case name == "size" && x.typ.is(stringClass) && len(site.args) == 0:
+		return operand{expr: &ir.Prim{At: at(site.span), Op: bytecode.Length, X: x.expr}, typ: c.std.integer}
+	}
+	if holder, owner := c.findVariable(site.name); holder != nil && c.isCallable(holder, site) && holder.typ.receiver {
+		return c.callValue(c.read(holder, owner, site.name), site, &x)
+	}
+	if site.candidates = nil; x.typ.kind == classKind && !x.typ.class.file.module.standard {
+		if c.gatherStatic(site, x.typ.class); len(site.candidates) > 0 {
+			return after([]ir.Expr{x.expr}, c.resolveCall(site))
+		}
+	}
+	c.unknownMember(x, site.member, site)
+	return c.useArgs(site)
+}
+
+// hasPropertyCall reports whether x has an extension property with the name that is being called.
+func (c *checker) hasPropertyCall(x operand, site *callSite) bool {
+	x.typ = c.definite(x.typ)
+	probe := callSite{name: site.name, property: true}
+	c.gatherOn(&probe, &x)
+	return site.member != nil && c.anyReceiverFits(&probe)
+}
+
+// callOperator checks an operator as the call that Kotlin's convention makes of it.
+func (c *checker) callOperator(x operand, written ast.Expr, name string, where ast.Node, w want, args ...ast.Expr) operand {
+	site := &callSite{span: where.Pos(), name: ast.Name{Span: where.Pos(), Text: name}, operator: true, want: w.typ}
+	site.member = &ast.Member{Span: site.span, X: written, Name: site.name}
+	site.args = make([]argument, len(args))
+	for i, arg := range args {
+		site.args[i].Value = arg
+	}
+	if x.typ.kind == unknownKind {
+		c.errorf(written, diag.CannotInfer, "nothing says what type %s is", c.text(written)).Hintf("write the type arguments, as in listOf<String>()")
+		x = bad
+	}
+	return c.callOn(x, site)
+}
+
+// hasOperator reports whether x has any function of a name.
+func (c *checker) hasOperator(x operand, name string) bool {
+	site := callSite{name: ast.Name{Text: name}}
+	c.gatherOn(&site, &x)
+	return c.anyReceiverFits(&site)
+}
+
+// callValue calls a function value. With this, it was written as this.f(...).
+func (c *checker) callValue(f operand, site *callSite, this *operand) operand {
+	t := f.typ
+	if t.kind != funcKind && !t.isVague() {
+		if c.hasOperator(f, "invoke") {
+			site.name.Text, site.operator = "invoke", true
+			return c.callOn(f, site)
+		}
+		c.notCallable(f, site)
+	}
+	if t.kind != funcKind || site.broken {
+		return c.useArgs(site)
+	}
+	if t.nullable {
+		c.errorf(site.name, diag.MaybeNull, "the function %s may be null", site.name.Text).Hintf("write %s?.invoke(…)", site.name.Text)
+	}
+	params := t.params()
+	if t.receiver && this == nil && len(site.args) == len(params)-1 {
+		c.eachImplicit(site.span, func(each *operand, _ *class) bool {
+			if each != nil && c.fits(each.typ, params[0]) {
+				held := *each
+				this = &held
+			}
+			return this == nil
+		})
+	}
+	call := &ir.CallValue{At: at(site.name), Fn: f.expr, Args: make([]ir.Expr, 0, len(params))}
+	if this != nil && len(params) > 0 {
+		call.Args = append(call.Args, c.coerce(*this, shift(&params), site.name).expr)
+	}
+	if len(site.args) != len(params) {
+		c.errorf(site.span, diag.WrongArguments, "%s takes %s, not %d", site.name.Text, count(len(params), "argument"), len(site.args)).Hintf("it is a %s", t)
+		return c.useArgs(site)
+	}
+	for i, arg := range site.args {
+		call.Args = append(call.Args, c.exprAs(arg.Value, params[i]).expr)
+	}
+	if t.result().is(unitClass) { // any function fits where one that gives Unit is wanted
+		return c.unit(&ir.Seq{Items: []ir.Expr{call, unitValue}})
+	}
+	return operand{expr: c.guarded(call, t.result(), site.span), typ: t.result()}
+}
+
+// useArgs checks the arguments of a call that has failed, for mistakes of their own.
+func (c *checker) useArgs(site *callSite) operand {
+	for i := range site.args {
+		if arg := &site.args[i]; !arg.done && arg.ref == nil {
+			arg.operand, arg.done = c.check(arg.Value, want{typ: invalid}), true
+		}
+	}
+	return bad
+}
+
+// invoke returns the call of f with all of its arguments. With direct, no override replaces it.
+func (c *checker) invoke(f *function, args []ir.Expr, span diag.Span, direct bool) ir.Expr {
+	if !f.scope.file.module.standard && f.scope.file.module == c.module && c.body.function() != f {
+		f.used = true
+	}
+	switch {
+	case f.closure != nil:
+		return &ir.CallValue{At: at(span), Fn: c.local(f.closure, span), Args: args}
+	case direct && f.abstract:
+		c.errorf(span, diag.Misplaced, "super.%s is abstract", f.name)
+	case len(f.selectors) > 0 && (f.virtual || f.abstract) && !direct:
+		call := &ir.CallMethod{At: at(span), Method: f.selectors[0], Args: args}
+		if !f.abstract {
+			call.Default = f.code
+		}
+		return call
+	}
+	call := &ir.Call{At: at(span), Fn: f.code, Args: args, Span: span}
+	if f.code.Builtin != nil || f.code.Host != nil {
+		first := len(args) - len(f.params) - f.reifiedCount()
+		for i, p := range f.params {
+			call.Partial = call.Partial || args[first+i] == ir.Expr(omitted) && p.constant == nil
+		}
+	}
+	if f.code.Builtin == nil || call.Partial {
+		c.need(f)
+	}
+	return call
+}

@@ -1,0 +1,183 @@
+// Package types checks a syntax tree and lowers it to a program that is ready to compile.
+//
+// Checking is bidirectional: the expected type flows into lambdas, literals and generic calls.
+// Each node is checked once, every independent mistake is reported, and the work is bounded.
+// A checked [Module] is immutable, so any number of later checks may import it at once.
+package types
+
+import (
+	"github.com/autolang/autolang/internal/ast"
+	"github.com/autolang/autolang/internal/bytecode"
+	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/ir"
+)
+
+// Input is a script or library to check.
+type Input struct {
+	Standard *Standard
+	Source   *diag.Source
+	File     *ast.File
+	Library  string // its name, or empty for a script
+	Granted  Granted
+	// Session keeps every top-level variable for later scripts, and Earlier is the script before this one.
+	Session bool
+	Earlier *Module
+}
+
+// Granted is the libraries that may be imported.
+type Granted interface {
+	// Import returns a library, or nil if there is none of that name. The error says why it cannot be used.
+	Import(name string) (*Module, error)
+	// Implicit returns the libraries that need no @import.
+	Implicit() []*Module
+	// Names lists the libraries. It is called only to word a hint.
+	Names() []string
+}
+
+// Module is a checked script or library.
+type Module struct {
+	Funcs   []*ir.Func // to compile, after which they may be dropped
+	Main    *bytecode.Func
+	Globals int // how many slots it and the scripts before it use
+	// Natives and Inputs are the @native functions and external vals that a library declares.
+	Natives []*bytecode.Host
+	Inputs  []bytecode.Input
+
+	name     string
+	standard bool
+	names    table
+	imports  []*Module
+	earlier  *Module
+}
+
+// Check checks a script or library. The module is usable only if there are no diagnostics.
+func Check(in Input) (module *Module, mistakes diag.List) {
+	module = &Module{name: in.Library, earlier: in.Earlier}
+	if in.Earlier != nil {
+		module.Globals = in.Earlier.Globals
+		module.imports = append(module.imports, in.Earlier.imports...)
+	}
+	c := &checker{std: in.Standard, module: module, granted: in.Granted, session: in.Session, work: maxWork, skipped: in.File.Skipped}
+	c.scope = &scope{file: &file{source: in.Source, assigned: in.File.Assigned, module: module}}
+	defer func() {
+		if cause := recover(); cause != nil && cause != errGaveUp {
+			panic(cause)
+		}
+		mistakes = c.mistakes
+	}()
+	if len(in.File.Stmts) > 0 {
+		c.top = in.File.Stmts[0].Pos()
+	}
+	c.imports(in.File)
+	c.topLevel(in.File.Stmts)
+	return module, nil
+}
+
+// checker is the state of checking one module, or one batch of the standard library.
+type checker struct {
+	context
+	queues
+	std      *Standard
+	module   *Module
+	granted  Granted
+	session  bool
+	locked   bool // it holds the standard library's lock
+	mistakes diag.List
+	main     *context // of the script's statements
+
+	renamed    map[string]string // by `import a.B as C`
+	quietNames bool              // an import failed, so unknown names are probably its
+	widened    int               // counts each fit of an Int to a Long or back, to rank overloads
+
+	onDemand    int         // how many top-level variables are being checked ahead of their statements
+	skipped     []diag.Span // text that the parser dropped
+	top         diag.Span   // the first thing in the script, before which an import can go
+	work, depth int
+	at          diag.Span // of the statement being checked
+}
+
+// queues hold what is declared but not yet resolved or checked.
+type queues struct {
+	classes   []*class
+	aliases   []*alias
+	functions []*function
+	variables []*variable
+	bodies    []*function
+}
+
+// context is where the checker is. Checking a declaration on demand swaps it.
+type context struct {
+	scope *scope
+	body  *body
+	flow  flow
+}
+
+// Limits that keep a check under a second, and well within the Go stack.
+const (
+	maxWork     = 12_000_000
+	maxDepth    = 12_000
+	maxMistakes = 200
+)
+
+type gaveUp struct{ _ byte }
+
+var errGaveUp = new(gaveUp)
+
+func (c *checker) spend(work int) {
+	if c.work -= work; c.work < 0 {
+		c.giveUp("the script takes too much work to check")
+	}
+}
+
+// descend counts a level of recursion. The caller undoes it with c.depth--.
+func (c *checker) descend() {
+	c.spend(2)
+	if c.depth++; c.depth > maxDepth {
+		c.giveUp("expressions or types depend on one another too deeply here")
+	}
+}
+
+func (c *checker) giveUp(message string) {
+	c.mistakes.Addf(c.at, diag.TooComplex, "%s", message).Hintf("write the types of functions and variables, and split long expressions")
+	panic(errGaveUp)
+}
+
+func (c *checker) errorf(at ast.Node, code diag.Code, format string, args ...any) *diag.Diagnostic {
+	if len(c.mistakes) == maxMistakes {
+		panic(errGaveUp)
+	}
+	for _, arg := range args {
+		if t, ok := arg.(*typ); ok && t.broken {
+			return new(diag.Diagnostic) // the type's own mistake has been reported
+		}
+	}
+	if c.locked {
+		format += " (in " + escapePercent(firstLine(c.scope.file.source, at.Pos())) + ")"
+	}
+	return c.mistakes.Addf(at.Pos(), code, format, args...)
+}
+
+// within runs work in another context.
+func (c *checker) within(other context, work func()) {
+	const weight = 12 // of a declaration checked on demand, in levels of an expression
+	saved, at := c.context, c.at
+	c.context = other
+	c.depth += weight
+	c.descend()
+	work()
+	c.depth -= weight + 1
+	c.context, c.at = saved, at
+}
+
+// text returns a node as it was written, or a stand-in if that is too long for a message.
+func (c *checker) text(n ast.Node) string {
+	const longest = 60
+	if span := n.Pos(); span.End-span.Start <= longest && span.Start < span.End {
+		if text := c.scope.file.source.Slice(span); !containsLineBreak(text) {
+			return text
+		}
+	}
+	return "the value"
+}
+
+func at(n ast.Node) ir.At { return ir.At(n.Pos().Start) }

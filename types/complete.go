@@ -1,0 +1,267 @@
+package types
+
+import (
+	"slices"
+
+	"github.com/autolang/autolang/internal/ast"
+	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/ir"
+	"github.com/autolang/autolang/internal/value"
+)
+
+// complete checks the remaining arguments of the chosen function, and builds the call.
+func (c *checker) complete(site *callSite, a *attempt) operand {
+	f := a.fn
+	c.propagate(&a.inference)
+	for i := range site.args {
+		if !site.args[i].done {
+			c.checkFunctionArgument(a, site, i, true)
+			c.constrainArgument(a, site, i)
+			c.propagate(&a.inference)
+		}
+	}
+	if argument, bound := c.violation(&a.inference); argument != nil {
+		c.outOfBounds(site, argument, bound)
+		return bad
+	}
+	failed := false
+	for i := range site.args {
+		arg, wanted := &site.args[i], c.apply(&a.inference, c.formal(a, site, i))
+		if isLookup(f, a.mapping[i]) && (c.fits(arg.typ.nonNull(), wanted) || c.fits(wanted.nonNull(), arg.typ)) {
+			continue
+		}
+		before := len(c.mistakes)
+		if arg.operand = c.coerce(arg.operand, wanted, arg.Value); len(c.mistakes) > before {
+			c.explainArgument(c.mistakes[before], site, f, a.mapping[i])
+		}
+		failed = failed || arg.typ.broken
+	}
+	for _, b := range a.vars {
+		if b.exact != nil && b.exact.sink != nil && b.lower != nil {
+			b.exact.sink.collected = c.join(b.exact.sink.collected, b.lower)
+		}
+	}
+	declared := c.resultOf(f, site.name)
+	if f.property != nil && f.property.typ != nil && f.property.storage != nil {
+		declared = f.property.typ
+	}
+	x := operand{typ: c.bounded(c.apply(&a.inference, declared), site.span), expr: c.build(site, a)}
+	if failed && declared.generic {
+		x.typ = invalid
+	}
+	if declared.kind == paramKind {
+		x.expr = c.guarded(x.expr, x.typ, site.span)
+	}
+	return c.withContract(x, f, site)
+}
+
+// checkFunctionArgument checks an argument that needed its parameter's type. Without useResult,
+// a lambda's result is left free, because it will choose the overload.
+func (c *checker) checkFunctionArgument(a *attempt, site *callSite, i int, useResult bool) {
+	arg, formal := &site.args[i], c.formal(a, site, i)
+	arg.done = true
+	lambda, isLambda := arg.Value.(*ast.Lambda)
+	if _, isFunc := arg.Value.(*ast.Func); c.asFunction(formal).kind != funcKind || !isLambda && !isFunc && arg.ref == nil {
+		if hint := c.firm(&a.inference, formal); arg.ref != nil {
+			arg.operand = c.reference(arg.ref, hint)
+		} else if formal.kind == paramKind {
+			arg.operand = c.check(arg.Value, want{typ: hint})
+		} else {
+			arg.operand = c.check(arg.Value, want{typ: c.apply(&a.inference, formal)})
+		}
+		return
+	}
+	formal = c.asFunction(formal)
+	sinks := c.settleInputs(a, formal, lambda)
+	shape := lambdaShape{receiver: formal.receiver, name: site.name.Text, passed: true}
+	shape.params = make([]*typ, len(formal.params()))
+	for j, p := range formal.params() {
+		shape.params[j] = c.apply(&a.inference, p)
+	}
+	if useResult {
+		shape.result = want{typ: c.firm(&a.inference, formal.result()), strict: a.isSettled(formal.result())}
+	}
+	switch {
+	case isLambda:
+		arg.operand = c.lambda(lambda, shape)
+	case arg.ref != nil:
+		arg.operand = c.referenceAs(arg.ref, shape)
+	default:
+		arg.operand = c.anonymousFunction(arg.Value.(*ast.Func), funcType(shape.params, unknown, shape.receiver))
+	}
+	for _, b := range sinks {
+		b.exact = b.exact.sink.collected
+	}
+}
+
+// settleInputs fixes the type arguments that a lambda's parameters depend on. Those that nothing has
+// settled and that its receiver holds are left to collect what the lambda adds, and are returned.
+func (c *checker) settleInputs(a *attempt, formal *typ, lambda *ast.Lambda) (sinks []*bounds) {
+	if lambda != nil && len(lambda.Params) == len(ownParams(formal)) {
+		for j, p := range ownParams(formal) {
+			if written := lambda.Params[j].Type; written != nil && p.generic && c.apply(&a.inference, p).partial {
+				c.constrain(&a.inference, c.resolveType(written), p, contravariant, true)
+			}
+		}
+	}
+	for j, p := range a.params {
+		b := &a.vars[j]
+		if b.exact != nil || !slices.ContainsFunc(formal.params(), func(t *typ) bool { return t.mentions(p) }) {
+			continue
+		}
+		switch solved := c.solve(b); {
+		case solved != nil && !solved.isVague():
+			if formal.result().mentions(p) && b.hint != nil && !b.rigid && !b.hint.partial && b.hint.prim != anyClass && c.fits(solved, b.hint) {
+				solved = b.hint // fold(null) { … } takes its type from where it goes
+			}
+			b.exact = solved
+		case solved != nil && solved.broken:
+			b.exact = solved
+		case formal.receiver:
+			b.exact = &typ{kind: unknownKind, partial: true, size: 1, sink: new(sink)}
+			sinks = append(sinks, b)
+		}
+	}
+	return sinks
+}
+
+// build returns the code of a call whose arguments have been checked.
+func (c *checker) build(site *callSite, a *attempt) ir.Expr {
+	f := a.fn
+	if f.code == nil && !f.copies {
+		return site.args[0].expr // a lambda is its own fun interface
+	}
+	var setUp []ir.Expr
+	args := make([]ir.Expr, 0, len(f.params)+2)
+	reordered := !slices.IsSorted(a.mapping) || f.copies
+	keep := func(x operand) ir.Expr {
+		if reordered { // arguments are evaluated in the order in which they are written
+			x = hold(x, &setUp)
+		}
+		return x.expr
+	}
+	if f.owner != nil && f.constructs == nil {
+		args = append(args, keep(*a.instance))
+	}
+	if f.receiver != nil {
+		args = append(args, keep(c.convert(*a.receiver, f.receiver, site.span)))
+	}
+	first := len(args)
+	args = args[:first+len(f.params)]
+	for i := range site.args {
+		arg, slot := &site.args[i], &args[first+a.mapping[i]]
+		if item := keep(arg.operand); !f.params[a.mapping[i]].vararg {
+			*slot = item
+		} else if arg.Spread || arg.Name.Text != "" {
+			*slot = appendItem(*slot, &ir.Spread{X: item}, site)
+		} else {
+			*slot = appendItem(*slot, item, site)
+		}
+	}
+	for i, p := range f.params {
+		if args[first+i] == nil {
+			args[first+i] = defaultArgument(f, p, i, args, site)
+		}
+	}
+	for i, p := range f.typeParams {
+		if p.reified != nil {
+			args = append(args, c.reify(c.reifiable(&a.vars[i], site), site.name))
+		}
+	}
+	c.vet(f, args, site)
+	var call ir.Expr
+	switch {
+	case f.copies:
+		call = c.construct(f.owner.primary, args[1:], candidate{}, site)
+	case f.constructs != nil:
+		call = c.construct(f, args, a.candidate, site)
+	default:
+		call = c.invoke(f, args, diag.Span{Start: site.name.Start, End: max(site.span.End, site.name.End)}, a.instance != nil && a.instance.more == viaSuper)
+	}
+	return after(setUp, operand{expr: call}).expr
+}
+
+func appendItem(list, item ir.Expr, site *callSite) ir.Expr {
+	l, _ := list.(*ir.List)
+	if l == nil {
+		l = &ir.List{At: at(site.name), Items: make([]ir.Expr, 0, len(site.args))}
+	}
+	l.Items = append(l.Items, item)
+	return l
+}
+
+func defaultArgument(f *function, p *param, index int, args []ir.Expr, site *callSite) ir.Expr {
+	switch {
+	case f.copies:
+		return &ir.Field{At: at(site.name), X: args[0], Slot: f.owner.runtime.Params[index].Slot}
+	case p.constant != nil:
+		return p.constant
+	case p.fallback != nil:
+		return omitted
+	}
+	return &ir.List{At: at(site.name)}
+}
+
+func (c *checker) reifiable(b *bounds, site *callSite) *typ {
+	t := c.solve(b)
+	if t == nil || t.kind == unknownKind {
+		c.errorf(site.name, diag.CannotInfer, "nothing says what type %s is for", site.name.Text).Hintf("write it, as in %s<String>(…)", site.name.Text)
+		return invalid
+	}
+	return t
+}
+
+// vet lets a built-in judge constant arguments, such as a regular expression.
+func (c *checker) vet(f *function, args []ir.Expr, site *callSite) {
+	if f.code == nil || f.code.Builtin == nil || f.code.Builtin.Vet == nil {
+		return
+	}
+	values := make([]value.Value, len(args))
+	for i, arg := range args {
+		if k, ok := arg.(*ir.Const); ok {
+			if values[i] = k.Value; k.Value.Kind() == value.String {
+				c.spend(2000 + 200*k.Value.Length())
+			}
+		}
+	}
+	if problem, hint := f.code.Builtin.Vet(values); problem != "" {
+		c.errorf(site.span, diag.BadPattern, "%s", problem).Hint = hint
+	}
+}
+
+func (c *checker) construct(f *function, args []ir.Expr, how candidate, site *callSite) ir.Expr {
+	k, where := f.constructs, at(site.name)
+	var instance ir.Expr = &ir.New{At: where, Type: &k.exact}
+	var setUp []ir.Expr
+	switch {
+	case how.instance != nil:
+		instance = how.instance.expr
+	case k.isAbstract() || k.mods.Has(ast.Enum) || k.decl.Kind == ast.Object:
+		c.cannotConstruct(k, site.name)
+	case k.runtime.Simple && f == k.primary && !slices.Contains(args, ir.Expr(omitted)):
+		return &ir.New{At: where, Type: &k.exact, Fields: args}
+	case how.outer != nil:
+		instance = hold(operand{expr: instance}, &setUp).expr
+		setUp = append(setUp, &ir.SetField{At: where, X: instance, Slot: k.outerSlot, Value: how.outer.expr})
+	}
+	call := &ir.Call{At: where, Fn: f.code, Args: slices.Insert(args, 0, instance), Env: c.envOf(k, site.name)}
+	return after(setUp, operand{expr: call}).expr
+}
+
+// withContract adds the smart casts that a standard function promises.
+func (c *checker) withContract(x operand, f *function, site *callSite) operand {
+	if !f.scope.file.module.standard {
+		return x
+	}
+	switch f.name {
+	case "require", "check", "assert":
+		c.flow, _ = c.outcomes(site.args[0].operand)
+	case "requireNotNull", "checkNotNull":
+		c.flow = c.flow.with(c.notNull(site.args[0].operand)...)
+	case "isNullOrEmpty", "isNullOrBlank":
+		if site.receiver != nil {
+			return c.test(x.expr, c.flow, c.flow.with(c.notNull(*site.receiver)...))
+		}
+	}
+	return x
+}

@@ -1,0 +1,315 @@
+package types
+
+import (
+	"slices"
+
+	"github.com/autolang/autolang/internal/ast"
+	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/ir"
+	"github.com/autolang/autolang/internal/value"
+)
+
+// A constructor is a function that takes a blank instance, fills it in and returns it.
+
+func (c *checker) declareConstructors(k *class) {
+	d := k.decl
+	if k.isInterface() || k.isExternal() {
+		return
+	}
+	k.primary = c.newConstructor(k, d.Params, d.CtorMods, k.nameSpan())
+	k.primary.broken = d.Broken
+	k.primary.synthesize = func(c *checker) ir.Expr { return c.primaryBody(k) }
+	simple := k.super == nil && k.env == nil && k.outerSlot < 0
+	for i, p := range d.Params {
+		if simple = simple && p.Property; p.Property {
+			c.declareParamProperty(k, p, k.primary.params[i])
+		} else if k.mods.Has(ast.Data) {
+			c.errorf(p.Name, diag.Misplaced, "each parameter of a data class must be a val or var").Hintf("write val %s", p.Name.Text).Fix(p.Before(), "val ")
+			c.declareParamProperty(k, p, k.primary.params[i])
+		}
+	}
+	for _, member := range d.Members {
+		switch m := member.(type) {
+		case *ast.Constructor:
+			f := c.newConstructor(k, m.Params, m.Mods, m.Span)
+			f.synthesize = func(c *checker) ir.Expr { return c.secondaryBody(k, m) }
+			k.constructors = append(k.constructors, f)
+		case *ast.Init:
+			simple = false
+		case *ast.Var:
+			simple = simple && (m.Mods.Has(ast.Static) || m.Value == nil && hasCode(m.Getter))
+		}
+	}
+	if k.runtime.Simple = simple; d.HasPrimary || len(k.constructors) == 0 {
+		k.constructors = slices.Insert(k.constructors, 0, k.primary)
+	}
+	if k.mods.Has(ast.Data) && d.Kind != ast.Object {
+		declareCopy(k)
+	}
+}
+
+func (c *checker) newConstructor(k *class, params []*ast.Param, mods ast.Modifiers, span diag.Span) *function {
+	f := c.blankFunction(k.name, span, k)
+	f.mods, f.constructs, f.typeParams, f.result, f.params = mods, k, k.typeParams, k.self, c.resolveParams(params)
+	c.need(f)
+	return f
+}
+
+func (c *checker) declareParamProperty(k *class, written *ast.Param, p *param) {
+	decl := &ast.Var{Span: written.Span, Mods: written.Mods, Mutable: written.Mutable, Binding: ast.Binding{Name: written.Name}}
+	v := &variable{
+		access: access{written.Mods, k, c.scope}, name: p.name, typ: c.insideType(p), decl: decl,
+		mutable: written.Mutable, owner: k, fromParam: true, state: finished,
+	}
+	v.root = path{variable: v, stable: !v.mutable}
+	c.enterVariable(k.members.enter(v.name), v, written.Name)
+	c.addProperty(k, v)
+}
+
+// declareCopy adds a data class's copy. It has no code, as each call becomes one of the constructor.
+func declareCopy(k *class) {
+	f := &function{access: access{class: k, scope: k.inside}, name: "copy", owner: k, result: k.self, copies: true, signature: finished, broken: k.broken}
+	for _, p := range k.primary.params {
+		f.params = append(f.params, &param{name: p.name, typ: p.typ, fallback: &ast.Bad{}})
+	}
+	n := k.members.enter("copy")
+	n.funcs = append(n.funcs, f)
+}
+
+// constructing returns the context in which a class's initializers run.
+func (c *checker) constructing(k *class) *context {
+	if k.building == nil {
+		if k.primary == nil {
+			return &context{scope: k.inside, body: &body{label: new(ir.Label)}}
+		}
+		inside := c.enterFunction(k.primary)
+		k.building = &inside
+	}
+	return k.building
+}
+
+func (c *checker) primaryBody(k *class) ir.Expr {
+	this := c.peekThis(c.scope.this, k.nameSpan())
+	items := k.storeEnv(this)
+	if k.constructors[0] == k.primary {
+		items = append(items, c.callSuper(k, this, nil))
+	}
+	for _, v := range k.properties {
+		if v.fromParam {
+			items = append(items, &ir.SetField{X: this.expr, Slot: v.slot, Value: c.scope.names.find(v.name).variable.storage})
+		}
+	}
+	stored := k.properties
+	for _, member := range k.decl.Members {
+		if init, ok := member.(*ast.Init); ok {
+			items = append(items, c.block(init.Body, statement).expr)
+		}
+		for len(stored) > 0 && stored[0].fromParam {
+			stored = stored[1:]
+		}
+		if len(stored) > 0 && stored[0].decl == member {
+			items = append(items, c.storeInitial(shift(&stored), this))
+		}
+	}
+	for _, v := range k.properties {
+		c.finishProperty(k, v)
+	}
+	return &ir.Seq{Items: append(items, this.expr)}
+}
+
+func (k *class) storeEnv(this operand) []ir.Expr {
+	if k.env == nil {
+		return nil
+	}
+	return []ir.Expr{&ir.SetField{X: this.expr, Slot: k.envSlot, Value: k.env.Self}}
+}
+
+func (c *checker) storeInitial(v *variable, this operand) ir.Expr {
+	if v.slot < 0 {
+		return unitValue
+	}
+	if v.state == pending {
+		c.initialize(v)
+	}
+	if v.initializer == nil {
+		return unitValue
+	}
+	return &ir.SetField{At: at(v.decl), X: this.expr, Slot: v.slot, Value: v.initializer}
+}
+
+// finishProperty checks what can be judged only once a property's type is known.
+func (c *checker) finishProperty(k *class, v *variable) {
+	t, name := c.typeOf(v, v.decl.Name), v.decl.Name
+	if v.slot >= 0 && !v.fromParam {
+		k.runtime.Fields[v.slot].Type = c.describe(t, k.typeParams)
+		assigns := func(member ast.Node) bool {
+			_, isInit := member.(*ast.Init)
+			_, isConstructor := member.(*ast.Constructor)
+			return isInit || isConstructor
+		}
+		if v.initializer == nil && !v.mods.Has(ast.Lateinit) && !k.broken && !t.broken && !slices.ContainsFunc(k.decl.Members, assigns) {
+			c.errorf(name, diag.Uninitialized, "%s is never given a value", v.name).Hintf("give it one with =, or in an init block")
+		}
+	}
+	if v.overrides != nil {
+		if wanted := c.typeOf(v.overrides, name).substitute(v.overridesIn.argument); !c.fits(t, wanted) {
+			c.errorf(name, diag.TypeMismatch, "%s must be %s, like what it overrides, not %s", v.name, wanted, t)
+		}
+	}
+}
+
+// callSuper runs the superclass's constructor on this, with the arguments of delegate or else of the header.
+func (c *checker) callSuper(k *class, this operand, delegate *ast.Call) ir.Expr {
+	site := &callSite{span: k.nameSpan(), broken: k.broken}
+	for i, written := range k.decl.Supers {
+		if written.Called || i == 0 {
+			site.span = written.Type.Span
+			site.setArgs(written.Args)
+		}
+	}
+	if delegate != nil {
+		site.span = delegate.Span
+		site.setArgs(delegate.Args)
+	}
+	if k.super == nil || k.mods.Has(ast.Enum) {
+		if c.useArgs(site); len(site.args) > 0 && !k.broken {
+			c.errorf(site.span, diag.WrongArguments, "%s extends no class that takes arguments", k.name)
+		}
+		return unitValue
+	}
+	if k.enumEntry != nil {
+		site.setArgs(k.enumEntry.Args)
+	}
+	return c.initializeAs(c.asSuper(k.self, k.super), this, site)
+}
+
+// initializeAs calls the constructor of t that fits the site, on an instance that exists.
+func (c *checker) initializeAs(t *typ, instance operand, site *callSite) ir.Expr {
+	site.name = ast.Name{Span: site.span, Text: t.class.name}
+	for _, f := range t.class.constructors {
+		site.add(candidate{fn: f, instance: &instance, fixed: t})
+	}
+	return c.resolveCall(site).expr
+}
+
+func (c *checker) secondaryBody(k *class, d *ast.Constructor) ir.Expr {
+	this := c.peekThis(c.scope.this, d)
+	items := k.storeEnv(this)
+	if d.Delegate != nil && isThis(d.Delegate.Fn) {
+		site := &callSite{span: d.Delegate.Span}
+		site.setArgs(d.Delegate.Args)
+		items = append(items, c.initializeAs(k.self, this, site))
+	} else {
+		if len(k.primary.params) > 0 {
+			c.errorf(d, diag.Misplaced, "this constructor must call the primary one").Hintf("write constructor(…) : this(…)")
+		}
+		if k.constructors[0] != k.primary {
+			items = append(items, c.callSuper(k, this, d.Delegate))
+		}
+		items = append(items, &ir.Call{At: at(d), Fn: k.primary.code, Args: []ir.Expr{this.expr}, Env: c.envOf(k, d)})
+	}
+	if d.Body != nil {
+		c.body.noReturn, c.body.result = false, c.std.unit
+		items = append(items, &ir.Block{Label: c.body.label, Body: c.block(d.Body, statement).expr})
+		c.body.label = new(ir.Label)
+	}
+	return &ir.Seq{Items: append(items, this.expr)}
+}
+
+func isThis(e ast.Expr) bool {
+	_, ok := e.(*ast.This)
+	return ok
+}
+
+func (c *checker) envOf(k *class, where ast.Node) ir.Expr {
+	if k.env == nil {
+		return nil
+	}
+	return c.local(k.closure, where)
+}
+
+// declareInstances makes the globals that hold an object or the entries of an enum.
+func (c *checker) declareInstances(k *class) {
+	if k.decl.Kind == ast.Object && k.decl.Name.Text != "" && k.enumEntry == nil {
+		k.instance = c.singleton(k, k.decl.Name, k, nil, nil)
+	}
+	if !k.mods.Has(ast.Enum) {
+		return
+	}
+	for ordinal, entry := range k.decl.Entries {
+		of, args := k, entry.Args
+		if len(entry.Members) > 0 {
+			of, args = c.newClass(&ast.Class{Span: entry.Span, Name: entry.Name, Members: entry.Members}, k.inside, k), nil
+			of.header, of.enumEntry = finished, entry
+			c.inherit(of, k.self)
+		}
+		fields := []ir.Expr{constant(value.OfString(entry.Name.Text)), constant(value.OfInt(ordinal))}
+		v := c.singleton(k, entry.Name, of, fields, args)
+		v.entry = true
+		k.entries = append(k.entries, v)
+		c.enterVariable(k.statics.enter(v.name), v, entry.Name)
+	}
+	c.declareEnumStatics(k)
+}
+
+// singleton returns a global of type k that is made, as an instance of `of`, on first use.
+func (c *checker) singleton(k *class, name ast.Name, of *class, fields []ir.Expr, args []ast.Arg) *variable {
+	v := &variable{access: access{class: k, scope: c.scope}, name: name.Text, typ: k.self, slot: -1, state: finished}
+	v.root = path{variable: v, stable: true}
+	c.makeGlobal(v)
+	f := c.staticFunction(k, name.Text, name.Span, k.self, func(c *checker) ir.Expr {
+		site := &callSite{span: name.Span, broken: k.broken}
+		site.setArgs(args)
+		// It is stored before it is filled in, so that its initializers can refer to it.
+		return &ir.Seq{Items: []ir.Expr{
+			&ir.Assign{At: at(name), Var: v.storage, Value: &ir.New{At: at(name), Type: &of.exact, Fields: fields}},
+			c.initializeAs(of.self, operand{expr: v.storage, typ: of.self}, site),
+		}}
+	})
+	v.storage.Global.Init = f.code
+	return v
+}
+
+func (c *checker) staticFunction(k *class, name string, span diag.Span, result *typ, synthesize func(*checker) ir.Expr) *function {
+	f := c.blankFunction(name, span, k)
+	f.owner, f.result, f.synthesize = nil, result, synthesize
+	c.need(f)
+	return f
+}
+
+func (c *checker) declareEnumStatics(k *class) {
+	span := k.decl.Name.Span
+	all := c.staticFunction(k, "values", span, c.standardOf("Array", k.self), func(*checker) ir.Expr {
+		list := &ir.List{At: at(span)}
+		for _, entry := range k.entries {
+			list.Items = append(list.Items, entry.storage)
+		}
+		return list
+	})
+	k.runtime.Entries = all.code.Closure()
+	entries := &variable{access: all.access, name: "entries", typ: c.standardOf("List", k.self), slot: -1, getter: all, state: finished}
+	entries.root = path{variable: entries}
+
+	byName := c.staticFunction(k, "valueOf", span, k.self, func(c *checker) ir.Expr {
+		find := c.standardValue("enumEntryNamed").funcs[0]
+		c.need(find)
+		args := []ir.Expr{&ir.Call{Fn: all.code}, c.scope.names.find("value").variable.storage, constant(value.OfString(k.name))}
+		return &ir.Call{At: at(span), Fn: find.code, Args: args}
+	})
+	byName.params = []*param{{name: "value", typ: c.std.text}}
+
+	k.statics.enter("values").funcs = []*function{all}
+	k.statics.enter("valueOf").funcs = []*function{byName}
+	k.statics.enter("entries").variable = entries
+}
+
+// objectExpression checks `object : T { ... }`.
+func (c *checker) objectExpression(d *ast.Class) operand {
+	k, setUp := c.localClass(d)
+	blank := operand{expr: &ir.New{At: at(d), Type: &k.exact}, typ: k.self}
+	if k.primary == nil {
+		return bad
+	}
+	made := &ir.Call{At: at(d), Fn: k.primary.code, Args: []ir.Expr{blank.expr}, Env: c.envOf(k, d)}
+	return operand{expr: &ir.Seq{Items: []ir.Expr{setUp, made}}, typ: k.self}
+}

@@ -1,0 +1,217 @@
+package types
+
+import (
+	"slices"
+
+	"github.com/autolang/autolang/internal/ast"
+	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/ir"
+)
+
+// condition checks a Boolean, and returns what is known if it is true and if it is false.
+func (c *checker) condition(e ast.Expr) (test ir.Expr, yes, no flow) {
+	x := c.exprAs(e, c.std.boolean)
+	yes, no = c.outcomes(x)
+	return x.expr, yes, no
+}
+
+// outcome gathers the branches of an if, when or try.
+type outcome struct {
+	typ  *typ
+	flow flow
+}
+
+func newOutcome() outcome { return outcome{flow: flow{dead: true}} }
+
+// branch checks one branch, starting from a flow.
+func (c *checker) branch(o *outcome, b *ast.Block, from flow, w want) ir.Expr {
+	c.flow = from
+	if w.typ == nil && o.typ != nil && o.typ.prim == notPrimitive {
+		w.typ = o.typ
+	}
+	x := c.block(b, w)
+	if w.use != asStatement {
+		o.typ = c.join(o.typ, x.typ)
+	}
+	o.flow = c.merge(o.flow, c.flow)
+	return x.expr
+}
+
+// conclude ends a construct whose branches have all been checked.
+func (c *checker) conclude(o *outcome, e ir.Expr, w want) operand {
+	if c.flow = o.flow; w.use == asStatement || o.typ == nil {
+		return c.unit(e)
+	}
+	return operand{expr: e, typ: o.typ}
+}
+
+// asUnit returns a construct that gives no value because a branch is missing.
+func (c *checker) asUnit(x operand, w want) operand {
+	if w.use == asStatement {
+		return x
+	}
+	return after([]ir.Expr{x.expr}, c.unit(unitValue))
+}
+
+func (c *checker) ifExpr(e *ast.If, w want) operand {
+	if w.use == asValue && w.strict && w.typ.is(unitClass) {
+		return c.asUnit(c.ifExpr(e, statement), w)
+	}
+	test, yes, no := c.condition(e.Cond)
+	o, node := newOutcome(), &ir.If{At: at(e), Cond: test}
+	if e.Else != nil {
+		node.Then = c.branch(&o, e.Then, yes, w)
+		node.Else = c.branch(&o, e.Else, no, w)
+		return c.conclude(&o, node, w)
+	}
+	node.Then = c.branch(&o, e.Then, yes, statement)
+	o.flow = c.merge(o.flow, no)
+	x := c.asUnit(c.conclude(&o, node, statement), w)
+	if w.use == asValue && (w.typ == nil || !w.typ.broken && !(w.strict && w.typ.prim == anyClass)) {
+		c.errorf(diag.Span{Start: e.Start, End: e.Start + 2}, diag.MissingBranch, "this if gives a value, so it needs an else").Hintf("add else and a value")
+		return bad
+	}
+	return x
+}
+
+func (c *checker) try(e *ast.Try, w want) operand {
+	if e.Finally != nil {
+		c.body.finallies++
+	}
+	anywhere := c.forgetAssigned(c.flow, e.Span) // what holds wherever an exception interrupts
+	o := newOutcome()
+	node := &ir.Try{At: at(e), Body: c.branch(&o, e.Body, c.flow, w)}
+	if len(e.Catches) > 0 {
+		node.Caught = new(ir.Var)
+		rest := &node.Catch
+		for _, clause := range e.Catches {
+			choice := c.catch(&o, clause, node.Caught, anywhere, w)
+			*rest, rest = choice, &choice.Else
+		}
+		*rest = &ir.Throw{At: at(e), X: node.Caught}
+	}
+	if e.Finally != nil {
+		c.body.finallies--
+		c.flow = anywhere
+		node.Finally = c.block(e.Finally, statement).expr
+		o.flow = c.forgetAssigned(o.flow, e.Finally.Span)
+		o.flow.dead = o.flow.dead || c.flow.dead
+	}
+	return c.conclude(&o, node, w)
+}
+
+func (c *checker) catch(o *outcome, clause ast.Catch, caught *ir.Var, from flow, w want) *ir.If {
+	t := c.standardClass("Exception").self
+	if written := clause.Var.Type; written != nil {
+		if t = c.resolveType(written); !c.fits(t, c.standardClass("Throwable").self) {
+			c.errorf(written, diag.TypeMismatch, "%s is not an exception, so it cannot be caught", t).Hintf("catch Exception")
+			t = invalid
+		}
+	}
+	outer := c.scope
+	c.scope = outer.child()
+	v := c.declareLocal(clause.Var.Name, t, false)
+	handle := &ir.Seq{Items: []ir.Expr{&ir.Declare{Var: v.storage, Value: caught}, c.branch(o, clause.Body, from, w)}}
+	c.scope = outer
+	return &ir.If{At: at(clause.Var.Name), Cond: c.isExpr(caught, t, clause.Var.Name), Then: handle}
+}
+
+// leave returns a jump to a label of target, which unwinds if a lambda or a finally is in the way.
+func (c *checker) leave(label *ir.Label, target *body, finallies int, result ir.Expr, where ast.Node) operand {
+	jump := &ir.Break{At: at(where), Label: label, Value: result, Far: target != c.body || target.finallies > finallies}
+	if jump.Far && label.Token == nil {
+		label.Token = new(ir.Var)
+	}
+	return operand{expr: jump, typ: c.std.nothing}
+}
+
+func (c *checker) returnExpr(e *ast.Return) operand {
+	target := c.returnTarget(e)
+	if target == nil {
+		if e.Value != nil {
+			c.check(e.Value, want{typ: invalid})
+		}
+		return operand{expr: unitValue, typ: c.std.nothing}
+	}
+	x := c.unit(unitValue)
+	switch result := target.result; {
+	case e.Value != nil && result != nil && result.is(unitClass) && !target.isLambda:
+		if x = c.expr(e.Value); !c.fits(x.typ, result) {
+			c.errorf(e.Value, diag.TypeMismatch, "%s returns nothing, but this is %s", target.name, x.typ).
+				Hintf("declare its result, as in fun %s(…): %s", target.name, x.typ)
+			target.result, target.fn.result = invalid, invalid
+		}
+	case e.Value != nil && result != nil && result.is(unitClass):
+		x = after([]ir.Expr{c.expr(e.Value).expr}, x)
+	case e.Value != nil && result != nil:
+		x = c.exprAs(e.Value, result)
+	case e.Value != nil:
+		x = c.check(e.Value, want{typ: target.hint})
+	case result != nil && !c.fits(x.typ, result):
+		c.errorf(e, diag.TypeMismatch, "this return needs a value, of type %s", result)
+	}
+	target.returned = c.join(target.returned, x.typ)
+	return c.leave(target.label, target, 0, x.expr, e)
+}
+
+func (c *checker) returnTarget(e *ast.Return) *body {
+	for b := c.body; b != nil; b = b.parent {
+		switch {
+		case b.noReturn:
+			c.errorf(e, diag.Misplaced, "there is no function to return from here")
+			return nil
+		case e.Label == "" && (!b.seeThru || !b.passed), e.Label != "" && e.Label == b.name:
+			return b // a lambda that is only stored has nothing else to return from
+		case !b.isLambda:
+			if !c.isConfused() {
+				c.errorf(e, diag.UnknownName, "there is no lambda or function called %s around this return", e.Label).Hint = c.returnHint()
+			}
+			return nil
+		}
+	}
+	return nil
+}
+
+func (c *checker) returnHint() string {
+	if c.body.isLambda && c.body.name != "" {
+		return "write return@" + c.body.name
+	}
+	return "write return"
+}
+
+// isConfused reports whether the current lambda is an argument of a call that has a mistake.
+func (c *checker) isConfused() bool {
+	for b := c.body; b != nil; b = b.parent {
+		if b.confused {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *checker) jump(e *ast.Jump) operand {
+	for b := c.body; b != nil; b = b.parent {
+		for _, l := range slices.Backward(b.loops) {
+			if e.Label != "" && e.Label != l.label {
+				continue
+			}
+			if e.Continue {
+				l.continued = c.merge(l.continued, c.flow)
+				return c.leave(&l.next, b, l.finallies, unitValue, e)
+			}
+			if b != c.body {
+				c.flow = flow{unset: l.entry.unset}
+			}
+			l.broken = c.merge(l.broken, c.flow)
+			return c.leave(&l.exit, b, l.finallies, unitValue, e)
+		}
+		if !b.isLambda || !b.passed && !b.confused {
+			break
+		}
+	}
+	d := c.errorf(e, diag.Misplaced, "there is no loop for %s here", c.text(e))
+	if c.body.isLambda {
+		d.Hint = c.returnHint() + " to skip an element, or use a for loop"
+	}
+	return operand{expr: unitValue, typ: c.std.nothing}
+}

@@ -1,0 +1,370 @@
+package types
+
+import (
+	"github.com/autolang/autolang/internal/ast"
+	"github.com/autolang/autolang/internal/bytecode"
+	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/ir"
+	"github.com/autolang/autolang/internal/value"
+)
+
+// operand is a checked expression.
+type operand struct {
+	expr ir.Expr
+	typ  *typ
+	path *path // if it reads a variable or property
+	more *extra
+}
+
+// extra is what few operands need.
+type extra struct {
+	branches  bool // it is a test, and yes and no are what is known after it
+	yes, no   flow
+	ifNotNull []fact
+
+	static *class // it names a class, and may not be a value
+	pkg    string // it names a package
+	lambda *ir.Func
+	joined *ir.Template // it is a + on strings, which the next + can extend
+}
+
+func (x operand) isStable() bool { return x.path != nil && x.path.stable }
+
+// checked lets an operand stand in a syntax tree, so that one construct can be checked as another.
+type checked struct {
+	diag.Span
+	operand
+}
+
+func known(x operand, where ast.Node) *checked { return &checked{where.Pos(), x} }
+
+// want is what the place of an expression asks of it.
+type want struct {
+	typ    *typ
+	strict bool // typ is required, not a hint
+	use    usage
+}
+
+type usage uint8
+
+const (
+	asValue usage = iota
+	perhaps       // the last statement of a lambda or script: a value if it can be one
+	asStatement
+)
+
+var (
+	statement = want{use: asStatement}
+	unitValue = constant(value.UnitValue())
+	nullValue = constant(value.NullValue())
+	omitted   = constant(value.Value{})
+	bad       = operand{expr: unitValue, typ: invalid}
+)
+
+func constant(v value.Value) *ir.Const { return &ir.Const{Value: v} }
+
+func (w want) hint() want { return want{typ: w.typ} }
+
+func (c *checker) unit(e ir.Expr) operand { return operand{expr: e, typ: c.std.unit} }
+
+func (c *checker) expr(e ast.Expr) operand { return c.check(e, want{}) }
+
+func (c *checker) exprAs(e ast.Expr, t *typ) operand { return c.check(e, want{typ: t, strict: true}) }
+
+// check checks any expression or statement.
+func (c *checker) check(e ast.Node, w want) operand {
+	x := c.value(c.qualifier(e, w), e)
+	if x.typ.is(nothingClass) {
+		c.flow.dead = true
+	}
+	if w.strict && w.use == asValue {
+		return c.coerce(x, w.typ, e)
+	}
+	return x
+}
+
+// qualifier is check for what stands before a dot, which may name a class or package.
+func (c *checker) qualifier(e ast.Node, w want) operand {
+	c.descend()
+	x := c.dispatch(e, w)
+	c.depth--
+	return x
+}
+
+func (c *checker) dispatch(node ast.Node, w want) operand {
+	switch e := node.(type) {
+	case *checked:
+		return e.operand
+	case *ast.Ident:
+		return c.ident(ast.Name(*e), w)
+	case *ast.Member:
+		return c.selector(e)
+	case *ast.Call:
+		return c.call(e, w)
+	case *ast.Binary:
+		return c.binary(e, w)
+	case *ast.IntLit, *ast.FloatLit, *ast.StringLit, *ast.CharLit, *ast.BoolLit, *ast.NullLit:
+		return operand{expr: literal(e, invalid), typ: c.literalType(e, w.typ)}
+	case *ast.Template:
+		return c.template(e)
+	case *ast.Paren:
+		return c.check(e.X, w)
+	case *ast.Unary:
+		return c.unary(e, w)
+	case *ast.InfixCall:
+		return c.infix(e, w)
+	case *ast.Worded:
+		return c.worded(e)
+	case *ast.Index:
+		return c.index(e)
+	case *ast.Is:
+		return c.typeTest(c.expr(e.X), e.Type, e.Negated, e)
+	case *ast.As:
+		return c.cast(e)
+	case *ast.This:
+		return c.thisExpr(e)
+	case *ast.SuperRef:
+		c.errorf(e, diag.Misplaced, "super is not a value").Hintf("write super.name, or this")
+		return bad
+	case *ast.Lambda:
+		return c.lambdaOrLiteral(e, w.typ)
+	case *ast.Ref:
+		return c.reference(c.prepareReference(e), w.typ)
+	case *ast.Collection:
+		return c.collection(e, w.typ)
+	}
+	return c.control(node, w)
+}
+
+func (c *checker) control(node ast.Node, w want) operand {
+	switch e := node.(type) {
+	case *ast.If:
+		return c.ifExpr(e, w)
+	case *ast.When:
+		return c.when(e, w)
+	case *ast.Try:
+		return c.try(e, w)
+	case *ast.Return:
+		return c.returnExpr(e)
+	case *ast.Jump:
+		return c.jump(e)
+	case *ast.Throw:
+		thrown := c.exprAs(e.X, c.standardClass("Throwable").self)
+		return operand{expr: &ir.Throw{At: at(e), X: thrown.expr}, typ: c.std.nothing}
+	case *ast.Assign:
+		return c.assign(e)
+	case *ast.For:
+		return c.unit(c.forLoop(e))
+	case *ast.While:
+		return c.unit(c.while(e))
+	case *ast.Block:
+		return c.block(e, w)
+	case *ast.Func:
+		return c.anonymousFunction(e, w.typ)
+	case *ast.Class:
+		return c.objectExpression(e)
+	}
+	return bad
+}
+
+// literal returns the value of a literal as a t, or nil if e is something else.
+func literal(e ast.Expr, t *typ) *ir.Const {
+	switch e := e.(type) {
+	case *ast.IntLit:
+		if t.prim == doubleClass {
+			return constant(value.OfFloat(float64(e.Value)))
+		}
+		return constant(value.OfInt(e.Value))
+	case *ast.FloatLit:
+		return constant(value.OfFloat(e.Value))
+	case *ast.StringLit:
+		return constant(value.OfString(e.Value))
+	case *ast.CharLit:
+		return constant(value.OfChar(e.Value))
+	case *ast.BoolLit:
+		return constant(value.OfBool(e.Value))
+	case *ast.NullLit:
+		return nullValue
+	case *ast.Ident:
+		if e.Text == absent {
+			return omitted
+		}
+	}
+	return nil
+}
+
+// absent, as the default of a @native function's parameter, tells the host that the argument was left out.
+const absent = "__ABSENT__"
+
+func (c *checker) literalType(e ast.Expr, hint *typ) *typ {
+	switch e := e.(type) {
+	case *ast.IntLit:
+		if e.Long || hint != nil && hint.prim == longClass {
+			return c.std.long
+		}
+		return c.std.integer
+	case *ast.FloatLit:
+		return c.std.double
+	case *ast.StringLit:
+		return c.std.text
+	case *ast.CharLit:
+		return c.std.char
+	case *ast.BoolLit:
+		return c.std.boolean
+	}
+	return c.std.nothing.orNull()
+}
+
+func (c *checker) template(e *ast.Template) operand {
+	t := &ir.Template{At: at(e), Parts: make([]ir.Expr, len(e.Parts))}
+	for i, part := range e.Parts {
+		x := c.expr(part)
+		if t.Parts[i] = x.expr; i < len(e.Parts)-1 {
+			t.Parts[i] = textNow(x, part)
+		}
+	}
+	if len(t.Parts) == 0 {
+		t.Parts = []ir.Expr{constant(value.OfString(""))}
+	}
+	return operand{expr: t, typ: c.std.text}
+}
+
+// textNow turns x to text at once, unless nothing evaluated later could change how it prints.
+func textNow(x operand, where ast.Node) ir.Expr {
+	if x.typ.prim > anyClass {
+		return x.expr
+	}
+	return &ir.Template{At: at(where), Parts: []ir.Expr{x.expr}}
+}
+
+// converts reports whether a from becomes a to by a conversion.
+func (c *checker) converts(from, to *typ) bool {
+	if from.nullable && !to.nullable {
+		return false
+	}
+	switch to.prim {
+	case doubleClass:
+		return from.prim == intClass || from.prim == longClass || from.prim == mixedClass
+	case stringClass:
+		return !from.nullable && from.isStandard("StringBuilder")
+	}
+	return false
+}
+
+// convert returns x as a t, which it must fit or convert to.
+func (c *checker) convert(x operand, t *typ, where ast.Node) operand {
+	switch {
+	case t == nil || !c.converts(x.typ, t):
+		return x
+	case t.prim == stringClass:
+		return operand{expr: &ir.Template{At: at(where), Parts: []ir.Expr{x.expr}}, typ: c.std.text}
+	}
+	return operand{expr: toDouble(x.expr), typ: c.std.double.withNull(x.typ.nullable)}
+}
+
+func toDouble(e ir.Expr) ir.Expr {
+	if k, ok := e.(*ir.Const); ok && k.Value.IsInt() {
+		return constant(value.OfFloat(float64(k.Value.Int())))
+	}
+	return &ir.Prim{Op: bytecode.IntToFloat, X: e}
+}
+
+// accepts reports whether coerce would succeed.
+func (c *checker) accepts(x operand, t *typ) bool {
+	return c.fits(x.typ, t) || c.converts(x.typ, t) || c.convertsResult(x, t)
+}
+
+// convertsResult reports whether x is a lambda, just written, whose result converts to that of t.
+func (c *checker) convertsResult(x operand, t *typ) bool {
+	return x.more != nil && x.more.lambda != nil && t.kind == funcKind && t.result().prim == doubleClass &&
+		c.converts(x.typ.result(), t.result()) && c.fits(x.typ, funcType(t.params(), unknown, false))
+}
+
+// coerce returns x as a t, or reports that it is not one.
+func (c *checker) coerce(x operand, t *typ, where ast.Node) operand {
+	switch {
+	case c.fits(x.typ, t):
+		return x
+	case c.converts(x.typ, t):
+		return c.convert(x, t, where)
+	case c.convertsResult(x, t):
+		x.more.lambda.Body = toDouble(x.more.lambda.Body)
+		return operand{expr: x.expr, typ: t}
+	}
+	if t.kind == classKind && t.class.mods.Has(ast.FunInterface) && x.typ.kind == funcKind && c.fits(x.typ, c.asFunction(t)) {
+		return operand{expr: x.expr, typ: t.nonNull()}
+	}
+	if t.isStandard("Array") && isList(x.expr) && c.fits(x.typ, c.standardOf("List", t.args[0])) {
+		// Autolang's Array gives an Array back from the functions where Kotlin's gives a List.
+		return operand{expr: &ir.List{At: at(where), Items: []ir.Expr{&ir.Spread{X: x.expr}}}, typ: t}
+	}
+	c.mismatch(x, t, where)
+	return operand{expr: x.expr, typ: invalid}
+}
+
+// isList reports whether e is the result of a standard function, other than one that makes a read-only list.
+func isList(e ir.Expr) bool {
+	call, ok := e.(*ir.Call)
+	return ok && call.Fn.Standard && call.Fn.Name != "listOf" && call.Fn.Name != "emptyList"
+}
+
+// hold returns x in a form that can be evaluated twice, and adds to setUp what that needs.
+func hold(x operand, setUp *[]ir.Expr) operand {
+	switch e := x.expr.(type) {
+	case *ir.Const:
+		return x
+	case *ir.Var:
+		if !e.Mutable && e.Global == nil {
+			return x
+		}
+	}
+	temporary := new(ir.Var)
+	*setUp = append(*setUp, &ir.Declare{Var: temporary, Value: x.expr})
+	x.expr = temporary
+	return x
+}
+
+// after returns x, evaluated after setUp.
+func after(setUp []ir.Expr, x operand) operand {
+	if len(setUp) > 0 {
+		x.expr = &ir.Seq{Items: append(setUp, x.expr)}
+	}
+	return x
+}
+
+// collection checks [1, 2], {1, 2} and {"a": 1}.
+func (c *checker) collection(e *ast.Collection, hint *typ) operand {
+	name, through, arity := "Array", "Iterable", 1
+	switch e.Kind {
+	case ast.SetLiteral:
+		name = "MutableSet"
+	case ast.MapLiteral:
+		name, through, arity = "MutableMap", "Map", 2
+	}
+	wants, joined := make([]want, arity), make([]*typ, arity)
+	for i := range wants {
+		if len(e.TypeArgs) == arity {
+			wants[i] = want{typ: c.resolveType(e.TypeArgs[i]), strict: true}
+		} else if hint != nil && c.asStandard(hint, through) != nil {
+			t := c.asStandard(hint, through).args[i]
+			wants[i] = want{typ: t, strict: !t.partial}
+		}
+	}
+	items := make([]ir.Expr, len(e.Items))
+	for i, item := range e.Items {
+		x := c.check(item, wants[i%arity])
+		items[i], joined[i%arity] = x.expr, c.join(joined[i%arity], x.typ)
+	}
+	for i, w := range wants {
+		if w.strict {
+			joined[i] = w.typ
+		} else if joined[i] == nil {
+			joined[i] = unknown
+		}
+	}
+	t := c.bounded(c.standardOf(name, joined...), e)
+	if e.Kind == ast.ArrayLiteral {
+		return operand{expr: &ir.List{At: at(e), Items: items}, typ: t}
+	}
+	return operand{expr: &ir.Table{At: at(e), IsSet: arity == 1, Items: items}, typ: t}
+}

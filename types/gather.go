@@ -1,0 +1,250 @@
+package types
+
+import (
+	"slices"
+
+	"github.com/autolang/autolang/internal/ast"
+	"github.com/autolang/autolang/internal/diag"
+)
+
+// callSite is a call, or the use of an extension property, while its function is being chosen.
+type callSite struct {
+	span     diag.Span
+	name     ast.Name
+	member   *ast.Member // if it was written with a dot
+	receiver *operand
+	operator bool // it was written as an operator, so its name should not be shown
+	property bool
+	broken   bool
+
+	typeArgs []*typ
+	args     []argument
+	want     *typ
+
+	candidates []candidate
+	level      int         // of the candidates now being added
+	misfits    []candidate // whose receivers did not fit
+}
+
+type argument struct {
+	ast.Arg
+	operand
+	done bool
+	ref  *reference
+}
+
+// candidate is a function that a call might mean.
+type candidate struct {
+	fn       *function
+	level    int      // a lower one hides a higher one
+	instance *operand // whose member it is; for a constructor, the instance to fill in
+	receiver *operand // of an extension
+	owner    *typ     // the instance's type, seen as the function's class
+	fixed    *typ     // for a constructor, the type arguments that a supertype or alias has settled
+	outer    *operand // for the constructor of an inner class
+}
+
+func (s *callSite) setArgs(args []ast.Arg) {
+	s.args = make([]argument, len(args))
+	for i, arg := range args {
+		s.args[i].Arg = arg
+	}
+}
+
+func (s *callSite) add(c candidate) {
+	if c.level = s.level; s.candidates == nil {
+		s.candidates = make([]candidate, 0, 4)
+	}
+	s.candidates = append(s.candidates, c)
+}
+
+// functionsOf returns the functions of a name, or for a property its getters.
+func (s *callSite) functionsOf(n *named) []*function {
+	if n == nil {
+		return nil
+	}
+	if !s.property {
+		return n.funcs
+	}
+	getters := make([]*function, len(n.extensions))
+	for i, v := range n.extensions {
+		getters[i] = v.getter
+	}
+	return getters
+}
+
+// addExtensions adds the extensions of a name, on receiver. They may be members of instance.
+func (s *callSite) addExtensions(n *named, receiver, instance *operand, owner *typ) {
+	for _, f := range s.functionsOf(n) {
+		if f.receiver != nil {
+			s.add(candidate{fn: f, receiver: receiver, instance: instance, owner: owner})
+		}
+	}
+	s.level++
+}
+
+// addPlain adds the functions of a name that have no receiver, and the constructors of its class.
+func (c *checker) addPlain(s *callSite, n *named) {
+	if n == nil || s.property {
+		return
+	}
+	for _, f := range n.funcs {
+		if c.resolveSignature(f); f.receiver == nil && f.staticOf == nil {
+			s.add(candidate{fn: f})
+		}
+	}
+	c.addConstructors(s, n, nil)
+}
+
+func (c *checker) addConstructors(s *callSite, n *named, outer *operand) {
+	if n == nil || !n.isType() {
+		return
+	}
+	t, _ := c.generalType(n)
+	if t.kind != classKind {
+		return
+	}
+	if c.resolveMembers(t.class); t.class.outerSlot >= 0 && outer == nil {
+		c.eachImplicit(s.span, func(this *operand, _ *class) bool {
+			if this != nil && c.asSuper(this.typ, t.class.class) != nil {
+				held := *this
+				outer = &held
+			}
+			return outer == nil
+		})
+		if outer == nil {
+			return
+		}
+	}
+	for _, f := range t.class.constructors {
+		if each := (candidate{fn: f, outer: outer}); n.alias != nil && !t.generic {
+			each.fixed = t
+			s.add(each)
+		} else {
+			s.add(each)
+		}
+	}
+}
+
+// gatherOn finds what x.name(...) could mean: members, then extensions from the nearest out.
+func (c *checker) gatherOn(s *callSite, x *operand) {
+	name := s.name.Text
+	if !s.property {
+		c.gatherMembers(s, x)
+	}
+	for sc := c.scope; sc != nil; sc = sc.parent {
+		if c.spend(1); len(sc.names.list) > 0 {
+			s.addExtensions(sc.names.find(name), x, nil, nil)
+		}
+	}
+	c.eachImplicit(s.span, func(this *operand, statics *class) bool {
+		if statics == nil {
+			c.member(this.typ, name, func(n *named, owner *typ) {
+				held := *this
+				s.addExtensions(n, x, &held, owner)
+			})
+		}
+		return true
+	})
+	c.eachTop(name, func(n *named, _ *Module, _ bool) bool {
+		s.addExtensions(n, x, nil, nil)
+		return true
+	})
+	c.addStandardExtensions(s, x)
+}
+
+// addStandardExtensions skips at once the overloads for other classes, of which a name can have dozens.
+func (c *checker) addStandardExtensions(s *callSite, x *operand) {
+	builder := x.typ.isStandard("StringBuilder")
+	for _, f := range s.functionsOf(c.standardValue(s.name.Text)) {
+		if c.resolveSignature(f); f.receiver == nil {
+			continue
+		}
+		if wanted := f.receiver; wanted.kind != classKind || wanted.prim == anyClass || x.typ.kind != classKind || x.typ.also != nil ||
+			x.typ.class.extends(wanted.class) || x.typ.isNull() || x.typ.nonNull().isNumber() && wanted.nonNull().isNumber() || builder && wanted.prim == stringClass {
+			s.add(candidate{fn: f, receiver: x})
+		}
+	}
+	s.level++
+}
+
+func (c *checker) gatherMembers(s *callSite, x *operand) {
+	first := len(s.candidates)
+	c.member(x.typ, s.name.Text, func(n *named, owner *typ) {
+		// Their values need not be objects, so the standard library's extensions stand for their members.
+		if owner.isStandard("Comparable", "Iterable") {
+			return
+		}
+		for _, f := range n.funcs {
+			c.spend(len(s.candidates) - first)
+			hidden := slices.ContainsFunc(s.candidates[first:], func(below candidate) bool {
+				return len(f.selectors) > 0 && slices.Contains(below.fn.selectors, f.selectors[0])
+			})
+			if f.receiver == nil && !hidden {
+				s.add(candidate{fn: f, instance: x, owner: owner})
+			}
+		}
+	})
+	if x.typ.kind == classKind && len(x.typ.class.statics.list) > 0 {
+		if n := x.typ.class.statics.find(s.name.Text); n != nil && n.class != nil && n.class.mods.Has(ast.Inner) {
+			c.addConstructors(s, n, x)
+		}
+	}
+	s.level++
+}
+
+// gatherBare finds what name(...) could mean.
+func (c *checker) gatherBare(s *callSite) {
+	name := s.name.Text
+	for sc := c.scope; sc != nil; sc = sc.parent {
+		if c.spend(1); len(sc.names.list) > 0 {
+			c.addPlain(s, sc.names.find(name))
+			s.level++
+		}
+	}
+	c.eachImplicit(s.span, func(this *operand, statics *class) bool {
+		if statics != nil {
+			c.addPlain(s, statics.statics.find(name))
+			s.level++
+		} else {
+			held := *this
+			c.gatherOn(s, &held)
+		}
+		return true
+	})
+	c.eachTop(name, func(n *named, _ *Module, imported bool) bool {
+		if c.addPlain(s, n); !imported { // imports share a level, so that a clash between them shows
+			s.level++
+		}
+		return true
+	})
+	s.level++
+	c.gatherStandard(s)
+}
+
+func (c *checker) gatherStandard(s *callSite) {
+	name := c.original(s.name.Text)
+	if c.addPlain(s, c.standardValue(name)); !s.property {
+		c.addConstructors(s, c.standardType(name), nil)
+	}
+}
+
+// gatherStatic finds what K.name(...) could mean, apart from the members of K's object or companion.
+func (c *checker) gatherStatic(s *callSite, k *class) {
+	name := s.name.Text
+	for each := k; each != nil; each = each.super {
+		c.addPlain(s, each.statics.find(name))
+		s.level++
+	}
+	add := func(n *named, _ *Module, _ bool) bool {
+		for _, f := range s.functionsOf(n) {
+			if c.resolveSignature(f); f.staticOf == k || f.staticOf != nil && !k.file.module.standard && k.extends(f.staticOf) {
+				s.add(candidate{fn: f})
+			}
+		}
+		s.level++
+		return true
+	}
+	c.eachTop(name, add)
+	add(c.standardValue(name), nil, false)
+}

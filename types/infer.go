@@ -1,0 +1,212 @@
+package types
+
+// inference works out the type arguments of one call.
+type inference struct {
+	params []*typeParam
+	vars   []bounds
+	owner  *typ // gives the type arguments of the function's class
+}
+
+// bounds is what is known of one type argument.
+type bounds struct {
+	exact, lower, upper *typ
+	hint                *typ // from the type that the call's place wants
+	hintExact           bool
+	rigid               bool // a lower bound came from inside another type, so no conversion can meet it
+}
+
+func (in *inference) bounds(p *typeParam) *bounds {
+	if p != nil && p.index < len(in.params) && in.params[p.index] == p {
+		return &in.vars[p.index]
+	}
+	return nil
+}
+
+// constrain records that actual must fit formal, or the reverse, or both, as v says.
+func (c *checker) constrain(in *inference, actual, formal *typ, v variance, nested bool) {
+	if !formal.generic || actual.kind == unknownKind && actual.sink == nil {
+		return
+	}
+	c.spend(1)
+	switch {
+	case formal.kind == paramKind:
+		if b := in.bounds(formal.param); b != nil {
+			if formal.nullable {
+				actual = c.definite(actual)
+			}
+			c.bound(b, actual, v, nested)
+		}
+	case actual.kind == invalidKind:
+		for _, arg := range formal.args {
+			c.constrain(in, invalid, arg, v, true)
+		}
+	case formal.kind == funcKind:
+		if actual.kind == funcKind && len(actual.args) == len(formal.args) {
+			for i, param := range formal.params() {
+				c.constrain(in, actual.args[i], param, -v, true)
+			}
+			c.constrain(in, actual.result(), formal.result(), v, true)
+		}
+	default:
+		c.constrainClass(in, actual, formal, v)
+	}
+}
+
+func (c *checker) constrainClass(in *inference, actual, formal *typ, v variance) {
+	if seen := c.asSuper(actual, formal.class); seen != nil {
+		actual = seen
+	} else if actual.kind != classKind || v == covariant {
+		return
+	} else if formal = c.asSuper(formal, actual.class); formal == nil {
+		return
+	}
+	for i, p := range formal.class.typeParams {
+		inner := v * p.variance
+		if formal.args[i].loose && inner == invariant {
+			inner = v
+		}
+		c.constrain(in, actual.args[i], formal.args[i], inner, true)
+	}
+}
+
+func (c *checker) bound(b *bounds, t *typ, v variance, nested bool) {
+	switch {
+	case v == covariant && t.sink == nil:
+		b.lower, b.rigid = c.join(b.lower, t), b.rigid || nested
+	case v == contravariant && t.sink == nil:
+		if b.upper == nil || c.fits(t, b.upper) && !t.partial {
+			b.upper = t
+		}
+	case b.exact == nil:
+		b.exact = t
+	case b.exact.partial && b.exact.sink == nil:
+		b.exact = c.join(b.exact, t)
+	}
+}
+
+// expect takes hints from the type that the call's place wants.
+func (c *checker) expect(in *inference, wanted, result *typ) {
+	if wanted == nil || len(in.params) == 0 || !result.generic {
+		return
+	}
+	hints := inference{params: in.params, vars: make([]bounds, len(in.params))}
+	if result.kind == paramKind && !result.nullable {
+		c.constrain(&hints, wanted, result, contravariant, false)
+	} else {
+		c.constrain(&hints, wanted.nonNull(), result.nonNull(), contravariant, false)
+	}
+	for i, h := range hints.vars {
+		switch b := &in.vars[i]; {
+		case h.exact != nil && h.exact.loose:
+			b.hint = h.exact
+		case h.exact != nil:
+			b.hint, b.hintExact = h.exact, true
+		case h.upper != nil:
+			b.hint = h.upper
+		default:
+			b.hint = h.lower
+		}
+	}
+}
+
+// solve returns the best type for a variable so far, or nil.
+func (c *checker) solve(b *bounds) *typ {
+	switch {
+	case b.exact != nil && b.exact.sink != nil:
+		return c.join(b.exact.sink.collected, c.join(b.lower, b.exact))
+	case b.exact != nil && b.exact.partial && b.lower != nil:
+		return c.join(b.exact, b.lower)
+	case b.exact != nil:
+		return b.exact
+	case b.lower == nil && b.upper != nil && (b.hint == nil || !c.fits(b.hint, b.upper)):
+		return b.upper
+	case b.lower == nil:
+		return b.hint
+	case b.hint == nil || b.hint.isVague():
+		return b.lower
+	case !b.rigid && c.converts(b.lower, b.hint):
+		return b.hint.withNull(b.lower.nullable || b.hintExact && b.hint.nullable)
+	case (b.hintExact || b.lower.partial || b.hint.prim == longClass && b.lower.is(intClass)) && c.fits(b.lower, b.hint):
+		if b.hint.partial {
+			return c.join(b.hint, b.lower)
+		}
+		return b.hint
+	}
+	return b.lower
+}
+
+// apply substitutes what is known so far; the rest becomes unknown.
+func (c *checker) apply(in *inference, t *typ) *typ {
+	return t.substitute(func(p *typeParam) *typ {
+		b := in.bounds(p)
+		if b == nil {
+			return in.owner.argument(p)
+		}
+		if solved := c.solve(b); solved != nil {
+			return solved
+		}
+		return unknown
+	})
+}
+
+// firm is apply with only what later arguments cannot change, and hints. It guides the checking of an argument.
+func (c *checker) firm(in *inference, t *typ) *typ {
+	return t.substitute(func(p *typeParam) *typ {
+		switch b := in.bounds(p); {
+		case b == nil:
+			return in.owner.argument(p)
+		case b.exact != nil:
+			return b.exact
+		case b.hint != nil && (b.lower == nil || c.fits(b.lower, b.hint)):
+			return b.hint
+		case b.lower != nil && b.lower.prim == notPrimitive:
+			return b.lower
+		}
+		return unknown
+	})
+}
+
+// isSettled reports whether t mentions no variable that could still change.
+func (in *inference) isSettled(t *typ) bool {
+	for i, p := range in.params {
+		if exact := in.vars[i].exact; t.mentions(p) && (exact == nil || exact.partial) {
+			return false
+		}
+	}
+	return true
+}
+
+// propagate passes what is known of each variable to those in its bounds, as from T to S in <S, T : S>.
+func (c *checker) propagate(in *inference) {
+	for i, p := range in.params {
+		for _, bound := range p.bounds {
+			if bound.generic && !bound.mentions(p) {
+				if solved := c.solve(&in.vars[i]); solved != nil {
+					c.constrain(in, solved, bound, covariant, true)
+				}
+			}
+		}
+	}
+}
+
+// violation returns a type argument that is outside its bound, and that bound.
+func (c *checker) violation(in *inference) (argument, bound *typ) {
+	for i, p := range in.params {
+		for _, bound := range p.bounds {
+			solved := c.solve(&in.vars[i])
+			if solved != nil && solved.prim == mixedClass && !in.vars[i].rigid && bound.isStandard("Comparable") {
+				solved = c.std.double
+				in.vars[i].exact = solved
+			}
+			if solved == nil {
+				continue
+			}
+			widened := c.widened
+			fits := c.fits(solved, c.apply(in, bound))
+			if c.widened = widened; !fits {
+				return solved, c.apply(in, bound)
+			}
+		}
+	}
+	return nil, nil
+}

@@ -1,0 +1,188 @@
+package types
+
+import (
+	"slices"
+
+	"github.com/autolang/autolang/internal/ast"
+	"github.com/autolang/autolang/internal/bytecode"
+	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/ir"
+)
+
+// lambdaShape is what a lambda's place says of it.
+type lambdaShape struct {
+	params   []*typ // nil if it says nothing
+	receiver bool
+	result   want
+	name     string // of the function that it is passed to
+	passed   bool
+	quiet    bool // its place has a mistake, so nothing about its parameters can be judged
+}
+
+func ownParams(t *typ) []*typ {
+	if t.receiver {
+		return t.params()[1:]
+	}
+	return t.params()
+}
+
+// asFunction returns the function type that stands for a fun interface, or else t.
+func (c *checker) asFunction(t *typ) *typ {
+	if t.kind != classKind || !t.class.mods.Has(ast.FunInterface) {
+		return t
+	}
+	c.resolveMembers(t.class)
+	for _, f := range t.class.functions {
+		if f.abstract && f.result != nil {
+			params := make([]*typ, len(f.params))
+			for i, p := range f.params {
+				params[i] = p.typ
+			}
+			return funcType(params, f.result, false).substitute(t.argument)
+		}
+	}
+	return t
+}
+
+func (c *checker) shapeOf(hint *typ) lambdaShape {
+	if hint == nil {
+		return lambdaShape{}
+	}
+	if hint = c.asFunction(hint); hint.kind != funcKind {
+		return lambdaShape{quiet: hint.kind == invalidKind}
+	}
+	return lambdaShape{params: hint.params(), receiver: hint.receiver, result: want{typ: hint.result(), strict: !hint.result().partial}}
+}
+
+// asLiteral returns {} or { x } as a map or set, if that is what t is.
+func (c *checker) asLiteral(e *ast.Lambda, t *typ) *ast.Collection {
+	switch {
+	case t == nil || t.kind != classKind || e.Declared || len(e.Body.Stmts) > 1:
+		return nil
+	case len(e.Body.Stmts) == 0 && t.isStandard("Map", "MutableMap"):
+		return &ast.Collection{Span: e.Span, Kind: ast.MapLiteral}
+	case t.isStandard("Set", "MutableSet"):
+		return &ast.Collection{Span: e.Span, Kind: ast.SetLiteral, Items: e.Body.Stmts}
+	}
+	return nil
+}
+
+func (c *checker) lambdaOrLiteral(e *ast.Lambda, hint *typ) operand {
+	if collection := c.asLiteral(e, hint); collection != nil {
+		return c.collection(collection, hint)
+	}
+	return c.lambda(e, c.shapeOf(hint))
+}
+
+func (c *checker) lambda(e *ast.Lambda, shape lambdaShape) operand {
+	if e.Label != "" {
+		shape.name = e.Label
+	}
+	return c.closure(e.Span, shape, !e.Bars, func(expected []*typ) ([]*typ, operand) {
+		bindings := e.Params
+		if !e.Declared && (len(expected) == 1 || shape.quiet) {
+			bindings = []ast.Binding{{Name: ast.Name{Span: e.Before(), Text: "it"}}}
+		}
+		if shape.params != nil && len(bindings) != len(expected) {
+			c.errorf(e, diag.WrongArguments, "this lambda takes %s, but will be given %d", count(len(bindings), "parameter"), len(expected)).
+				Hintf("name each one, as in { a, b -> … }")
+			expected, shape.quiet, c.body.confused = nil, true, true
+		}
+		params, setUp := c.declareLambdaParams(bindings, expected, shape.quiet)
+		w := want{typ: c.body.hint, use: perhaps}
+		if result := c.body.result; result != nil && result.is(unitClass) {
+			return params, after(append(setUp, c.block(e.Body, statement).expr), c.unit(unitValue))
+		} else if result != nil {
+			w = want{typ: result, strict: true}
+		}
+		return params, after(setUp, c.block(e.Body, w))
+	})
+}
+
+// declareLambdaParams returns the parameters' types, and the code that checks and destructures them.
+func (c *checker) declareLambdaParams(bindings []ast.Binding, expected []*typ, quiet bool) (params []*typ, setUp []ir.Expr) {
+	for i, b := range bindings {
+		t := invalid
+		switch {
+		case b.Type != nil:
+			t = c.resolveType(b.Type)
+		case i < len(expected) && expected[i].kind != unknownKind, i < len(expected) && b.Name.Text == "it":
+			t = expected[i]
+		case !quiet:
+			c.errorf(b.Name, diag.CannotInfer, "nothing says what type this parameter is").Hintf("write it, as in { x: Int -> … }")
+		}
+		v := c.declareLocal(b.Name, t, false)
+		c.body.params, params = append(c.body.params, v.storage), append(params, t)
+		if guard := c.guarded(v.storage, t, b.Name); guard != ir.Expr(v.storage) && b.Name.Text != "_" {
+			setUp = append(setUp, guard)
+		}
+		if b.Parts != nil {
+			setUp = c.destructure(operand{expr: v.storage, typ: t}, b, false, setUp)
+		}
+	}
+	return params, setUp
+}
+
+// closure checks a function that is a value. inside declares its parameters and checks its body.
+func (c *checker) closure(span diag.Span, shape lambdaShape, seeThru bool, inside func(expected []*typ) ([]*typ, operand)) operand {
+	outer := c.context
+	b := &body{parent: c.body, name: shape.name, label: new(ir.Label), isLambda: true, seeThru: seeThru, passed: shape.passed}
+	if b.hint, b.confused = shape.result.typ, shape.quiet; shape.result.strict {
+		b.result = shape.result.typ
+	}
+	outer.flow = c.forgetAssigned(c.flow, span)
+	c.context = context{scope: c.scope.child(), body: b, flow: flow{facts: outer.flow.facts}}
+	expected, params := shape.params, []*typ(nil)
+	var guards []ir.Expr
+	if shape.receiver {
+		guards = append(guards, c.guarded(c.declareThis(shape.name, expected[0]).variable.storage, expected[0], span))
+		params, expected = []*typ{expected[0]}, expected[1:]
+	}
+	own, result := inside(expected)
+	switch {
+	case b.result != nil:
+		result.typ = b.result
+	case b.returned != nil:
+		result.typ = c.join(b.returned, result.typ)
+	}
+	outer.flow.unset = slices.DeleteFunc(slices.Clone(outer.flow.unset), func(v *variable) bool { return slices.Contains(b.assigns, v) })
+	c.context = outer
+
+	source := c.scope.file
+	code := &bytecode.Func{Name: "lambda", Source: source.source, Standard: source.module.standard}
+	f := &ir.Func{At: at(span), Code: code, Params: b.params, Body: &ir.Block{Label: b.label, Body: after(guards, result).expr}}
+	f.Env = &ir.Env{Funcs: []*ir.Func{f}}
+	t := c.bounded(funcType(append(params, own...), result.typ, shape.receiver), span)
+	if b.confused {
+		t = invalid
+	}
+	return operand{expr: &ir.Closure{At: at(span), Env: f.Env}, typ: t, more: &extra{lambda: f}}
+}
+
+// anonymousFunction checks fun(x: Int): Int { ... }.
+func (c *checker) anonymousFunction(d *ast.Func, hint *typ) operand {
+	shape := c.shapeOf(hint)
+	if d.Receiver != nil {
+		shape.params, shape.receiver = []*typ{c.resolveType(d.Receiver)}, true
+	}
+	if d.Result != nil {
+		shape.result = want{typ: c.resolveType(d.Result), strict: true}
+	} else if d.Value == nil {
+		shape.result = want{typ: c.std.unit, strict: true}
+	}
+	return c.closure(d.Span, shape, false, func(expected []*typ) ([]*typ, operand) {
+		bindings := make([]ast.Binding, len(d.Params))
+		for i, p := range d.Params {
+			bindings[i] = ast.Binding{Name: p.Name, Type: p.Type}
+		}
+		params, setUp := c.declareLambdaParams(bindings, expected, shape.quiet)
+		switch {
+		case !hasCode(d):
+			c.errorf(d, diag.Misplaced, "this function has no body")
+			return params, bad
+		case c.body.result == nil:
+			return params, after(setUp, c.check(d.Value, shape.result))
+		}
+		return params, after(setUp, operand{expr: c.typedBody(d, c.body.result), typ: c.body.result})
+	})
+}

@@ -1,0 +1,308 @@
+package types
+
+import (
+	"slices"
+
+	"github.com/autolang/autolang/internal/ast"
+	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/ir"
+)
+
+// property returns the member property of t that has a name.
+func (c *checker) property(t *typ, name string) (found *variable) {
+	c.member(t, name, func(n *named, _ *typ) {
+		if found == nil || !c.mayUse(&found.access) && n.variable != nil {
+			found = n.variable
+		}
+	})
+	return found
+}
+
+func (c *checker) staticVariable(k *class, name string) *variable {
+	for ; k != nil; k = k.super {
+		if n := k.statics.find(name); n != nil && n.variable != nil {
+			return n.variable
+		}
+	}
+	return nil
+}
+
+// typeIn returns the type of v as a property of owner, which may be nil.
+func (c *checker) typeIn(v *variable, owner *operand, where ast.Node) *typ {
+	t := c.typeOf(v, where)
+	if owner == nil || !t.generic {
+		return t
+	}
+	return c.bounded(t.substitute(c.asSuper(owner.typ, v.owner).argument), where)
+}
+
+// read returns the value of a variable, or of a property of owner, with its smart cast.
+func (c *checker) read(v *variable, owner *operand, where ast.Node) operand {
+	var x operand
+	if v.getter != nil && (!v.getter.plainAccessor || v.getter.virtual || v.slot < 0) {
+		x.typ = c.typeIn(v, owner, where)
+		if x.expr = c.callAccessor(v.getter, owner, where); v.typ != nil && v.typ.kind == paramKind {
+			x.expr = c.guarded(x.expr, x.typ, where)
+		}
+	} else {
+		x = c.load(v, owner, where)
+	}
+	if x.path = &v.root; owner != nil {
+		x.path = &path{parent: owner.path, variable: v, stable: v.root.stable && owner.isStable()}
+	}
+	if v.implied != nil {
+		x.more = c.recalled(v.implied)
+	}
+	if len(c.flow.facts) == 0 || !x.path.stable {
+		return x
+	}
+	c.spend(len(c.flow.facts) >> 3)
+	narrowed := c.flow.narrowed(x.path)
+	if narrowed == nil {
+		return x
+	}
+	// Another function, or an overriding getter, may have changed it since the test.
+	if x.typ = narrowed; x.path.start().mutable || v.getter != nil {
+		_, isVariable := x.expr.(*ir.Var)
+		if x.expr = c.guarded(x.expr, narrowed, where); isVariable {
+			if check, ok := x.expr.(*ir.Check); ok {
+				check.SmartCast = true
+			}
+		}
+	}
+	return x
+}
+
+func (c *checker) callAccessor(f *function, owner *operand, where ast.Node, args ...ir.Expr) ir.Expr {
+	if f.owner != nil {
+		args = slices.Insert(args, 0, owner.expr)
+	}
+	return c.invoke(f, args, where.Pos(), owner != nil && owner.more == viaSuper)
+}
+
+// viaSuper marks `super`, whose members are called without dispatch.
+var viaSuper = new(extra)
+
+// load reads what a variable stores, without its getter.
+func (c *checker) load(v *variable, owner *operand, where ast.Node) operand {
+	x := operand{typ: c.typeIn(v, owner, where)}
+	switch {
+	case v.owner != nil:
+		x.expr = &ir.Field{At: at(where), X: owner.expr, Slot: v.slot}
+	case v.constant != nil:
+		return operand{expr: v.constant, typ: x.typ}
+	default:
+		x.expr = c.local(v, where)
+		if v.deferred && v.body == c.body && !c.flow.dead && slices.Contains(c.flow.unset, v) {
+			c.errorf(where, diag.Uninitialized, "%s may not have a value yet", v.name).Hintf("give it one where it is declared, or on every branch")
+			c.flow.unset = slices.DeleteFunc(slices.Clone(c.flow.unset), func(u *variable) bool { return u == v })
+		}
+		if v.mods.Has(ast.Lateinit) && v.storage.Global == nil {
+			v.storage.Captured = true // a cell notices that it has no value
+		}
+	}
+	if v.lazy {
+		holder := c.standardOf("Lazy", x.typ)
+		return operand{expr: c.read(c.property(holder, "value"), &operand{expr: x.expr, typ: holder}, where).expr, typ: x.typ}
+	}
+	if v.owner != nil && v.typ != nil && v.typ.kind == paramKind {
+		x.expr = c.guarded(x.expr, x.typ, where)
+	}
+	return x
+}
+
+// selector checks x.name and x?.name.
+func (c *checker) selector(e *ast.Member) operand {
+	if x, ok := c.classReflection(e); ok {
+		return x
+	}
+	x := c.receiverOf(e)
+	switch {
+	case x.expr != nil:
+		return c.safely(x, e, func(x operand) operand { return c.propertyOf(x, e) })
+	case x.more.static == nil:
+		return c.inPackage(x.more.pkg, e)
+	}
+	k := x.more.static
+	if n := c.nestedType(k, e.Name.Text); n != nil {
+		return c.typeAsQualifier(n, e.Name)
+	}
+	if v := c.staticVariable(k, e.Name.Text); v != nil {
+		c.checkAccess(&v.access, e.Name)
+		return c.read(v, nil, e)
+	}
+	if found, ok := c.staticProperty(k, e.Name); ok {
+		return found
+	}
+	if k.instance != nil || k.companion != nil {
+		return c.propertyOf(c.value(x, e.X), e)
+	}
+	c.unknownStatic(k, e)
+	return bad
+}
+
+// receiverOf checks what stands before the dot.
+func (c *checker) receiverOf(e *ast.Member) operand {
+	if super, ok := e.X.(*ast.SuperRef); ok {
+		return c.super(super, e.Name.Text)
+	}
+	x := c.qualifier(e.X, want{})
+	if x.expr == nil {
+		return x
+	}
+	if x.typ.kind == unknownKind {
+		c.errorf(e.X, diag.CannotInfer, "nothing says what type %s is", c.text(e.X)).Hintf("write the type arguments, as in listOf<String>()")
+		return bad
+	}
+	return x
+}
+
+// super returns `this` as the supertype that has a member.
+func (c *checker) super(e *ast.SuperRef, member string) operand {
+	for s := c.scope; s != nil; s = s.parent {
+		if s.this == nil || s.this.class == nil || !c.reaches(s.this.holder()) {
+			continue
+		}
+		x := operand{expr: c.peekThis(s.this, e).expr, typ: c.std.any, more: viaSuper}
+		chosen := c.resolveLoosely(e.Type, true)
+		for _, super := range slices.Backward(s.this.class.supers) {
+			has := super.class == s.this.class.super && x.typ == c.std.any
+			c.member(super, member, func(*named, *typ) { has = true })
+			if has && (e.Type == nil || chosen.class == super.class) {
+				x.typ = super
+			}
+		}
+		return x
+	}
+	c.errorf(e, diag.Misplaced, "super exists only in a class")
+	return bad
+}
+
+// staticProperty reads a `static val T.name`.
+func (c *checker) staticProperty(k *class, name ast.Name) (operand, bool) {
+	site := callSite{span: name.Span, name: name, property: true}
+	if c.gatherStatic(&site, k); len(site.candidates) == 0 {
+		return bad, false
+	}
+	return c.resolveCall(&site), true
+}
+
+func (c *checker) inPackage(pkg string, e *ast.Member) operand {
+	name := e.Name.Text
+	if !isOutside(pkg) {
+		if n := c.standardType(name); n != nil {
+			return c.typeAsQualifier(n, e.Name)
+		}
+		if n := c.standardValue(name); n != nil && n.variable != nil && c.mayUse(&n.variable.access) {
+			return c.read(n.variable, nil, e)
+		}
+	}
+	if isCapitalized(name) {
+		c.unavailable(e, pkg+"."+name)
+		return bad
+	}
+	return operand{typ: invalid, more: &extra{pkg: pkg + "." + name}}
+}
+
+// safely applies use to x, or for x?.name only if x is not null.
+func (c *checker) safely(x operand, e *ast.Member, use func(operand) operand) operand {
+	if !e.Safe || !x.typ.mayBeNull() {
+		return use(x)
+	}
+	var setUp []ir.Expr
+	facts, before := c.notNull(x), c.flow
+	x = hold(x, &setUp)
+	x.typ, x.more, c.flow = c.definite(x.typ), nil, c.flow.with(facts...)
+	result := use(x)
+	facts = slices.Concat(facts, c.notNull(result))
+	c.flow = c.merge(before, c.flow)
+	return after(setUp, operand{
+		expr: &ir.If{At: at(e), Cond: &ir.Not{X: &ir.IsNull{X: x.expr}}, Then: result.expr, Else: nullValue},
+		typ:  result.typ.orNull(), more: &extra{ifNotNull: facts},
+	})
+}
+
+// propertyOf reads a member or extension property of x.
+func (c *checker) propertyOf(x operand, e *ast.Member) operand {
+	if x.typ.kind == invalidKind {
+		return bad
+	}
+	v := c.property(x.typ, e.Name.Text)
+	if v != nil && !x.typ.mayBeNull() {
+		c.checkAccess(&v.access, e.Name)
+		return c.read(v, &x, e.Name)
+	}
+	site := callSite{span: e.Span, name: e.Name, property: true, member: e, receiver: &x}
+	if c.gatherOn(&site, &x); c.anyReceiverFits(&site) {
+		return c.resolveCall(&site)
+	}
+	if x.typ.mayBeNull() && !x.typ.isNull() && (v != nil || c.wouldFitNonNull(&site)) {
+		c.maybeNull(x, e.X, e)
+		x.typ = c.definite(x.typ)
+		return operand{expr: unitValue, typ: c.propertyOf(x, e).typ}
+	}
+	if x.typ.kind == classKind {
+		if v = c.staticVariable(x.typ.class, e.Name.Text); v != nil {
+			c.checkAccess(&v.access, e.Name)
+			return after([]ir.Expr{x.expr}, c.read(v, nil, e))
+		}
+	}
+	c.unknownMember(x, e, nil)
+	return bad
+}
+
+// classReflection checks the little reflection that scripts use: x::class.simpleName,
+// x.javaClass.simpleName and ::property.isInitialized.
+func (c *checker) classReflection(e *ast.Member) (operand, bool) {
+	var subject ast.Expr
+	switch x := e.X.(type) {
+	case *ast.Ref:
+		if e.Name.Text == "isInitialized" {
+			return c.isInitialized(x), true
+		}
+		if x.Name.Text == "class" {
+			subject = x.X
+		}
+	case *ast.Member:
+		if ref, ok := x.X.(*ast.Ref); ok && x.Name.Text == "java" && ref.Name.Text == "class" {
+			subject = ref.X
+		} else if x.Name.Text == "javaClass" {
+			if x.Safe && e.Name.Text == "simpleName" {
+				return c.safely(c.expr(x.X), x, func(x operand) operand { return c.callStandard("simpleNameOf", e, x) }), true
+			}
+			subject = x.X
+		}
+	}
+	if subject == nil || e.Name.Text != "simpleName" {
+		return bad, false
+	}
+	x := c.qualifier(subject, want{})
+	if x.expr == nil && x.more.static != nil {
+		return c.expr(&ast.StringLit{Value: x.more.static.name}), true
+	}
+	return c.callStandard("simpleNameOf", e, c.value(x, subject)), true
+}
+
+func (c *checker) isInitialized(ref *ast.Ref) operand {
+	v, owner := c.findVariable(ref.Name)
+	if v == nil || owner == nil || v.slot < 0 {
+		c.errorf(ref, diag.Unsupported, "isInitialized works only on a lateinit property of this class").Hintf("use a nullable var")
+		return bad
+	}
+	return operand{expr: &ir.Field{At: at(ref), X: owner.expr, Slot: v.slot, Probe: true}, typ: c.std.boolean}
+}
+
+// callStandard calls a function that the standard library keeps for the checker's use.
+func (c *checker) callStandard(name string, where ast.Node, args ...operand) operand {
+	f := c.standardValue(name).funcs[0]
+	exprs := make([]ir.Expr, len(args))
+	for i, arg := range args {
+		exprs[i] = arg.expr
+	}
+	return operand{expr: c.invoke(f, exprs, where.Pos(), false), typ: f.result}
+}
+
+// index checks x[i].
+func (c *checker) index(e *ast.Index) operand {
+	return c.callOperator(c.expr(e.X), e.X, "get", e, want{}, e.Args...)
+}

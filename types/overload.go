@@ -1,0 +1,459 @@
+package types
+
+import (
+	"slices"
+
+	"github.com/autolang/autolang/internal/ast"
+)
+
+// attempt is a candidate being matched against a call.
+type attempt struct {
+	candidate
+	inference
+	mapping []int // for each argument, its parameter
+	problem problem
+	cost    int // of the conversions that it needs; the cheapest wins
+}
+
+type problemKind uint8
+
+// What can be wrong with a call, from the nearest miss to the farthest.
+const (
+	noProblem problemKind = iota
+	wrongType
+	wrongLambda
+	unknownParam
+	missingArgument
+	extraArgument
+	wrongTypeArgs
+	inaccessible
+)
+
+type problem struct {
+	kind  problemKind
+	index int // of the argument, or of the missing parameter
+}
+
+// mapArguments matches arguments to parameters by position and name.
+func mapArguments(f *function, args []argument, mapping []int) ([]int, problem) {
+	var room [16]bool
+	given := room[:]
+	if len(f.params) > len(room) {
+		given = make([]bool, len(f.params))
+	}
+	next := 0
+	for i := range args {
+		arg, at := &args[i], next
+		switch last := len(f.params) - 1; {
+		case arg.Name.Text != "":
+			if at = slices.IndexFunc(f.params, func(p *param) bool { return p.name == arg.Name.Text }); at < 0 {
+				return mapping, problem{unknownParam, i}
+			}
+			if at == next && !f.params[at].vararg {
+				next++
+			}
+		case arg.Trailing && last >= 0:
+			at = last
+		case at <= last && !f.params[at].vararg:
+			next++
+		}
+		if at >= len(f.params) || given[at] && !f.params[at].vararg || arg.Spread && !f.params[at].vararg {
+			return mapping, problem{extraArgument, i}
+		}
+		given[at], mapping = true, append(mapping, at)
+	}
+	for i, p := range f.params {
+		if !given[i] && p.fallback == nil && !p.vararg {
+			return mapping, problem{missingArgument, i}
+		}
+	}
+	return mapping, problem{}
+}
+
+// begin starts an attempt, and reports whether the receiver fits.
+func (c *checker) begin(a *attempt, from candidate, site *callSite) bool {
+	f := from.fn
+	c.spend(8 + len(f.params) + len(f.typeParams))
+	c.resolveSignature(f)
+	*a = attempt{candidate: from, inference: inference{params: f.typeParams, owner: from.owner}}
+	if len(f.typeParams) > 0 {
+		a.vars = make([]bounds, len(f.typeParams))
+	}
+	given := site.typeArgs
+	if from.fixed != nil {
+		given = from.fixed.args
+	}
+	if len(given) == len(a.vars) {
+		for i, t := range given {
+			a.vars[i].exact = t
+		}
+	} else if len(given) > 0 {
+		a.problem.kind = wrongTypeArgs
+	}
+	if f.receiver == nil {
+		return from.instance == nil || !from.instance.typ.mayBeNull()
+	}
+	have := from.receiver.typ
+	c.constrain(&a.inference, have, f.receiver, receiverVariance(f), true)
+	widened := c.widened
+	if wanted := c.apply(&a.inference, f.receiver); c.fits(have, wanted) {
+		a.cost = c.widened - widened
+	} else if c.converts(have, wanted) && (wanted.prim == stringClass || have.prim == mixedClass) {
+		a.cost = conversionCost
+	} else {
+		return false
+	}
+	argument, _ := c.violation(&a.inference)
+	return argument == nil
+}
+
+const conversionCost = 100
+
+// receiverVariance keeps a write to a Map or Set, which Kotlin has only on their invariant mutable
+// types, from widening the element type to let anything in.
+func receiverVariance(f *function) variance {
+	if f.receiver.isStandard("Map", "Set") && f.scope.file.module.standard {
+		switch f.name {
+		case "set", "put", "putAll", "add", "addAll", "getOrPut", "plusAssign", "putIfAbsent", "merge", "compute",
+			"computeIfAbsent", "computeIfPresent", "replace", "replaceAll":
+			return invariant
+		}
+	}
+	return covariant
+}
+
+// isLookup reports whether f only looks its argument up. Kotlin lets that be null whatever the
+// elements are, and refuses one that could never be found.
+func isLookup(f *function, param int) bool {
+	if !f.scope.file.module.standard || param != 0 || f.receiver == nil || f.params[0].typ.kind != paramKind {
+		return false
+	}
+	switch f.name {
+	case "get", "containsKey", "containsValue", "contains", "remove", "indexOf", "lastIndexOf", "getOrDefault", "getOrElse":
+		return len(f.receiver.args) > 0 && !f.receiver.isStandard("Result", "Range", "Progression", "ClosedRange")
+	}
+	return false
+}
+
+func (c *checker) anyReceiverFits(site *callSite) bool {
+	var a attempt
+	for len(site.candidates) > 0 {
+		if first := site.candidates[0]; !first.isHidden(c) && (first.fn.receiver == nil && first.instance == nil || c.begin(&a, first, site)) {
+			return true
+		}
+		site.misfits = append(site.misfits, shift(&site.candidates))
+	}
+	return false
+}
+
+// isHidden reports whether a candidate is private to another module, and so does not exist here.
+func (each candidate) isHidden(c *checker) bool {
+	return each.fn.class == nil && !c.mayUse(&each.fn.access)
+}
+
+// wouldFitNonNull reports whether only the receiver's being nullable stands in the way.
+func (c *checker) wouldFitNonNull(site *callSite) bool {
+	x := *site.receiver
+	x.typ = c.definite(x.typ)
+	probe := callSite{name: site.name, property: site.property}
+	c.gatherOn(&probe, &x)
+	return c.anyReceiverFits(&probe)
+}
+
+// resolveCall chooses among a site's candidates, checking each argument once, and returns the call.
+func (c *checker) resolveCall(site *callSite) operand {
+	attempts := make([]attempt, 0, len(site.candidates))
+	mappings := make([]int, len(site.candidates)*len(site.args))
+	var nearest attempt
+	for i, each := range site.candidates {
+		attempts = append(attempts, attempt{})
+		a := &attempts[len(attempts)-1]
+		fits := !each.isHidden(c) && c.begin(a, each, site)
+		if fits && c.matchShape(a, site, mappings[i*len(site.args):][:0]) {
+			continue
+		}
+		if fits && (nearest.fn == nil || a.problem.kind < nearest.problem.kind) {
+			nearest = *a
+		}
+		attempts = attempts[:len(attempts)-1]
+	}
+	if len(attempts) == 0 || site.broken || attempts[0].fn.broken {
+		return c.refuseCall(site, &nearest)
+	}
+	c.checkPlainArguments(site, attempts)
+	best := &attempts[0]
+	if len(attempts) > 1 {
+		if best = c.choose(site, attempts); best == nil {
+			return c.refuseOverloads(site, attempts)
+		}
+	}
+	return c.complete(site, best)
+}
+
+// matchShape reports whether the number, names and kinds of the arguments suit a.
+func (c *checker) matchShape(a *attempt, site *callSite, mapping []int) bool {
+	c.spend(len(site.args) * (1 + len(a.fn.params)>>3))
+	if !c.mayUse(&a.fn.access) {
+		a.problem.kind = inaccessible
+	}
+	if a.problem.kind == noProblem {
+		a.mapping, a.problem = mapArguments(a.fn, site.args, mapping)
+	}
+	for i := 0; i < len(site.args) && a.problem.kind == noProblem; i++ {
+		arg := &site.args[i]
+		if arg.ref == nil {
+			arg.ref = c.asReference(arg.Value)
+		}
+		if !c.takesFunction(a, i, arg) {
+			a.problem = problem{wrongLambda, i}
+		}
+	}
+	return a.problem.kind == noProblem
+}
+
+// takesFunction reports whether a parameter can take the argument, if that is a lambda or reference.
+func (c *checker) takesFunction(a *attempt, i int, arg *argument) bool {
+	lambda, isLambda := arg.Value.(*ast.Lambda)
+	if !isLambda && arg.ref == nil {
+		return true
+	}
+	formal := a.fn.params[a.mapping[i]].typ
+	if formal.kind == paramKind {
+		formal = c.firm(&a.inference, formal)
+	}
+	switch wanted := c.asFunction(formal); {
+	case wanted.kind != funcKind:
+		return wanted.kind != classKind || wanted.prim == anyClass || isLambda && c.asLiteral(lambda, wanted) != nil
+	case !isLambda:
+		return arg.ref.takes(len(wanted.params()))
+	case lambda.Declared:
+		return len(lambda.Params) == len(ownParams(wanted))
+	default:
+		return len(ownParams(wanted)) <= 1
+	}
+}
+
+// formal returns the type of the parameter that takes argument i.
+func (c *checker) formal(a *attempt, site *callSite, i int) *typ {
+	p := a.fn.params[a.mapping[i]]
+	if arg := &site.args[i]; p.vararg && (arg.Spread || arg.Name.Text != "") {
+		return c.standardOf("List", p.typ)
+	}
+	return p.typ
+}
+
+// checkPlainArguments checks the arguments whose types do not depend on which function is chosen.
+func (c *checker) checkPlainArguments(site *callSite, attempts []attempt) {
+	for i := range attempts {
+		if a := &attempts[i]; site.want != nil && len(a.vars) > 0 && a.fn.result != nil {
+			c.expect(&a.inference, site.want, a.fn.result)
+		}
+	}
+	for i := range site.args {
+		arg := &site.args[i]
+		if arg.ref != nil || c.needsContext(arg.Value) {
+			continue
+		}
+		var hint *typ
+		if _, isName := arg.Value.(*ast.Ident); !isName {
+			hint = c.firm(&attempts[0].inference, c.formal(&attempts[0], site, i))
+			for j := 1; j < len(attempts) && hint != nil; j++ {
+				if other := c.firm(&attempts[j].inference, c.formal(&attempts[j], site, i)); !identical(hint, other) {
+					hint = nil
+				}
+			}
+		}
+		arg.operand, arg.done = c.check(arg.Value, want{typ: hint}), true
+		for j := range attempts {
+			c.constrainArgument(&attempts[j], site, i)
+		}
+	}
+}
+
+func (c *checker) constrainArgument(a *attempt, site *callSite, i int) {
+	t, formal := site.args[i].typ, c.formal(a, site, i)
+	if t.kind == funcKind {
+		formal = c.asFunction(formal)
+	}
+	if !isLookup(a.fn, a.mapping[i]) {
+		c.constrain(&a.inference, t, formal, covariant, false)
+	}
+}
+
+// needsContext reports whether e can be checked only once its parameter's type is known:
+// a lambda, a literal, or a call such as emptyList() or compareBy { it.name }.
+func (c *checker) needsContext(e ast.Expr) bool {
+	switch e := e.(type) {
+	case *ast.Lambda, *ast.Ref, *ast.Func:
+		return true
+	case *ast.Collection:
+		return len(e.TypeArgs) == 0
+	case *ast.Call:
+		return c.roughResult(e) != nil
+	}
+	return false
+}
+
+// roughResult returns the class that a call of a generic standard function gives, if all its arguments need context.
+func (c *checker) roughResult(e *ast.Call) *typ {
+	name, ok := e.Fn.(*ast.Ident)
+	if !ok || len(e.TypeArgs) > 0 || c.lookupTop(ast.Name(*name), func(*named) bool { return true }) != nil {
+		return nil
+	}
+	var result *typ
+	if n := c.standardValue(name.Text); n != nil && len(n.funcs) > 0 && n.funcs[0].receiver == nil {
+		result = n.funcs[0].result
+	} else if n = c.standardType(name.Text); n != nil && n.class != nil {
+		result = n.class.self
+	}
+	if result == nil || result.kind != classKind || !result.generic {
+		return nil
+	}
+	for _, arg := range e.Args {
+		if c.spend(4); !c.needsContext(arg.Value) {
+			return nil
+		}
+	}
+	return result.erased()
+}
+
+// applies reports whether the arguments checked so far fit a, and adds up its cost.
+func (c *checker) applies(a *attempt, site *callSite) (cost int, ok bool) {
+	c.propagate(&a.inference)
+	if argument, _ := c.violation(&a.inference); argument != nil {
+		return 0, false
+	}
+	widened, cost := c.widened, a.cost
+	for i := range site.args {
+		arg, wanted := &site.args[i], c.apply(&a.inference, c.formal(a, site, i))
+		x := arg.operand
+		if !arg.done {
+			if x.typ = c.roughType(arg.Value); x.typ == nil {
+				continue
+			}
+		}
+		if isLookup(a.fn, a.mapping[i]) {
+			ok = c.fits(x.typ.nonNull(), wanted) || c.fits(wanted.nonNull(), x.typ)
+		} else {
+			ok = c.fits(x.typ, wanted) || x.typ.kind == funcKind && c.fits(x.typ, c.asFunction(wanted))
+		}
+		if !ok && !c.accepts(x, wanted) {
+			a.problem = problem{wrongType, i}
+			return 0, false
+		}
+		if !ok {
+			cost += conversionCost
+		}
+	}
+	return cost + c.widened - widened, true
+}
+
+func (c *checker) roughType(e ast.Expr) *typ {
+	switch e := e.(type) {
+	case *ast.Call:
+		return c.roughResult(e)
+	case *ast.Collection:
+		return c.standardClass([...]string{"Array", "MutableSet", "MutableMap"}[e.Kind]).self.erased()
+	}
+	return nil
+}
+
+// choose returns the best attempt that applies, or nil.
+func (c *checker) choose(site *callSite, attempts []attempt) *attempt {
+	var room [8]*attempt
+	best := c.applicable(site, attempts, room[:0])
+	if i := c.decidingLambda(site, best); i >= 0 {
+		trial := *c.mostSpecific(site, best)
+		trial.vars = slices.Clone(trial.vars)
+		c.checkFunctionArgument(&trial, site, i, false)
+		for j := range attempts {
+			c.constrainArgument(&attempts[j], site, i)
+		}
+		best = c.applicable(site, attempts, room[:0])
+	}
+	if len(best) == 0 {
+		return nil
+	}
+	chosen := c.mostSpecific(site, best)
+	for _, other := range best {
+		if theirs, mine := other.fn.scope.file.module, chosen.fn.scope.file.module; theirs != mine && other.fn.class == chosen.fn.class && theirs.name != "" && mine.name != "" {
+			c.ambiguous(site.name, mine, theirs)
+		}
+	}
+	return chosen
+}
+
+// applicable returns the cheapest attempts that apply, of the nearest level that has any.
+func (c *checker) applicable(site *callSite, attempts []attempt, best []*attempt) []*attempt {
+	least := 0
+	for i := range attempts {
+		a := &attempts[i]
+		if len(best) > 0 && a.level > best[0].level {
+			break
+		}
+		switch cost, ok := c.applies(a, site); {
+		case !ok || len(best) > 0 && cost > least:
+		case len(best) > 0 && cost == least:
+			best = append(best, a)
+		default:
+			best, least = append(best[:0], a), cost
+		}
+	}
+	return best
+}
+
+// decidingLambda returns an argument whose result tells overloads apart, as for sumOf, or -1.
+func (c *checker) decidingLambda(site *callSite, rivals []*attempt) int {
+	for i := 0; i < len(site.args) && len(rivals) > 1; i++ {
+		first := c.formal(rivals[0], site, i)
+		if site.args[i].done || first.kind != funcKind {
+			continue
+		}
+		for _, a := range rivals[1:] {
+			if other := c.formal(a, site, i); other.kind == funcKind && other.result().class != first.result().class {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
+func (c *checker) mostSpecific(site *callSite, rivals []*attempt) *attempt {
+	best := rivals[0]
+	for _, a := range rivals[1:] {
+		mine, theirs := c.asSpecific(site, a, best), c.asSpecific(site, best, a)
+		if mine && !theirs || mine == theirs && a.vagueness(site) < best.vagueness(site) {
+			best = a
+		}
+	}
+	return best
+}
+
+// asSpecific reports whether anything that a takes, b takes too.
+func (c *checker) asSpecific(site *callSite, a, b *attempt) bool {
+	if a.fn.receiver != nil && b.fn.receiver != nil && !c.fits(a.fn.receiver, b.fn.receiver.erased()) {
+		return false
+	}
+	for i := range site.args {
+		mine, theirs := c.formal(a, site, i), c.formal(b, site, i)
+		if mine.kind == funcKind && theirs.kind == funcKind && !site.args[i].done {
+			continue
+		}
+		if !c.fits(mine, theirs.erased()) {
+			return false
+		}
+	}
+	return true
+}
+
+// vagueness breaks a tie: having no type parameters, no vararg and no defaults to fill in is better.
+func (a *attempt) vagueness(site *callSite) int {
+	score := max(len(a.fn.params)-len(site.args), 0)
+	if slices.ContainsFunc(a.fn.params, func(p *param) bool { return p.vararg }) {
+		score += 1 << 10
+	}
+	if len(a.fn.typeParams) > 0 {
+		score += 1 << 11
+	}
+	return score
+}

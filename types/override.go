@@ -1,0 +1,280 @@
+package types
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/autolang/autolang/internal/ast"
+	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/ir"
+	"github.com/autolang/autolang/internal/value"
+)
+
+// resolveOverrides gives each overridable member its selectors, and the class its table of methods.
+func (c *checker) resolveOverrides(k *class) {
+	methods := map[value.Selector]value.Value{}
+	for _, super := range k.supers { // a superclass's method wins over an interface's default
+		for selector, method := range super.class.runtime.Methods {
+			if c.spend(4); super.class == k.super || !methods[selector].IsSet() {
+				methods[selector] = method
+			}
+		}
+	}
+	for _, v := range k.properties {
+		c.overrideProperty(k, v)
+	}
+	for _, f := range k.functions {
+		if f.owner != nil && f.decl != nil && f.property == nil && f.constructs == nil {
+			c.overrideFunction(k, f)
+		}
+		for _, selector := range f.selectors {
+			if f.abstract {
+				delete(methods, selector)
+			} else {
+				methods[selector] = f.code.Closure()
+				c.need(f)
+			}
+		}
+	}
+	if len(methods) > 0 {
+		k.runtime.Methods = methods
+	}
+	if !k.isAbstract() && !k.isExternal() && !k.broken && !k.mods.Has(ast.Enum) {
+		c.requireAbstractMembers(k)
+	}
+}
+
+// overridable reports whether a subclass could replace a member. One that `extends` can replace any.
+func (k *class) overridable(mods ast.Modifiers) bool {
+	if mods.Has(ast.Private) || k.isExternal() {
+		return false
+	}
+	extended := slices.ContainsFunc(k.subclasses, func(sub *class) bool {
+		return slices.ContainsFunc(sub.decl.Supers, func(s ast.Super) bool { return s.Extends })
+	})
+	return k.isInterface() || extended || (k.extensible() || k.mods.Has(ast.Enum)) && mods.Has(ast.Open|ast.Abstract|ast.Override)
+}
+
+func (f *function) ownSelector() value.Selector {
+	var b strings.Builder
+	b.WriteString(f.name + "(")
+	for i, p := range f.params {
+		if i > 0 {
+			b.WriteByte(',')
+		}
+		if p.typ.kind == classKind {
+			b.WriteString(p.typ.class.name)
+		} else {
+			b.WriteByte('_')
+		}
+	}
+	if f.receiver != nil {
+		b.WriteString(" on " + f.receiver.erased().String())
+	}
+	return value.SelectorOf(b.String() + ")")
+}
+
+func (c *checker) overrideFunction(k *class, f *function) {
+	d := f.decl
+	f.abstract = !hasCode(d) && d.Native == nil && (k.isInterface() || d.Mods.Has(ast.Abstract))
+	f.virtual = k.overridable(d.Mods)
+	if f.abstract && !k.isAbstract() && !k.mods.Has(ast.Enum) {
+		c.errorf(d.Name, diag.WrongInheritance, "%s is abstract, but %s is not", f.name, k.name).Hintf("declare it as abstract class %s", k.name)
+	}
+	overrides := c.overridesAny(f)
+	c.member(k.self, f.name, func(n *named, owner *typ) {
+		for _, base := range n.funcs {
+			if owner.class != k && !base.mods.Has(ast.Private) && c.sameParams(f, base, owner) {
+				overrides = true
+				c.override(f, base, owner)
+			}
+		}
+	})
+	if !overrides && d.Mods.Has(ast.Override) && !k.broken && !f.broken {
+		c.overridesNothing(k, d.Name)
+	}
+	if f.virtual && len(f.selectors) == 0 {
+		f.selectors = []value.Selector{f.ownSelector()}
+	}
+}
+
+// overridesAny connects toString, hashCode and equals to the built-ins that call them.
+func (c *checker) overridesAny(f *function) bool {
+	var result *typ
+	switch {
+	case f.receiver != nil:
+		return false
+	case f.name == "toString" && len(f.params) == 0:
+		result = c.std.text
+	case f.name == "hashCode" && len(f.params) == 0:
+		result = c.std.integer
+	case f.name == "equals" && len(f.params) == 1 && f.params[0].typ.prim == anyClass:
+		result = c.std.boolean
+	default:
+		return false
+	}
+	f.selectors, f.virtual = []value.Selector{f.ownSelector()}, f.class.extensible() || f.class.mods.Has(ast.Enum)
+	c.requireResult(f, result)
+	return true
+}
+
+func (c *checker) sameParams(f, base *function, owner *typ) bool {
+	if len(f.typeParams) != len(base.typeParams) || (f.receiver == nil) != (base.receiver == nil) {
+		return false
+	}
+	return slices.EqualFunc(f.params, base.params, func(p, q *param) bool {
+		return p.vararg == q.vararg && c.same(p.typ, f.inherited(q.typ, base, owner))
+	})
+}
+
+// inherited returns a type from base's signature in the terms of f, which overrides it.
+func (f *function) inherited(t *typ, base *function, owner *typ) *typ {
+	return t.substitute(func(p *typeParam) *typ {
+		if p.index < len(base.typeParams) && base.typeParams[p.index] == p {
+			return f.typeParams[p.index].self
+		}
+		return owner.argument(p)
+	})
+}
+
+func (c *checker) override(f, base *function, owner *typ) {
+	if len(base.selectors) == 0 {
+		c.errorf(f.span, diag.WrongInheritance, "%s.%s is not open", owner.class.name, f.name).Hintf("declare it as open fun %s", f.name)
+		return
+	}
+	for _, selector := range base.selectors {
+		if !slices.Contains(f.selectors, selector) {
+			f.selectors = append(f.selectors, selector)
+		}
+	}
+	for i, p := range base.params {
+		if mine := f.params[i]; p.fallback != nil && mine.fallback == nil {
+			mine.fallback, mine.constant, mine.borrowed = p.fallback, p.constant, base.scope.file != f.scope.file
+		}
+	}
+	f.overrides = append(f.overrides, overridden{base, owner})
+}
+
+// overridden is a member of a supertype, and that supertype.
+type overridden struct {
+	base  *function
+	owner *typ
+}
+
+// checkOverrideResult holds an override to the result of what it overrides.
+func (c *checker) checkOverrideResult(f *function) {
+	for _, o := range f.overrides {
+		if o.base.result != nil || o.base.state != underWay {
+			c.requireResult(f, f.inherited(c.resultOf(o.base, f.span), o.base, o.owner))
+		}
+	}
+}
+
+func (c *checker) requireResult(f *function, wanted *typ) {
+	switch {
+	case f.result == nil && (wanted.prim > unitClass || wanted.is(unitClass)):
+		f.result = wanted
+	case f.result == nil:
+		f.atMost = wanted
+	case !c.fits(f.result, wanted):
+		c.errorf(f.span, diag.TypeMismatch, "%s must return %s, like what it overrides, not %s", f.name, wanted, f.result)
+	}
+}
+
+func (c *checker) overridesNothing(k *class, name ast.Name) {
+	d := c.errorf(name, diag.WrongInheritance, "%s overrides nothing", name.Text)
+	c.member(k.self, name.Text, func(n *named, owner *typ) {
+		if owner.class != k && len(n.funcs) > 0 {
+			d.Hintf("%s has %s", owner, n.funcs[0])
+		}
+	})
+	if d.Hint == "" {
+		c.suggest(d, name, func(yield func(string) bool) {
+			for _, ancestor := range k.ancestors {
+				ancestor.class.members.names(yield)
+			}
+			_ = yield("toString") && yield("equals") && yield("hashCode")
+		})
+	}
+	k.broken = true // what it meant to override is probably missing too
+}
+
+func (c *checker) overrideProperty(k *class, v *variable) {
+	var base *variable
+	c.member(k.self, v.name, func(n *named, owner *typ) {
+		if owner.class != k && n.variable != nil && base == nil && !n.variable.mods.Has(ast.Private) {
+			base = n.variable
+			v.overrides, v.overridesIn = base, owner
+		}
+	})
+	virtual := k.overridable(v.mods)
+	switch {
+	case base == nil && v.mods.Has(ast.Override) && !k.broken:
+		c.overridesNothing(k, v.decl.Name)
+	case base != nil && (base.getter == nil || len(base.getter.selectors) == 0):
+		c.errorf(v.decl.Name, diag.WrongInheritance, "%s.%s is not open", base.class.name, v.name).
+			Hintf("give this one another name, or declare it without val and pass it on")
+	case base != nil && base.mutable && !v.mutable:
+		c.errorf(v.decl.Name, diag.WrongInheritance, "a val cannot override the var %s", v.name).Hintf("declare it with var")
+	case base == nil && !virtual:
+		return
+	}
+	if v.getter == nil {
+		v.getter = c.fieldAccessor(v, false)
+	}
+	v.getter.virtual, v.getter.selectors = virtual, []value.Selector{value.SelectorOf("get " + v.name)}
+	if !v.mutable {
+		return
+	}
+	if v.setter == nil {
+		v.setter = c.fieldAccessor(v, true)
+	}
+	v.setter.virtual, v.setter.selectors = virtual, []value.Selector{value.SelectorOf("set " + v.name)}
+}
+
+// fieldAccessor makes the getter or setter through which an overridable property is reached.
+func (c *checker) fieldAccessor(v *variable, sets bool) *function {
+	f := c.blankFunction(v.name, v.decl.Name.Span, v.class)
+	f.property, f.abstract, f.result, f.plainAccessor = v, v.slot < 0, c.std.any.orNull(), true
+	if sets {
+		f.params = []*param{{name: "value", typ: f.result}}
+	}
+	f.synthesize = func(c *checker) ir.Expr {
+		this := c.peekThis(c.scope.this, f.span)
+		if !sets {
+			return c.load(v, &this, f.span).expr
+		}
+		item := c.guarded(c.scope.names.find("value").variable.storage, c.typeOf(v, f.span), f.span)
+		return &ir.SetField{X: this.expr, Slot: v.slot, Value: item}
+	}
+	return f
+}
+
+func (c *checker) requireAbstractMembers(k *class) {
+	var missing []string
+	for _, ancestor := range k.ancestors {
+		c.spend(len(ancestor.class.functions))
+		for _, f := range ancestor.class.functions {
+			if !f.abstract || k.runtime.Methods[f.selectors[0]].IsSet() || f.name == "compareTo" && k.runtime.Shape == value.Enum {
+				continue
+			}
+			wanted := "override fun " + f.String()
+			if f.property != nil {
+				wanted = "override val " + f.name
+			}
+			if !slices.Contains(missing, wanted) {
+				missing = append(missing, wanted)
+			}
+		}
+	}
+	if len(missing) > 0 {
+		c.errorf(k.nameSpan(), diag.WrongInheritance, "%s does not implement all of its abstract members", k.name).Hintf("add %s", listSome(missing))
+	}
+}
+
+func (k *class) nameSpan() diag.Span {
+	if k.decl.Name.Text == "" {
+		return diag.Span{Start: k.decl.Start, End: k.decl.Start + int32(len("object"))}
+	}
+	return k.decl.Name.Span
+}

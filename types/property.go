@@ -1,0 +1,204 @@
+package types
+
+import (
+	"github.com/autolang/autolang/internal/ast"
+	"github.com/autolang/autolang/internal/bytecode"
+	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/ir"
+)
+
+func hasCode(f *ast.Func) bool { return f != nil && (f.Body != nil || f.Value != nil) }
+
+// declareProperty declares a val or var that is not in a block: top-level, static, a member or an extension.
+func (c *checker) declareProperty(d *ast.Var, n *named, in *class, inGo bool) *variable {
+	v := &variable{access: access{d.Mods, in, c.scope}, name: d.Name.Text, decl: d, mutable: d.Mutable, slot: -1, lazy: d.Delegate != nil}
+	v.root = path{variable: v, stable: !d.Mutable && !hasCode(d.Getter) && !v.lazy}
+	c.variables = append(c.variables, v)
+	if !d.Mods.Has(ast.Static) {
+		v.owner = in
+	}
+	if d.Receiver != nil {
+		n.extensions = append(n.extensions, v)
+	} else {
+		c.enterVariable(n, v, d.Name)
+	}
+	if hasCode(d.Getter) || d.Receiver != nil && d.Value == nil || inGo {
+		v.getter = c.newAccessor(v, d.Getter, nil)
+	}
+	if hasCode(d.Setter) {
+		name := ast.Name{Text: "value"}
+		if len(d.Setter.Params) == 1 {
+			name = d.Setter.Params[0].Name
+		}
+		v.setter = c.newAccessor(v, d.Setter, []*ast.Param{{Name: name, Type: d.Type}})
+	}
+	switch stored := d.Value != nil || v.lazy || v.getter == nil; {
+	case d.Receiver != nil && stored && !d.Mods.Has(ast.Static):
+		c.errorf(d.Name, diag.Misplaced, "an extension property cannot store a value").Hintf("write get() = …")
+		v.getter = c.newAccessor(v, &ast.Func{Value: &ast.Bad{}}, nil)
+	case d.Receiver != nil && stored:
+		// static val T.name = value: an accessor carries the receiver, and reads the storage.
+		c.makeGlobal(v)
+		v.getter = c.newAccessor(v, nil, nil)
+		v.getter.synthesize = func(c *checker) ir.Expr { return c.load(v, nil, d.Name).expr }
+	case !stored:
+	case v.owner != nil:
+		v.slot = 0 // resolveMembers numbers the fields
+	case in == nil && c.main != nil:
+		v.storage = &ir.Var{Name: v.name, Mutable: d.Mutable || d.Value == nil && !v.lazy}
+		v.body, v.topLevel, v.root.stable = c.main.body, true, !hasCode(d.Getter) && !v.lazy
+	default:
+		c.makeGlobal(v)
+	}
+	return v
+}
+
+// newAccessor makes a getter, or a setter if there are params, with the property's receiver and type.
+func (c *checker) newAccessor(v *variable, written *ast.Func, params []*ast.Param) *function {
+	d := v.decl
+	decl := &ast.Func{Span: d.Span, Mods: d.Mods, TypeParams: d.TypeParams, Receiver: d.Receiver, Name: d.Name, Params: params}
+	if written != nil {
+		decl.Body, decl.Value, decl.Result = written.Body, written.Value, written.Result
+	}
+	if params == nil && d.Type != nil {
+		decl.Result = d.Type
+	}
+	f := c.newFunction(decl, v.class)
+	f.property = v
+	return f
+}
+
+func (c *checker) newGlobal(name string) *bytecode.Global {
+	if c.main == nil {
+		return &bytecode.Global{Name: name, Slot: -1}
+	}
+	c.module.Globals++
+	return &bytecode.Global{Name: name, Slot: c.module.Globals - 1}
+}
+
+// makeGlobal stores v in a global that is initialized on first use.
+func (c *checker) makeGlobal(v *variable) {
+	v.storage = &ir.Var{Name: v.name, Global: c.newGlobal(v.name)}
+}
+
+// typeOf returns the type of a variable, checking its initializer or getter if it must be inferred.
+func (c *checker) typeOf(v *variable, use ast.Node) *typ {
+	switch d := v.decl; {
+	case v.typ != nil:
+	case d.Receiver != nil && v.getter != nil && v.storage == nil:
+		v.typ = c.resultOf(v.getter, use)
+	case d.Type != nil && d.Parts == nil:
+		c.within(context{scope: v.scope}, func() { v.typ = c.resolveType(d.Type) })
+	case v.state == underWay || d.Parts != nil:
+		c.errorf(use, diag.CannotInfer, "the type of %s is needed before it is known", v.name).
+			Hintf("write the type of %s, or of the function that uses it", v.name)
+		return invalid
+	case d.Value == nil && v.getter != nil && hasCode(d.Getter):
+		v.typ = c.resultOf(v.getter, use)
+	default:
+		c.checkInitializer(v)
+	}
+	return v.typ
+}
+
+// checkInitializer checks what a property is first set to, in the function that will set it.
+func (c *checker) checkInitializer(v *variable) {
+	if v.state != pending {
+		return
+	}
+	switch {
+	case v.topLevel:
+		c.onDemand++
+		c.within(*c.main, func() { c.initialize(v) })
+		c.onDemand--
+	case v.owner != nil:
+		c.within(*c.constructing(v.owner), func() { c.initialize(v) })
+	default:
+		inside := &body{name: v.name, label: new(ir.Label), noReturn: true}
+		c.within(context{scope: v.scope, body: inside}, func() {
+			if c.initialize(v); v.initializer != nil && v.storage != nil {
+				code := &bytecode.Func{Name: v.name, Source: v.scope.file.source, Standard: c.locked}
+				v.storage.Global.Init = code
+				c.module.Funcs = append(c.module.Funcs, &ir.Func{At: at(v.decl), Code: code, Body: v.initializer})
+			}
+		})
+	}
+}
+
+// initialize settles the type and first value of any declared variable, in the current context.
+func (c *checker) initialize(v *variable) {
+	d := v.decl
+	v.state = underWay
+	if v.typ == nil && d.Type != nil {
+		v.typ = c.resolveType(d.Type)
+	}
+	var first operand
+	switch {
+	case d.Delegate != nil:
+		first = c.delegate(d, v.typ)
+	case d.Value != nil && v.typ != nil:
+		first = c.exprAs(d.Value, v.typ)
+	case d.Value != nil:
+		first = c.expr(d.Value)
+	case v.typ == nil:
+		c.errorf(d.Name, diag.CannotInfer, "%s has neither a type nor a value", v.name).Hintf("write its type, as in %s: Int", v.name)
+		first.typ = invalid
+	}
+	if v.typ == nil {
+		v.typ = c.inferred(first.typ, d.Name)
+	}
+	if v.initializer = first.expr; !v.mutable && v.owner == nil && !v.lazy && !hasCode(d.Getter) {
+		v.constant, _ = first.expr.(*ir.Const)
+		v.implied = first.more
+	}
+	v.state = finished
+}
+
+// inferred returns the type for a name that has none written.
+func (c *checker) inferred(t *typ, name ast.Name) *typ {
+	if t.partial && !t.broken {
+		c.errorf(name, diag.CannotInfer, "nothing says what %s holds, as its type is %s", name.Text, t).
+			Hintf("write the type arguments, as in mutableListOf<String>() or mutableMapOf<String, Int>()")
+		return invalid
+	}
+	if t.loose {
+		exact := *t
+		exact.loose = false
+		return &exact
+	}
+	return t
+}
+
+// delegate checks `by lazy { ... }`, and returns the Lazy with the type of what it makes.
+func (c *checker) delegate(d *ast.Var, declared *typ) operand {
+	var w want
+	if declared != nil {
+		w = want{typ: c.standardOf("Lazy", declared), strict: true}
+	}
+	source := c.check(d.Delegate, w)
+	if !source.typ.isStandard("Lazy") || d.Mutable {
+		if !source.typ.broken {
+			c.errorf(d.Delegate, diag.Unsupported, "the only delegate here is lazy, for a val").Hintf("write a getter and setter")
+		}
+		return bad
+	}
+	return operand{expr: source.expr, typ: source.typ.args[0]}
+}
+
+// finishVariable checks whatever of a property nothing has asked for.
+func (c *checker) finishVariable(v *variable) {
+	d := v.decl
+	c.within(context{scope: v.scope}, func() {
+		if c.typeOf(v, d.Name); v.storage == nil && v.slot < 0 {
+			return
+		}
+		if c.checkInitializer(v); v.initializer != nil || v.topLevel || v.owner != nil || d.Mods.Has(ast.Lateinit) {
+			return
+		}
+		if d.Mods.Has(ast.External) {
+			c.module.Inputs = append(c.module.Inputs, bytecode.Input{Global: v.storage.Global, Type: c.describe(v.typ, nil)})
+			return
+		}
+		c.errorf(d.Name, diag.Uninitialized, "%s has no value", v.name).Hintf("give it one with =")
+	})
+}

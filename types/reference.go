@@ -1,0 +1,187 @@
+package types
+
+import (
+	"slices"
+
+	"github.com/autolang/autolang/internal/ast"
+	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/ir"
+)
+
+// reference is ::f, x::f or T::f. It is checked as the lambda that calls f, so the usual rules choose the overload.
+type reference struct {
+	*ast.Ref
+	bound    *operand // x, or the class that has a static f
+	unbound  *typ     // T, which the first argument will be
+	property bool
+	shapes   []signature
+	standard bool
+}
+
+// signature is what one function that a reference might mean takes.
+type signature struct {
+	params   []*typ
+	required int
+	vararg   bool
+}
+
+func (r *reference) takes(n int) bool {
+	return len(r.shapes) == 0 || slices.ContainsFunc(r.shapes, func(s signature) bool { return n >= s.required && (n <= len(s.params) || s.vararg) })
+}
+
+// asReference returns an argument as a reference, if it is one or is the bare name of a function.
+func (c *checker) asReference(e ast.Expr) *reference {
+	switch e := e.(type) {
+	case *ast.Ref:
+		return c.prepareReference(e)
+	case *ast.Ident:
+		name := ast.Name(*e)
+		if v, _ := c.findVariable(name); v != nil || c.hasReceiver() && c.standardValue(name.Text) != nil || isCapitalized(name.Text) {
+			return nil
+		}
+		if r := c.prepareReference(&ast.Ref{Span: e.Span, Name: name}); len(r.shapes) > 0 && (!r.standard || name.Text == "println") {
+			return r
+		}
+	}
+	return nil
+}
+
+func (c *checker) hasReceiver() bool {
+	for s := c.scope; s != nil; s = s.parent {
+		if s.this != nil {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *checker) prepareReference(e *ast.Ref) *reference {
+	r := &reference{Ref: e}
+	site := callSite{span: e.Span, name: e.Name}
+	if e.X == nil {
+		c.gatherBare(&site)
+		r.addShapes(c, &site, nil)
+		return r
+	}
+	x := c.qualifier(e.X, want{})
+	if x.expr == nil && x.more.static != nil && x.more.static.instance == nil {
+		r.unbound = c.referencedType(x.typ, e)
+		if c.addMemberShapes(r, operand{expr: unitValue, typ: r.unbound}, []*typ{r.unbound}); len(r.shapes) > 0 {
+			return r
+		}
+		c.gatherStatic(&site, x.more.static)
+		if r.addShapes(c, &site, nil); len(r.shapes) == 0 && x.more.static.companion == nil {
+			return r
+		}
+		if r.unbound, r.bound = nil, &x; len(r.shapes) > 0 {
+			return r
+		}
+	}
+	x = c.value(x, e.X)
+	r.bound = &x
+	c.addMemberShapes(r, x, nil)
+	return r
+}
+
+func (c *checker) referencedType(t *typ, e *ast.Ref) *typ {
+	if len(e.TypeArgs) != len(t.args) || len(t.args) == 0 {
+		return t.erased()
+	}
+	args := make([]*typ, len(t.args))
+	for i, arg := range e.TypeArgs {
+		args[i] = c.resolveType(arg)
+	}
+	return t.withArgs(args)
+}
+
+func (c *checker) addMemberShapes(r *reference, x operand, first []*typ) {
+	site := callSite{span: r.Span, name: r.Name, member: &ast.Member{}}
+	if r.property = c.property(x.typ, r.Name.Text) != nil; !r.property {
+		c.gatherOn(&site, &x)
+		r.addShapes(c, &site, first)
+	}
+	if r.property = r.property || len(r.shapes) == 0 && c.hasPropertyCall(x, &site); r.property {
+		r.shapes = []signature{{params: first, required: len(first)}}
+	}
+}
+
+func (r *reference) addShapes(c *checker, site *callSite, first []*typ) {
+	var a attempt
+	for _, each := range site.candidates {
+		if each.isHidden(c) || !c.begin(&a, each, site) {
+			continue
+		}
+		s := signature{params: slices.Clone(first), required: len(first)}
+		for _, p := range each.fn.params {
+			if s.params, s.vararg = append(s.params, c.apply(&a.inference, p.typ)), s.vararg || p.vararg; p.fallback == nil && !p.vararg {
+				s.required = len(s.params)
+			}
+		}
+		if len(r.shapes) == 0 {
+			r.standard = each.fn.scope.file.module.standard
+		}
+		r.shapes = append(r.shapes, s)
+	}
+}
+
+func (c *checker) reference(r *reference, hint *typ) operand {
+	return c.referenceAs(r, c.shapeOf(hint))
+}
+
+func (c *checker) referenceAs(r *reference, shape lambdaShape) operand {
+	if r.Name.Text == "class" {
+		c.errorf(r, diag.Unsupported, "there is no reflection here").Hintf("write x::class.simpleName for a name, or test with is")
+		return bad
+	}
+	params := slices.Clone(shape.params)
+	for _, s := range r.shapes {
+		if params == nil {
+			params = append([]*typ{}, s.params...)
+		}
+		for i := range params {
+			if len(s.params) == len(params) && params[i].partial {
+				params[i] = s.params[i]
+			}
+		}
+	}
+	if r.unbound != nil && len(params) == 0 {
+		params = []*typ{r.unbound}
+	}
+	var setUp []ir.Expr
+	var receiver ast.Expr
+	if r.bound != nil && r.bound.expr != nil {
+		receiver = known(hold(*r.bound, &setUp), r.X)
+	} else if r.bound != nil {
+		receiver = known(*r.bound, r.X)
+	}
+	shape.params, shape.receiver = params, false
+	x := c.closure(r.Span, shape, false, func([]*typ) ([]*typ, operand) { return params, c.forward(r, receiver, params) })
+	if len(setUp) > 0 {
+		x.more = nil
+	}
+	return after(setUp, x)
+}
+
+// forward is the body of a reference: it passes the parameters on.
+func (c *checker) forward(r *reference, receiver ast.Expr, params []*typ) operand {
+	call := &ast.Call{Span: r.Span, Fn: &ast.Ident{Span: r.Name.Span, Text: r.Name.Text}}
+	for _, t := range params {
+		v := c.newLocal(ast.Name{}, t, false)
+		c.body.params = append(c.body.params, v.storage)
+		call.Args = append(call.Args, ast.Arg{Value: known(operand{expr: c.guarded(v.storage, t, r), typ: t}, r)})
+	}
+	if r.unbound != nil {
+		first := shift(&call.Args).Value.(*checked)
+		first.operand, receiver = c.coerce(first.operand, r.unbound, r.X), first
+	}
+	var e ast.Expr = call
+	if receiver != nil {
+		if call.Fn = (&ast.Member{Span: r.Span, X: receiver, Name: r.Name}); r.property || len(r.shapes) == 0 {
+			e = call.Fn
+		}
+	}
+	if result := c.body.result; result != nil && result.is(unitClass) {
+		return after([]ir.Expr{c.expr(e).expr}, c.unit(unitValue))
+	}
+	return c.check(e, want{typ: c.body.hint, strict: c.body.result != nil})
+}

@@ -1,0 +1,217 @@
+package types
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/autolang/autolang/internal/ast"
+	"github.com/autolang/autolang/internal/builtin"
+	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/ir"
+	"github.com/autolang/autolang/internal/value"
+)
+
+// Standard is the standard library. Each name is parsed and resolved when it is first looked up,
+// and each function compiled when it is first called, under one lock. After that, neither takes a lock.
+type Standard struct {
+	parse   func(*diag.Source) (*ast.File, diag.List)
+	compile func([]*ir.Func)
+	entries []builtin.Entry
+	// sameName chains the entries that share a name: it holds the index of the next, or 0.
+	sameName      []int32
+	types, values map[string]*shelf
+
+	mu     sync.Mutex
+	module Module
+	opened []*shelf
+	needed []*function
+
+	any, nothing, unit, boolean, integer, long, double, char, text, mixed *typ
+}
+
+// shelf is the entries of one name.
+type shelf struct {
+	first int32
+	named *named
+	ready atomic.Bool
+}
+
+// NewStandard indexes the standard library by name.
+func NewStandard(entries []builtin.Entry, parse func(*diag.Source) (*ast.File, diag.List), compile func([]*ir.Func)) *Standard {
+	s := &Standard{
+		parse: parse, compile: compile, entries: entries, sameName: make([]int32, len(entries)),
+		types: make(map[string]*shelf, 160), values: make(map[string]*shelf, len(entries)/2),
+	}
+	s.module.standard = true
+	shelves := make([]shelf, len(entries))
+	for i := len(entries) - 1; i >= 0; i-- {
+		name, isType := entries[i].Name()
+		index := s.values
+		if isType {
+			index = s.types
+		}
+		if later := index[name]; later != nil {
+			s.sameName[i], later.first = later.first, int32(i)
+		} else {
+			shelves[i].first = int32(i)
+			index[name] = &shelves[i]
+		}
+	}
+	s.mustLoad((*checker).loadPrimitives)
+	return s
+}
+
+var primitives = [...]string{
+	anyClass: "Any", nothingClass: "Nothing", unitClass: "Unit", boolClass: "Boolean", numberClass: "Number",
+	intClass: "Int", longClass: "Long", doubleClass: "Double", charClass: "Char", stringClass: "String",
+}
+
+func (c *checker) loadPrimitives() {
+	s := c.std
+	var number *typ
+	for i, place := range []**typ{&s.any, &s.nothing, &s.unit, &s.boolean, &number, &s.integer, &s.long, &s.double, &s.char, &s.text} {
+		k := c.standardClass(primitives[anyClass+primitive(i)])
+		k.self.prim = anyClass + primitive(i)
+		k.orNull.prim, *place = k.self.prim, k.self
+	}
+	mixed := c.newClass(&ast.Class{Mods: ast.External, Name: ast.Name{Text: "Number"}}, number.class.scope, nil)
+	mixed.header, mixed.supers, mixed.ancestors = finished, []*typ{number}, []*typ{number}
+	mixed.self.prim, mixed.orNull.prim, s.mixed = mixedClass, mixedClass, mixed.self
+}
+
+// load runs work under the lock, finishes all that it began, and then publishes it.
+func (s *Standard) load(work func(*checker)) (err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	c := &checker{std: s, module: &s.module, locked: true, work: maxWork}
+	work(c)
+	c.finishDeclarations()
+	funcs, opened, needed := s.module.Funcs, s.opened, s.needed
+	s.module.Funcs, s.opened, s.needed = nil, nil, nil
+	for _, d := range c.mistakes {
+		err = errors.Join(err, fmt.Errorf("standard library: %s; %s", d.Message, d.Hint))
+	}
+	if err != nil {
+		return err
+	}
+	s.compile(funcs)
+	for _, each := range opened {
+		each.ready.Store(true)
+	}
+	for _, f := range needed {
+		f.ready.Store(true)
+	}
+	return nil
+}
+
+func (s *Standard) mustLoad(work func(*checker)) {
+	if err := s.load(work); err != nil {
+		panic(err)
+	}
+}
+
+// LoadAll checks and compiles the whole library, and returns its mistakes.
+func (s *Standard) LoadAll() (err error) {
+	for _, index := range []map[string]*shelf{s.types, s.values} {
+		for _, name := range slices.Sorted(maps.Keys(index)) {
+			err = errors.Join(err, s.load(func(c *checker) {
+				n := c.open(index[name], name)
+				funcs := slices.Clone(n.funcs)
+				for _, v := range n.extensions {
+					funcs = append(funcs, v.getter)
+				}
+				if c.finishDeclarations(); n.class != nil {
+					funcs = append(funcs, n.class.functions...)
+				}
+				for _, f := range funcs {
+					c.need(f)
+				}
+			}))
+		}
+	}
+	return err
+}
+
+// Class returns a class of the library, ready to run.
+func (s *Standard) Class(name string) *value.Class {
+	return (&checker{std: s}).standardClass(name).runtime
+}
+
+func (c *checker) standardClass(name string) *class {
+	n := c.standardType(name)
+	switch {
+	case n == nil:
+		panic("the standard library has no class " + name)
+	case n.alias != nil:
+		return c.aliasTarget(n.alias).class
+	}
+	return n.class
+}
+
+func (c *checker) standardType(name string) *named  { return c.open(c.std.types[name], name) }
+func (c *checker) standardValue(name string) *named { return c.open(c.std.values[name], name) }
+
+// standardOf returns a generic class of the library applied to args.
+func (c *checker) standardOf(name string, args ...*typ) *typ {
+	return c.standardClass(name).self.withArgs(args)
+}
+
+func (c *checker) open(s *shelf, name string) *named {
+	switch {
+	case s == nil:
+		return nil
+	case s.ready.Load():
+	case !c.locked:
+		c.std.mustLoad(func(c *checker) { c.open(s, name) })
+	case s.named == nil:
+		s.named = &named{name: name}
+		c.std.opened = append(c.std.opened, s)
+		for i := s.first; ; {
+			c.declareEntry(&c.std.entries[i], s.named)
+			if i = c.std.sameName[i]; i == 0 {
+				break
+			}
+		}
+	}
+	return s.named
+}
+
+func (c *checker) declareEntry(entry *builtin.Entry, into *named) {
+	source := &diag.Source{Name: entry.Family, Text: entry.Text}
+	parsed, mistakes := c.std.parse(source)
+	if len(mistakes) > 0 || len(parsed.Stmts) != 1 {
+		c.mistakes = append(c.mistakes, mistakes...)
+		c.mistakes.Addf(diag.Span{}, diag.Syntax, "not one declaration: %s", firstLine(source, diag.Span{}))
+		return
+	}
+	top := &scope{file: &file{source: source, assigned: parsed.Assigned, module: &c.std.module}}
+	c.within(context{scope: top}, func() {
+		if f := c.declare(parsed.Stmts[0], into, nil, entry.Func != nil); entry.Func != nil {
+			f.code.Builtin = entry.Func
+		}
+	})
+}
+
+// need makes sure that a function will have code by the time the script runs.
+func (c *checker) need(f *function) {
+	switch {
+	case !f.scope.file.module.standard || f.ready.Load():
+	case !c.locked:
+		c.std.mustLoad(func(c *checker) { c.need(f) })
+	case f.state == pending && f.env == nil:
+		c.std.needed = append(c.std.needed, f)
+		c.bodies = append(c.bodies, f)
+	}
+}
+
+func firstLine(source *diag.Source, span diag.Span) string {
+	return strings.TrimSpace(source.LineText(source.Line(span.Start)))
+}
+
+func escapePercent(s string) string   { return strings.ReplaceAll(s, "%", "%%") }
+func containsLineBreak(s string) bool { return strings.ContainsAny(s, "\r\n") }

@@ -1,0 +1,270 @@
+package types
+
+import (
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/autolang/autolang/internal/ast"
+	"github.com/autolang/autolang/internal/bytecode"
+	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/ir"
+	"github.com/autolang/autolang/internal/value"
+)
+
+// file is the text that a declaration is in.
+type file struct {
+	source   *diag.Source
+	assigned []ast.Name
+	module   *Module
+}
+
+// progress is how far a part that is resolved on demand has got. Finding it under way means a cycle.
+type progress uint8
+
+const (
+	pending progress = iota
+	underWay
+	finished
+)
+
+// named is all that one name means in one scope.
+type named struct {
+	name       string
+	variable   *variable
+	extensions []*variable // properties with a receiver
+	funcs      []*function
+	class      *class
+	alias      *alias
+}
+
+type alias struct {
+	decl       *ast.TypeAlias
+	scope      *scope
+	typeParams []*typeParam
+	target     *typ
+	state      progress
+}
+
+// access is who may use a declaration.
+type access struct {
+	mods  ast.Modifiers
+	class *class // that it is declared in
+	scope *scope
+}
+
+// variable is a local, a parameter or a property. Its value is in storage, or in a
+// field of owner, or comes from getter.
+type variable struct {
+	access
+	name    string
+	typ     *typ // nil until inferred
+	decl    *ast.Var
+	mutable bool
+	root    path
+
+	storage  *ir.Var
+	body     *body // the function that a local belongs to
+	topLevel bool  // of a script, so it becomes a global if a function uses it
+	reached  bool  // a top-level declaration that the script's statements have got to
+	deferred bool  // a local declared without a value
+	constant *ir.Const
+	implied  *extra // what its value being true, false or not null says of others
+
+	owner          *class
+	slot           int // or -1
+	getter, setter *function
+	lazy           bool // what is stored is a Lazy
+	entry          bool // of an enum
+	fromParam      bool // declared in the primary constructor
+	overrides      *variable
+	overridesIn    *typ // the supertype that has what it overrides
+
+	state       progress
+	initializer ir.Expr
+}
+
+type param struct {
+	name     string
+	typ      *typ // of one element, for a vararg
+	vararg   bool
+	fallback ast.Expr  // the default
+	constant *ir.Const // the default, if the caller can pass it
+	borrowed bool      // the default is inherited from another file, so only a constant can be used
+	span     diag.Span
+}
+
+// function is a function, accessor or constructor. Its code takes the instance of owner, then
+// the receiver, then params, then the reified type arguments.
+type function struct {
+	access
+	name       string
+	decl       *ast.Func
+	span       diag.Span
+	typeParams []*typeParam
+	owner      *class
+	receiver   *typ
+	staticOf   *class // static fun T.f()
+	params     []*param
+	result     *typ // nil until inferred
+	broken     bool
+
+	code      *bytecode.Func
+	selectors []value.Selector // what it can be called by; the first is its own
+	virtual   bool             // a subclass may override it
+	abstract  bool
+	overrides []overridden
+	atMost    *typ      // what an inferred result must fit
+	closure   *variable // of a local function
+	env       *ir.Env
+
+	constructs    *class
+	copies        bool      // a data class's copy
+	property      *variable // that it is an accessor of
+	plainAccessor bool      // it only reads or writes the field
+	// synthesize returns the body of a function that has no declaration of its own.
+	synthesize func(*checker) ir.Expr
+
+	signature, state progress
+	used             bool
+	ready            atomic.Bool // of the standard library's: its code is compiled
+}
+
+type class struct {
+	access
+	name       string
+	decl       *ast.Class
+	file       *file
+	inside     *scope // has its type parameters, nested classes and statics
+	typeParams []*typeParam
+	self       *typ
+	orNull     *typ
+	broken     bool
+
+	header     progress
+	supers     []*typ
+	ancestors  []*typ // in terms of its own type parameters
+	super      *class
+	subclasses []*class
+
+	layout       progress
+	members      table
+	statics      table
+	companion    *class
+	properties   []*variable
+	functions    []*function
+	constructors []*function
+	primary      *function // for a class with none, it only runs the initializers
+	building     *context  // inside primary
+	entries      []*variable
+	instance     *variable      // of an object
+	enumEntry    *ast.EnumEntry // that it is the body of
+
+	closure   *variable // what a local class captures through
+	env       *ir.Env
+	envSlot   int
+	outerSlot int // of an inner class
+
+	runtime            *value.Class
+	exact, exactOrNull value.Type
+}
+
+func (k *class) title() string {
+	if k.name == "MapEntry" && k.file.module.standard {
+		return "Map.Entry"
+	}
+	return k.name
+}
+
+func (k *class) isInterface() bool { return k.decl.Kind == ast.Interface }
+func (k *class) isExternal() bool  { return k.mods.Has(ast.External | ast.Handle) }
+func (k *class) isAbstract() bool  { return k.isInterface() || k.mods.Has(ast.Abstract|ast.Sealed) }
+
+// extensible reports whether a class of the script's could extend k.
+func (k *class) extensible() bool {
+	return !k.isExternal() && (k.isAbstract() || k.mods.Has(ast.Open) || len(k.subclasses) > 0)
+}
+
+func (k *class) extends(ancestor *class) bool {
+	return k == ancestor || slices.ContainsFunc(k.ancestors, func(t *typ) bool { return t.class == ancestor })
+}
+
+// String returns the signature, as a hint shows it.
+func (f *function) String() string {
+	var b strings.Builder
+	b.WriteString(f.name + "(")
+	for i, p := range f.params {
+		if i > 0 {
+			b.WriteString(", ")
+		}
+		if p.vararg {
+			b.WriteString("vararg ")
+		}
+		b.WriteString(p.name + ": " + p.typ.String())
+		if p.fallback != nil {
+			b.WriteString(" = …")
+		}
+	}
+	b.WriteString(")")
+	if f.result != nil && f.constructs == nil && !f.result.is(unitClass) {
+		b.WriteString(": " + f.result.String())
+	}
+	return b.String()
+}
+
+// table is a set of names. It stays a slice while scanning is quicker than hashing.
+type table struct {
+	list  []*named
+	index map[string]*named
+}
+
+func (t *table) find(name string) *named {
+	if t.index != nil {
+		return t.index[name]
+	}
+	for _, n := range t.list {
+		if n.name == name {
+			return n
+		}
+	}
+	return nil
+}
+
+// enter returns the entry for name, adding it if need be.
+func (t *table) enter(name string) *named {
+	const scanLimit = 16
+	if n := t.find(name); n != nil {
+		return n
+	}
+	n := &named{name: name}
+	if t.list = append(t.list, n); t.index != nil {
+		t.index[name] = n
+	} else if len(t.list) > scanLimit {
+		t.index = make(map[string]*named, 2*len(t.list))
+		for _, each := range t.list {
+			t.index[each.name] = each
+		}
+	}
+	return n
+}
+
+// scope is a block, a function's parameters or the inside of a class. The outermost has no names of its own.
+type scope struct {
+	parent     *scope
+	file       *file
+	names      table
+	typeParams []*typeParam
+	this       *receiver
+	class      *class // whose statics are in scope
+}
+
+// receiver is a `this`.
+type receiver struct {
+	label    string
+	variable *variable
+	class    *class    // set if it is the instance of a class's member, so super can be used
+	inner    *receiver // for the outer instance of an inner class, the one that points to it
+	outer    *typ
+}
+
+func (s *scope) child() *scope { return &scope{parent: s, file: s.file} }

@@ -1,0 +1,199 @@
+package types
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/autolang/autolang/internal/ast"
+	"github.com/autolang/autolang/internal/bytecode"
+	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/ir"
+)
+
+// IsAlwaysGranted reports whether a library is a part of the standard one, so that importing it has no effect.
+func IsAlwaysGranted(library string) bool {
+	return slices.Contains([]string{"std/math", "std/json", "std/regex", "std/time", "std/date", "std/bytes"}, library)
+}
+
+func (c *checker) imports(f *ast.File) {
+	for _, name := range f.Imports {
+		c.importLibrary(name)
+	}
+	for _, m := range c.granted.Implicit() {
+		c.use(m)
+	}
+	for _, imported := range f.Packages {
+		c.importPackage(imported)
+	}
+}
+
+func (c *checker) use(m *Module) {
+	if !slices.Contains(c.module.imports, m) {
+		c.module.imports = append(c.module.imports, m)
+	}
+}
+
+func (c *checker) importLibrary(name ast.Name) {
+	if IsAlwaysGranted(name.Text) {
+		return
+	}
+	m, err := c.granted.Import(name.Text)
+	if m != nil {
+		c.use(m)
+		return
+	}
+	if err != nil {
+		c.errorf(name, diag.UnknownLibrary, "library %q cannot be used: %v", name.Text, err)
+		c.quietNames = true
+		return
+	}
+	d := c.errorf(name, diag.UnknownLibrary, "there is no library %q here", name.Text)
+	near, sure := c.closest(name.Text, slices.Values(c.granted.Names()))
+	if m, _ = c.granted.Import(near); m == nil {
+		d.Hint = c.grantedHint()
+		c.quietNames = true
+		return
+	}
+	c.use(m)
+	if d.Hintf("the closest library is %q", near); sure {
+		d.Fix(name.Span, `"`+near+`"`)
+	}
+}
+
+func (c *checker) importPackage(imported ast.PackageImport) {
+	if len(imported.Path) == 0 {
+		return
+	}
+	path, last := strings.Join(imported.Path, "."), imported.Path[len(imported.Path)-1]
+	if imported.Alias != "" {
+		if c.renamed == nil {
+			c.renamed = map[string]string{}
+		}
+		c.renamed[imported.Alias] = last
+	}
+	known := slices.ContainsFunc(imported.Path[1:], func(part string) bool { return c.std.types[part] != nil || c.std.values[part] != nil })
+	switch root := imported.Path[0]; {
+	case isOutside(path) || root != "kotlin" && root != "java":
+		d := c.errorf(imported, diag.Unavailable, "%s does not exist here", path)
+		d.Hint = c.grantedHint()
+		if library := strings.Join(imported.Path, "/"); slices.Contains(c.granted.Names(), library) {
+			d.Hintf("write @import(%q)", library).Fix(imported.Span, `@import("`+library+`")`)
+		}
+		c.quietNames = true
+	case last != "*" && !known:
+		c.errorf(imported, diag.Unsupported, "%s is not supported here", path).Hint = absentHint(last)
+		c.quietNames = true
+	}
+}
+
+func (c *checker) topLevel(stmts []ast.Node) {
+	isScript := c.module.name == ""
+	if isScript {
+		c.body = &body{name: "the script", label: new(ir.Label), isMain: true}
+		c.main = &context{scope: c.scope, body: c.body}
+	}
+	for _, stmt := range stmts {
+		if name, ok := declaredName(stmt); ok {
+			c.declare(stmt, c.module.names.enter(name), nil, false)
+		} else if v, ok := stmt.(*ast.Var); ok && isScript {
+			c.hoistParts(v, v.Parts)
+		} else if _, bad := stmt.(*ast.Bad); !isScript && !bad {
+			c.errorf(stmt, diag.Misplaced, "a library can only declare things").Hintf("move this into a function")
+		}
+	}
+	c.resolveDeclarations()
+	if !isScript {
+		c.finishDeclarations()
+		return
+	}
+	items := c.statements(stmts, want{use: perhaps}).expr.(*ir.Seq).Items
+	c.finishDeclarations()
+	items = c.callMain(items)
+	c.module.Main = &bytecode.Func{Name: "<script>", Source: c.scope.file.source}
+	script := &ir.Block{Label: c.body.label, Body: &ir.Seq{Items: items}}
+	c.module.Funcs = slices.Insert(c.module.Funcs, 0, &ir.Func{Code: c.module.Main, Body: script})
+}
+
+// declaredName returns the name that a statement declares, unless it destructures or is an expression.
+func declaredName(stmt ast.Node) (name string, ok bool) {
+	switch d := stmt.(type) {
+	case *ast.Func:
+		name = d.Name.Text
+	case *ast.Class:
+		name = d.Name.Text
+	case *ast.TypeAlias:
+		name = d.Name.Text
+	case *ast.Var:
+		name = d.Name.Text
+	}
+	return name, name != ""
+}
+
+// hoistParts declares the names of a top-level destructuring, so that functions can see them.
+func (c *checker) hoistParts(decl *ast.Var, parts []ast.Binding) {
+	for _, part := range parts {
+		if c.hoistParts(decl, part.Parts); part.Name.Text != "" && part.Name.Text != "_" {
+			v := c.newLocal(part.Name, nil, decl.Mutable)
+			v.decl, v.topLevel = decl, true
+			c.enterVariable(c.module.names.enter(part.Name.Text), v, part.Name)
+		}
+	}
+}
+
+// callMain ends the script with a call of fun main, if it has one that nothing calls.
+func (c *checker) callMain(items []ir.Expr) []ir.Expr {
+	n := c.module.names.find("main")
+	if n == nil || slices.ContainsFunc(n.funcs, func(f *function) bool { return f.used }) {
+		return items
+	}
+	for _, f := range n.funcs {
+		call := &ir.Call{At: at(f.span), Fn: f.code}
+		if len(f.params) == 1 && (f.params[0].vararg || f.params[0].typ.isStandard("Array")) {
+			call.Args = []ir.Expr{&ir.List{}}
+		}
+		if len(call.Args) == len(f.params) && f.receiver == nil && len(f.typeParams) == 0 {
+			return append(items, call)
+		}
+	}
+	return items
+}
+
+// resolveDeclarations gives all that has been declared its supertypes, members and signatures.
+func (c *checker) resolveDeclarations() {
+	for {
+		switch {
+		case len(c.classes) > 0:
+			batch := c.classes
+			c.classes = nil
+			for _, k := range batch {
+				c.resolveHeader(k)
+			}
+			for _, k := range batch {
+				c.resolveMembers(k)
+			}
+		case len(c.aliases) > 0:
+			c.aliasTarget(shift(&c.aliases))
+		case len(c.functions) > 0:
+			c.resolveSignature(shift(&c.functions))
+		default:
+			return
+		}
+	}
+}
+
+// finishDeclarations checks every body and initializer that is waiting.
+func (c *checker) finishDeclarations() {
+	for c.resolveDeclarations(); len(c.variables)+len(c.bodies) > 0; c.resolveDeclarations() {
+		if len(c.variables) > 0 {
+			c.finishVariable(shift(&c.variables))
+		} else {
+			c.checkBody(shift(&c.bodies))
+		}
+	}
+}
+
+func shift[T any](queue *[]T) T {
+	first := (*queue)[0]
+	*queue = (*queue)[1:]
+	return first
+}

@@ -1,0 +1,252 @@
+package types
+
+import "strings"
+
+type typeKind uint8
+
+const (
+	// invalidKind fits wherever a type is wanted, so one mistake yields one diagnostic.
+	invalidKind typeKind = iota
+	// unknownKind is a type argument that nothing has settled yet, as in emptyList(). It fits anywhere too.
+	unknownKind
+	classKind
+	paramKind
+	funcKind
+)
+
+// primitive marks the classes that the checker has rules for.
+type primitive uint8
+
+const (
+	notPrimitive primitive = iota
+	anyClass
+	nothingClass
+	unitClass
+	boolClass
+	numberClass
+	intClass
+	longClass
+	doubleClass
+	charClass
+	stringClass
+	// mixedClass is the join of an integer and a Double. It prints as Kotlin's Number would, and
+	// becomes a Double where one is wanted.
+	mixedClass
+)
+
+// typ is a static type. It is immutable.
+type typ struct {
+	kind     typeKind
+	prim     primitive
+	nullable bool
+	receiver bool // of a function type: its first parameter is `this`
+	loose    bool // a type argument written *, `out T` or `in T`
+	generic  bool // it mentions a type parameter
+	partial  bool // it mentions an unknown type
+	broken   bool // it mentions the invalid type
+	size     int32
+
+	class *class
+	param *typeParam
+	args  []*typ // of a function type: the parameters, then the result
+	also  *typ   // what a smart cast to an unrelated type knew before
+	sink  *sink  // of an unknown type
+}
+
+// sink collects what a builder lambda puts in its collection, as in buildList { add(1) }.
+type sink struct{ collected *typ }
+
+type typeParam struct {
+	name     string
+	index    int
+	bounds   []*typ
+	variance variance
+	self     *typ
+	reified  *variable // the hidden parameter that carries it
+}
+
+type variance int8
+
+const (
+	contravariant variance = -1
+	invariant     variance = 0
+	covariant     variance = 1
+)
+
+var (
+	invalid = &typ{kind: invalidKind, broken: true, size: 1}
+	unknown = &typ{kind: unknownKind, partial: true, size: 1}
+)
+
+// maxTypeSize bounds the parts of one type, which could otherwise double on each line.
+const maxTypeSize = 400
+
+func (t *typ) withArgs(args []*typ) *typ {
+	with := &typ{kind: t.kind, prim: t.prim, nullable: t.nullable, receiver: t.receiver, loose: t.loose, class: t.class, args: args, size: 1}
+	for _, arg := range args {
+		with.generic = with.generic || arg.generic
+		with.partial = with.partial || arg.partial
+		with.broken = with.broken || arg.broken
+		with.size = min(with.size+arg.size, 2*maxTypeSize)
+	}
+	return with
+}
+
+func funcType(params []*typ, result *typ, receiver bool) *typ {
+	return (&typ{kind: funcKind, receiver: receiver}).withArgs(append(params[:len(params):len(params)], result))
+}
+
+func (t *typ) params() []*typ { return t.args[:len(t.args)-1] }
+func (t *typ) result() *typ   { return t.args[len(t.args)-1] }
+
+func (t *typ) withNull(nullable bool) *typ {
+	switch {
+	case t.nullable == nullable || t.kind <= unknownKind:
+		return t
+	case t.kind == classKind && len(t.args) == 0 && t.also == nil && !t.loose && len(t.class.typeParams) == 0:
+		if nullable {
+			return t.class.orNull
+		}
+		return t.class.self
+	}
+	with := *t
+	with.nullable = nullable
+	return &with
+}
+
+func (t *typ) orNull() *typ  { return t.withNull(true) }
+func (t *typ) nonNull() *typ { return t.withNull(false) }
+
+// is reports whether t is that class and not nullable.
+func (t *typ) is(p primitive) bool { return t.prim == p && !t.nullable }
+
+func (t *typ) isInteger() bool { return t.is(intClass) || t.is(longClass) }
+func (t *typ) isNumber() bool  { return t.isInteger() || t.is(doubleClass) || t.is(mixedClass) }
+func (t *typ) isNull() bool    { return t.prim == nothingClass && t.nullable }
+func (t *typ) isVague() bool   { return t.kind <= unknownKind }
+
+// isStandard reports whether t is one of the named classes of the standard library.
+func (t *typ) isStandard(names ...string) bool {
+	if t.kind != classKind || !t.class.file.module.standard {
+		return false
+	}
+	for _, name := range names {
+		if t.class.name == name {
+			return true
+		}
+	}
+	return false
+}
+
+// substitute replaces the type parameters for which find has an answer.
+func (t *typ) substitute(find func(*typeParam) *typ) *typ {
+	if !t.generic {
+		return t
+	}
+	if t.kind == paramKind {
+		found := find(t.param)
+		switch {
+		case found == nil:
+			return t
+		case t.nullable:
+			found = found.orNull()
+		case t.also != nil: // known not to be null
+			found = found.nonNull()
+		}
+		if t.loose {
+			return found.loosened()
+		}
+		return found
+	}
+	args := make([]*typ, len(t.args))
+	for i, arg := range t.args {
+		args[i] = arg.substitute(find)
+	}
+	return t.withArgs(args)
+}
+
+func (t *typ) loosened() *typ {
+	if t.isVague() || t.loose {
+		return t
+	}
+	with := *t
+	with.loose = true
+	return &with
+}
+
+// argument returns what the class type t gives for one of its class's parameters.
+func (t *typ) argument(p *typeParam) *typ {
+	if t != nil && p.index < len(t.args) && t.class.typeParams[p.index] == p {
+		return t.args[p.index]
+	}
+	return nil
+}
+
+// erased returns t with each type parameter made unknown.
+func (t *typ) erased() *typ { return t.substitute(func(*typeParam) *typ { return unknown }) }
+
+func (t *typ) mentions(p *typeParam) bool {
+	if t.param == p {
+		return true
+	}
+	for _, arg := range t.args {
+		if arg.generic && arg.mentions(p) {
+			return true
+		}
+	}
+	return false
+}
+
+func (t *typ) String() string {
+	var b strings.Builder
+	t.write(&b)
+	return b.String()
+}
+
+func (t *typ) write(b *strings.Builder) {
+	const longest = 160
+	switch {
+	case b.Len() > longest:
+		b.WriteString("…")
+		return
+	case t.isVague(), t.loose && t.prim == anyClass && t.nullable:
+		b.WriteString("*")
+		return
+	case t.kind == paramKind:
+		b.WriteString(t.param.name)
+	case t.kind == funcKind:
+		t.writeFunc(b)
+	default:
+		if b.WriteString(t.class.title()); len(t.args) > 0 {
+			writeTypes(b, "<", t.args, ">")
+		}
+	}
+	if t.nullable {
+		b.WriteByte('?')
+	}
+}
+
+func (t *typ) writeFunc(b *strings.Builder) {
+	if t.nullable {
+		b.WriteByte('(')
+		defer b.WriteByte(')')
+	}
+	params := t.params()
+	if t.receiver {
+		writeTypes(b, "", params[:1], ".")
+		params = params[1:]
+	}
+	writeTypes(b, "(", params, ") -> ")
+	t.result().write(b)
+}
+
+func writeTypes(b *strings.Builder, opening string, list []*typ, closing string) {
+	b.WriteString(opening)
+	for i, t := range list {
+		if i > 0 {
+			b.WriteString(", ")
+		}
+		t.write(b)
+	}
+	b.WriteString(closing)
+}
