@@ -210,7 +210,7 @@ func (c *checker) callOperator(x operand, written ast.Expr, name string, where a
 		c.errorf(written, diag.CannotInfer, "nothing says what type %s is", c.text(written)).Hintf("write the type arguments, as in listOf<String>()")
 		x = bad
 	}
-	return c.callOn(x, site)
+	return c.callOn(c.trusted(x, written), site)
 }
 
 // hasOperator reports whether x has any function of a name.

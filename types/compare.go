@@ -110,20 +110,14 @@ func (c *checker) membership(x operand, e *ast.Binary) operand {
 
 // testedType resolves the type after `is` or `as`. Type arguments that are left out are taken from the subject's.
 func (c *checker) testedType(written *ast.Type, subject *typ) *typ {
-	t := c.resolveLoosely(written, true)
-	if t.kind != classKind || len(t.args) == 0 {
+	t := c.fill(c.resolveLoosely(written, true), subject)
+	if !t.partial {
 		return t
-	}
-	in := inference{params: t.class.typeParams, vars: make([]bounds, len(t.args))}
-	if subject.kind == classKind {
-		c.constrain(&in, subject.nonNull(), t.class.self, contravariant, true)
 	}
 	args := slices.Clone(t.args)
 	for i, arg := range args {
-		if arg.kind == unknownKind || arg.loose && arg.prim == anyClass {
-			if args[i] = c.solve(&in.vars[i]); args[i] == nil {
-				args[i] = c.std.any.orNull().loosened()
-			}
+		if arg.partial {
+			args[i] = c.std.any.orNull().loosened()
 		}
 	}
 	return t.withArgs(args)

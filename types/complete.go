@@ -52,6 +52,9 @@ func (c *checker) complete(site *callSite, a *attempt) operand {
 	if declared.kind == paramKind {
 		x.expr = c.guarded(x.expr, x.typ, site.span)
 	}
+	if declared.nullable && isJavaMethod(f) {
+		x.typ = x.typ.asPlatform()
+	}
 	return c.withContract(x, f, site)
 }
 
@@ -144,7 +147,7 @@ func (c *checker) build(site *callSite, a *attempt) ir.Expr {
 		args = append(args, keep(*a.instance))
 	}
 	if f.receiver != nil {
-		args = append(args, keep(c.convert(*a.receiver, f.receiver, site.span)))
+		args = append(args, keep(c.coerce(*a.receiver, c.apply(&a.inference, f.receiver), site.name)))
 	}
 	first := len(args)
 	args = args[:first+len(f.params)]

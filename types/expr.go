@@ -240,7 +240,7 @@ func textNow(x operand, where ast.Node) ir.Expr {
 // converts reports whether a from becomes a to by a conversion.
 func (c *checker) converts(from, to *typ) bool {
 	if from.nullable && !to.nullable {
-		return false
+		return from.platform && c.converts(from.nonNull(), to)
 	}
 	switch to.prim {
 	case doubleClass:
@@ -256,6 +256,8 @@ func (c *checker) convert(x operand, t *typ, where ast.Node) operand {
 	switch {
 	case t == nil || !c.converts(x.typ, t):
 		return x
+	case x.typ.platform && !t.nullable:
+		return c.convert(c.trusted(x, where), t, where)
 	case t.prim == stringClass:
 		return operand{expr: &ir.Template{At: at(where), Parts: []ir.Expr{x.expr}}, typ: c.std.text}
 	}
@@ -283,6 +285,8 @@ func (c *checker) convertsResult(x operand, t *typ) bool {
 // coerce returns x as a t, or reports that it is not one.
 func (c *checker) coerce(x operand, t *typ, where ast.Node) operand {
 	switch {
+	case x.typ.platform && !t.nullable && !t.isVague():
+		return c.coerce(c.trusted(x, where), t, where)
 	case c.fits(x.typ, t):
 		return x
 	case c.converts(x.typ, t):

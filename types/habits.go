@@ -60,6 +60,8 @@ func absentHint(name string) string {
 		return "use Regex"
 	case "UInt", "ULong", "UByte", "UShort", "toUInt", "toULong":
 		return "use Long"
+	case "Random":
+		return "use kotlin.random.Random, which gives other numbers for the same seed"
 	case "Optional":
 		return "use a nullable type"
 	case "Delegates":

@@ -1,5 +1,7 @@
 package types
 
+import "slices"
+
 // inference works out the type arguments of one call.
 type inference struct {
 	params []*typeParam
@@ -126,7 +128,9 @@ func (c *checker) solve(b *bounds) *typ {
 		return b.lower
 	case !b.rigid && c.converts(b.lower, b.hint):
 		return b.hint.withNull(b.lower.nullable || b.hintExact && b.hint.nullable)
-	case (b.hintExact || b.lower.partial || b.hint.prim == longClass && b.lower.is(intClass)) && c.fits(b.lower, b.hint):
+	case !b.hintExact && b.lower.partial:
+		return c.fill(b.lower, b.hint)
+	case (b.hintExact || b.hint.prim == longClass && b.lower.is(intClass)) && c.fits(b.lower, b.hint):
 		if b.hint.partial {
 			return c.join(b.hint, b.lower)
 		}
@@ -183,10 +187,31 @@ func (c *checker) propagate(in *inference) {
 			if bound.generic && !bound.mentions(p) {
 				if solved := c.solve(&in.vars[i]); solved != nil {
 					c.constrain(in, solved, bound, covariant, true)
+					if b := &in.vars[i]; b.lower != nil && b.lower.partial {
+						b.lower = c.fill(b.lower, c.apply(in, bound))
+					}
 				}
 			}
 		}
 	}
+}
+
+// fill returns t with the type arguments that it lacks taken from super, a type that it must fit.
+func (c *checker) fill(t, super *typ) *typ {
+	if t.kind != classKind || super.kind != classKind || len(t.args) == 0 {
+		return t
+	}
+	in := inference{params: t.class.typeParams, vars: make([]bounds, len(t.args))}
+	c.constrain(&in, super.nonNull(), t.class.self, contravariant, true)
+	args := slices.Clone(t.args)
+	for i, arg := range args {
+		if found := c.solve(&in.vars[i]); found != nil && (arg.kind == unknownKind || arg.loose && arg.prim == anyClass) {
+			args[i] = found
+		} else if found != nil && arg.partial {
+			args[i] = c.fill(arg, found)
+		}
+	}
+	return t.withArgs(args)
 }
 
 // violation returns a type argument that is outside its bound, and that bound.

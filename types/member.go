@@ -1,7 +1,9 @@
 package types
 
 import (
+	"math"
 	"slices"
+	"strings"
 
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/diag"
@@ -123,6 +125,9 @@ func (c *checker) selector(e *ast.Member) operand {
 	case x.more.static == nil:
 		return c.inPackage(x.more.pkg, e)
 	}
+	if limit, ok := narrowLimit(e); ok {
+		return c.expr(limit)
+	}
 	k := x.more.static
 	if n := c.nestedType(k, e.Name.Text); n != nil {
 		return c.typeAsQualifier(n, e.Name)
@@ -141,6 +146,20 @@ func (c *checker) selector(e *ast.Member) operand {
 	return bad
 }
 
+// narrowLimit returns the bounds of the types that are only other names here for Int and Double.
+func narrowLimit(e *ast.Member) (ast.Expr, bool) {
+	owner, ok := e.X.(*ast.Ident)
+	if !ok || !strings.HasSuffix(e.Name.Text, "_VALUE") {
+		return nil, false
+	}
+	limit, ok := map[string]ast.Expr{
+		"Byte.MIN_VALUE": &ast.IntLit{Value: math.MinInt8}, "Byte.MAX_VALUE": &ast.IntLit{Value: math.MaxInt8},
+		"Short.MIN_VALUE": &ast.IntLit{Value: math.MinInt16}, "Short.MAX_VALUE": &ast.IntLit{Value: math.MaxInt16},
+		"Float.MIN_VALUE": &ast.FloatLit{Value: 1.4e-45}, "Float.MAX_VALUE": &ast.FloatLit{Value: 3.4028235e38},
+	}[owner.Text+"."+e.Name.Text]
+	return limit, ok
+}
+
 // receiverOf checks what stands before the dot.
 func (c *checker) receiverOf(e *ast.Member) operand {
 	if super, ok := e.X.(*ast.SuperRef); ok {
@@ -154,7 +173,10 @@ func (c *checker) receiverOf(e *ast.Member) operand {
 		c.errorf(e.X, diag.CannotInfer, "nothing says what type %s is", c.text(e.X)).Hintf("write the type arguments, as in listOf<String>()")
 		return bad
 	}
-	return x
+	if e.Safe {
+		return x
+	}
+	return c.trusted(x, e.X)
 }
 
 // super returns `this` as the supertype that has a member.

@@ -56,7 +56,7 @@ func conversion(from, to *typ) string {
 	switch {
 	case to.isInteger() && from.is(charClass):
 		return "code or .digitToInt()"
-	case to.isNumber() && (from.isNumber() || from.is(stringClass) || from.isStandard("BigDecimal")):
+	case to.isNumber() && to.prim != mixedClass && (from.isNumber() || from.is(stringClass) || from.isStandard("BigDecimal")):
 		return "to" + to.class.name + "()"
 	case to.is(stringClass) && from.prim > unitClass:
 		return "toString()"
@@ -87,22 +87,21 @@ func (c *checker) maybeNull(x operand, written ast.Node, member *ast.Member) {
 	text := c.subject(written)
 	d := c.errorf(written, diag.MaybeNull, "%s may be null, as it is %s", text, x.typ)
 	if text == "this" {
-		text = "x"
+		text = "…"
 	}
 	if member != nil {
 		if d.Span = member.Name.Span; member.Dot.End > 0 {
 			d.Span.Start = member.Dot.Start
 		}
-		d.Hintf("write %s?.%s, test it with if (%[1]s != null), or write %[1]s!! to throw if it is null", text, member.Name.Text)
+		d.Hintf("write ?.%s to pass the null on, ", member.Name.Text)
+	}
+	d.Hint += fmt.Sprintf("give a default with (%s ?: …), ", text)
+	if x.isStable() {
+		d.Hint += fmt.Sprintf("test it with if (%s != null), ", text)
 	} else {
-		d.Hintf("give a default with (%s ?: …), test it with if (%[1]s != null), or write %[1]s!! to throw if it is null", text)
+		d.Hint += "put it in a val and test that with != null, "
 	}
-	if x.path != nil && !x.path.stable && x.path.variable.mutable {
-		d.Hint += "; a var property must be copied to a val before it is tested"
-	}
-	if x.isStable() { // each later use would be the same mistake
-		c.flow = c.flow.with(c.notNull(x)...)
-	}
+	d.Hint += "or write !! to throw if it is null"
 }
 
 func (c *checker) incomparable(x, y operand, e *ast.Binary) {

@@ -85,7 +85,7 @@ func fold(e *ir.Prim) ir.Expr {
 
 // requireValue reports an operand that may be null, and goes on as if it could not.
 func (c *checker) requireValue(x operand, written ast.Expr) operand {
-	if x.typ.nullable {
+	if x = c.trusted(x, written); x.typ.nullable {
 		c.maybeNull(x, written, nil)
 		x.typ = x.typ.nonNull()
 	}

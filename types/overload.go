@@ -94,14 +94,12 @@ func (c *checker) begin(a *attempt, from candidate, site *callSite) bool {
 		return from.instance == nil || !from.instance.typ.mayBeNull()
 	}
 	have := from.receiver.typ
-	c.constrain(&a.inference, have, f.receiver, receiverVariance(f), true)
-	widened := c.widened
-	if wanted := c.apply(&a.inference, f.receiver); c.fits(have, wanted) {
-		a.cost = c.widened - widened
-	} else if c.converts(have, wanted) && (wanted.prim == stringClass || have.prim == mixedClass) {
+	c.constrain(&a.inference, have, f.receiver, receiverVariance(f), false)
+	if wanted := c.apply(&a.inference, f.receiver); !c.fits(have, wanted) {
+		if !c.converts(have, wanted) || wanted.prim != stringClass && have.prim != mixedClass {
+			return false
+		}
 		a.cost = conversionCost
-	} else {
-		return false
 	}
 	argument, _ := c.violation(&a.inference)
 	return argument == nil
@@ -324,6 +322,9 @@ func (c *checker) applies(a *attempt, site *callSite) (cost int, ok bool) {
 		return 0, false
 	}
 	widened, cost := c.widened, a.cost
+	if a.fn.receiver != nil && cost == 0 && !c.accepts(*a.receiver, c.apply(&a.inference, a.fn.receiver)) {
+		return 0, false
+	}
 	for i := range site.args {
 		arg, wanted := &site.args[i], c.apply(&a.inference, c.formal(a, site, i))
 		x := arg.operand

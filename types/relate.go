@@ -60,11 +60,13 @@ func (c *checker) fits(from, to *typ) bool {
 	case from == to || from.isVague() || to.isVague():
 		return true
 	case from.nullable && !to.nullable:
-		return false
+		return from.platform && c.fits(from.nonNull(), to) // coerce, or the check on leaving a generic position, throws on null
 	case from.prim == nothingClass:
 		return true
 	case to.prim == anyClass:
 		return to.nullable || !from.mayBeNull()
+	case to.prim == mixedClass:
+		return from.nonNull().isNumber()
 	case from.prim >= intClass && from.prim <= longClass && to.prim >= intClass && to.prim <= longClass:
 		c.widened += int(max(from.prim, to.prim) - min(from.prim, to.prim))
 		c.widened += 2 * int(max(from.prim, to.prim)-to.prim) // a Long fits an Int less well than the reverse
@@ -122,6 +124,8 @@ func (c *checker) same(a, b *typ) bool {
 	switch c.spend(1); {
 	case a == b || a.isVague() || b.isVague():
 		return true
+	case a.platform || b.platform:
+		return c.same(a.nonNull(), b.nonNull())
 	case a.kind != b.kind || a.nullable != b.nullable || len(a.args) != len(b.args) || a.param != b.param:
 		return false
 	case a.class != b.class:
@@ -158,7 +162,10 @@ func (c *checker) join(a, b *typ) *typ {
 	c.descend()
 	joined := c.joinNonNull(a.nonNull(), b.nonNull())
 	c.depth--
-	return joined.withNull(joined.nullable || a.nullable || b.nullable)
+	if joined = joined.withNull(joined.nullable || a.nullable || b.nullable); a.platform == a.nullable && b.platform == b.nullable && (a.platform || b.platform) {
+		return joined.asPlatform()
+	}
+	return joined
 }
 
 func (c *checker) joinNonNull(a, b *typ) *typ {

@@ -132,7 +132,7 @@ func (c *checker) reach(v *variable) {
 
 // destructure declares the parts of a binding from source, which can be evaluated again.
 func (c *checker) destructure(source operand, b ast.Binding, mutable bool, items []ir.Expr) []ir.Expr {
-	if source.typ.nullable {
+	if source = c.trusted(source, b.Name); source.typ.nullable {
 		c.errorf(b.Name, diag.MaybeNull, "what is destructured here may be null, as it is %s", source.typ).Hintf("add ?: and a default, or !!")
 		source.typ = source.typ.nonNull()
 	}

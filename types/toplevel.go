@@ -80,7 +80,7 @@ func (c *checker) importPackage(imported ast.PackageImport) {
 			d.Hintf("write @import(%q)", library).Fix(imported.Span, `@import("`+library+`")`)
 		}
 		c.quietNames = true
-	case last != "*" && !known:
+	case last != "*" && !known, path == "java.util.Random":
 		c.errorf(imported, diag.Unsupported, "%s is not supported here", path).Hint = absentHint(last)
 		c.quietNames = true
 	}

@@ -44,6 +44,7 @@ type typ struct {
 	generic  bool // it mentions a type parameter
 	partial  bool // it mentions an unknown type
 	broken   bool // it mentions the invalid type
+	platform bool // nullable, but usable as if it were not
 	size     int32
 
 	class *class
@@ -110,7 +111,7 @@ func (t *typ) withNull(nullable bool) *typ {
 		return t.class.self
 	}
 	with := *t
-	with.nullable = nullable
+	with.nullable, with.platform = nullable, false
 	return &with
 }
 

@@ -199,7 +199,7 @@ func (c *checker) unknownType(name ast.Name) {
 
 // memberNames lists the members that a class declares and inherits.
 func (c *checker) memberNames(t *typ) (names []string) {
-	if t.kind != classKind {
+	if t.kind != classKind || t.class.isExternal() && t.class.file.module.standard {
 		return nil
 	}
 	c.resolveMembers(t.class)
