@@ -1,8 +1,21 @@
 // Package bindings makes the libraries through which a script reaches its host.
+//
+// [NewLibrary] joins a declaration to Go functions. Data crosses as a copy that is checked against
+// the declared type, so a script cannot change the host's memory.
 package bindings
 
 import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/build"
+	"github.com/autolang/autolang/internal/bytecode"
+	"github.com/autolang/autolang/internal/convert"
+	"github.com/autolang/autolang/types"
 )
 
 // Library is a named set of declarations that a script can import. It is checked and compiled once,
@@ -11,3 +24,124 @@ type Library build.Library
 
 // Name returns what a script writes in @import.
 func (l *Library) Name() string { return (*build.Library)(l).Definition().Name }
+
+// Natives holds the Go function for each @native("key") of a declaration. A function takes an optional
+// context.Context, then the declared arguments, and returns a result, an error or both. A method or an
+// extension gets its receiver as the first argument. Runs may call a function from many goroutines at once.
+type Natives map[string]any
+
+// Option changes how a library is made.
+type Option func(*settings)
+
+type settings struct {
+	autoImport bool
+}
+
+// AutoImport lets a script use the library without @import.
+func AutoImport() Option { return func(s *settings) { s.autoImport = true } }
+
+func settingsOf(opts []Option) *settings {
+	s := new(settings)
+	for _, opt := range opts {
+		if opt != nil {
+			opt(s)
+		}
+	}
+	return s
+}
+
+// NewLibrary checks and compiles a declaration, and binds its @native functions.
+// The types of a library that imports others are checked when it is first granted beside them.
+func NewLibrary(name, decl string, natives Natives, opts ...Option) (*Library, error) {
+	natives = maps.Clone(natives)
+	return newLibrary(name, decl, slices.Collect(maps.Keys(natives)), settingsOf(opts), func(host *bytecode.Host) error {
+		if err := convert.Bind(host, natives[host.Key]); err != nil {
+			return fmt.Errorf("native %q is Go's %T, which does not fit %s: %w", host.Key, natives[host.Key], convert.Describe(host), err)
+		}
+		return nil
+	})
+}
+
+// MustLibrary is [NewLibrary] for a package variable. It panics on an error.
+func MustLibrary(name, decl string, natives Natives, opts ...Option) *Library {
+	lib, err := NewLibrary(name, decl, natives, opts...)
+	if err != nil {
+		panic(err)
+	}
+	return lib
+}
+
+func newLibrary(name, decl string, keys []string, s *settings, bind func(*bytecode.Host) error) (*Library, error) {
+	lib := build.NewLibrary(build.Definition{
+		Name: name, AutoImport: s.autoImport,
+		Text: func() (string, error) { return decl, nil },
+		Bind: func(hosts []*bytecode.Host) (err error) {
+			for _, host := range hosts {
+				err = errors.Join(err, bind(host))
+			}
+			return err
+		},
+	})
+	err := checkName(name)
+	if err == nil {
+		err = checkKeys(lib, keys)
+	}
+	if err == nil {
+		err = lib.Prepare()
+	}
+	if err != nil {
+		return nil, libraryError(name, err)
+	}
+	return (*Library)(lib), nil
+}
+
+func libraryError(name string, err error) error {
+	return fmt.Errorf("bindings: library %q: %w", name, err)
+}
+
+func checkName(name string) error {
+	switch {
+	case name == "" || strings.ContainsFunc(name, func(c rune) bool { return c < ' ' || strings.ContainsRune(`"\$(`, c) }):
+		return errors.New(`a name cannot be empty, or have a control character or any of " \ $ (`)
+	case types.IsAlwaysGranted(name):
+		return errors.New("the standard library has that name")
+	}
+	return nil
+}
+
+// checkKeys reports each native that is missing or unused.
+func checkKeys(lib *build.Library, keys []string) error {
+	_, file, err := lib.Syntax()
+	if err != nil {
+		return err
+	}
+	used := make(map[string]bool, len(keys))
+	for _, key := range keys {
+		used[key] = false
+	}
+	eachNative(file.Stmts, func(f *ast.Func) {
+		if _, given := used[f.Native.Text]; !given {
+			err = errors.Join(err, fmt.Errorf("%s is declared @native(%q), but Natives has no such key", f.Name.Text, f.Native.Text))
+		}
+		used[f.Native.Text] = true
+	})
+	for _, key := range slices.Sorted(slices.Values(keys)) {
+		if !used[key] {
+			err = errors.Join(err, fmt.Errorf("native %q is unused: nothing is declared @native(%q)", key, key))
+		}
+	}
+	return err
+}
+
+func eachNative(decls []ast.Node, visit func(*ast.Func)) {
+	for _, decl := range decls {
+		switch d := decl.(type) {
+		case *ast.Func:
+			if d.Native != nil {
+				visit(d)
+			}
+		case *ast.Class:
+			eachNative(d.Members, visit)
+		}
+	}
+}

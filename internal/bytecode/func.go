@@ -96,8 +96,9 @@ type Host struct {
 	Receiver bool
 	Doc      string
 	Span     diag.Span // of the declaration
-	// Invoke converts the arguments, calls the Go function and converts its answer. Package bindings sets it.
+	// Invoke is the Go function, and Direct, if not nil, is a quicker way to the same one. Package bindings sets them.
 	Invoke Invoker
+	Direct Direct
 }
 
 // HostSite is a call of a host function.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/autolang/autolang/internal/builtin"
 	"github.com/autolang/autolang/internal/bytecode"
+	"github.com/autolang/autolang/internal/convert"
 	"github.com/autolang/autolang/internal/run"
 	"github.com/autolang/autolang/internal/value"
 )
@@ -30,30 +31,45 @@ func (d *door) Call(r *builtin.Run, fn *bytecode.Host, args []value.Value, at ru
 	if index >= d.MaxCalls {
 		panic(&run.Failure{Kind: run.Stopped, Cause: ErrCallLimit, Message: fmt.Sprintf("the script passed its limit of %d host calls", d.MaxCalls)})
 	}
-	if index < maxRecorded {
-		d.stopIfDone()
-		d.record(Call{Host: fn, At: at, Args: previewArgs(r, args)})
+	if fn.Direct != nil {
+		d.enter(r, fn, args, at, index)
+		answer, err := fn.Direct(d.ctx, args)
+		if d.leave(r, index, err); answer.Kind() == value.String {
+			return convert.Text(r, answer.Str())
+		}
+		return answer
 	}
-	d.stopIfClosed()
-	d.callCount.Add(1)
-	d.inHost = fn.Name
-	answer, err := d.invoke(r, fn, args, index)
-	if err != nil {
-		d.stopIfDone()
-		run.ThrowFor(r, "HostException", err.Error(), err)
-	}
-	d.stopIfClosed()
-	return answer
+	call := fn.Invoke.Prepare(r, args)
+	d.enter(r, fn, args, at, index)
+	d.leave(r, index, call.Do(d.ctx))
+	return call.Finish(r)
 }
 
-func (d *door) invoke(r *builtin.Run, fn *bytecode.Host, args []value.Value, index int) (value.Value, error) {
-	answer, err := fn.Invoke.Invoke(d.ctx, r, args)
+// enter counts and records a call. Nothing may come between it and the host's code.
+func (d *door) enter(r *builtin.Run, fn *bytecode.Host, args []value.Value, at run.Place, index int) {
+	if index < maxRecorded {
+		call := Call{Host: fn, At: at, Args: previewArgs(r, args)}
+		d.stopIfDone()
+		d.record(call)
+	} else {
+		d.stopIfClosed()
+	}
+	d.callCount.Add(1)
+	d.inHost = fn.Name
+}
+
+// leave records how a call ended, and throws the host's error.
+func (d *door) leave(r *builtin.Run, index int, err error) {
 	if d.inHost = ""; index < maxRecorded {
 		d.mu.Lock()
 		d.outcome.Calls[index].Answered, d.outcome.Calls[index].Err, d.waiting = true, err, run.Place{}
 		d.mu.Unlock()
 	}
-	return answer, err
+	if err != nil {
+		d.stopIfDone()
+		run.ThrowFor(r, "HostException", err.Error(), err)
+	}
+	d.stopIfClosed()
 }
 
 func (d *door) record(call Call) {

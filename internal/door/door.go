@@ -16,6 +16,7 @@ import (
 
 	"github.com/autolang/autolang/internal/build"
 	"github.com/autolang/autolang/internal/builtin"
+	"github.com/autolang/autolang/internal/convert"
 	"github.com/autolang/autolang/internal/run"
 	"github.com/autolang/autolang/internal/value"
 	"github.com/autolang/autolang/vm"
@@ -175,7 +176,7 @@ func (d *door) Now() time.Time { return time.Now() }
 func (d *door) Seed() uint64 { return rand.Uint64() }
 
 func (d *door) finish(r *builtin.Run, result value.Value) {
-	exported := Export(r, result)
+	exported := convert.Export(r, result)
 	d.mu.Lock()
 	d.outcome.Value = exported
 	d.mu.Unlock()

@@ -1,0 +1,155 @@
+package convert
+
+import (
+	"reflect"
+	"sync"
+
+	"github.com/autolang/autolang/internal/build"
+	"github.com/autolang/autolang/internal/builtin"
+	"github.com/autolang/autolang/internal/value"
+)
+
+// lateReader plans for each Go type when it first meets it.
+func lateReader(t *value.Type) Reader {
+	type plan struct {
+		read    Reader
+		problem string
+	}
+	var plans sync.Map
+	return func(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
+		r.Work(2)
+		found, ok := plans.Load(from.Type())
+		if !ok {
+			read, bad := new(Planner).Reader(from.Type(), t)
+			if found = (plan{read: read}); bad != nil {
+				found = plan{problem: bad.String()}
+			}
+			plans.Store(from.Type(), found)
+		}
+		if problem := found.(plan).problem; problem != "" {
+			return value.Value{}, Mismatchf("%s", problem)
+		}
+		return found.(plan).read(r, from)
+	}
+}
+
+func interfaceReader(t *value.Type) Reader {
+	read := lateReader(t)
+	return func(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
+		if from.Elem().Kind() != reflect.Pointer {
+			return read(r, from.Elem())
+		}
+		r.Descend() // an interface can hold a pointer to itself
+		defer r.Ascend()
+		return read(r, from.Elem())
+	}
+}
+
+// naturalReader gives data that is declared as Any the type that is nearest to its own.
+func (p *Planner) naturalReader(from reflect.Type, t *value.Type) (Reader, *Mismatch) {
+	name := ScalarName(from)
+	switch k := from.Kind(); {
+	case name != "":
+	case k == reflect.Slice || k == reflect.Array:
+		name = "List"
+	case k == reflect.Map || k == reflect.Struct:
+		name = "Map"
+	default:
+		return nil, unfit(from, t)
+	}
+	natural := &value.Type{Class: build.StandardClass(name)}
+	if t.Class != nil && t.Class.Kinds&natural.Class.Kinds == 0 {
+		return nil, unfit(from, t)
+	}
+	if len(ScalarName(from)) == 0 {
+		return lateReader(natural), nil // the Go type may contain itself
+	}
+	return p.Reader(from, natural)
+}
+
+// ScalarName returns the script's type for a Go type that is not made of others, or "".
+func ScalarName(t reflect.Type) string {
+	switch k := t.Kind(); {
+	case standardName(t) != "":
+		return standardName(t)
+	case MarshalsText(t), k == reflect.String:
+		return "String"
+	case k == reflect.Bool:
+		return "Boolean"
+	case isSigned(k), isUnsigned(k):
+		return "Int"
+	case isFloat(k):
+		return "Double"
+	}
+	return ""
+}
+
+// fieldsReader reads a struct as a map from the names of its fields.
+func (p *Planner) fieldsReader(from reflect.Type, t *value.Type) (Reader, *Mismatch) {
+	if key := FormOf(argument(t, 0)); key != String && argument(t, 0).Class != nil {
+		return nil, unfit(from, t)
+	}
+	fields := Fields(from)
+	readers := make([]Reader, len(fields))
+	for i, f := range fields {
+		var bad *Mismatch
+		if readers[i], bad = p.Reader(f.Type, argument(t, 1)); bad != nil {
+			return nil, bad.In("." + f.Name)
+		}
+	}
+	return func(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
+		r.Descend()
+		table := r.NewTable(len(fields))
+		for i := range fields {
+			item, bad := readers[i](r, fields[i].get(from))
+			if bad != nil {
+				return item, bad.In("." + fields[i].Name)
+			}
+			r.Put(table, Text(r, fields[i].Name), item)
+		}
+		r.Ascend()
+		return value.OfMap(table), nil
+	}, nil
+}
+
+func writeAny(r *builtin.Run, v value.Value, into reflect.Value) *Mismatch {
+	if data := Export(r, v); data != nil {
+		into.Set(reflect.ValueOf(data))
+	}
+	return nil
+}
+
+// handle is a Go value that a script can hold but not look into.
+type handle struct {
+	class *value.Class
+	data  any
+}
+
+const handleSize = 64
+
+func (h *handle) TypeName() string { return h.class.Name }
+func (h *handle) Size() int        { return handleSize }
+
+func handleReader(t *value.Type) Reader {
+	return func(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
+		r.Alloc(handleSize)
+		return value.OfNative(&handle{t.Class, from.Interface()}), nil
+	}
+}
+
+func handleWriter(t *value.Type) Writer {
+	return func(_ *builtin.Run, v value.Value, into reflect.Value) *Mismatch {
+		if v.Kind() != value.Native {
+			return WrongKind(v, t)
+		}
+		h, ok := v.Native().(*handle)
+		if !ok || h.class != t.Class {
+			return WrongKind(v, t)
+		}
+		if !reflect.TypeOf(h.data).AssignableTo(into.Type()) {
+			return Mismatchf("this %s holds Go's %T, not %s", h.class.Name, h.data, into.Type())
+		}
+		into.Set(reflect.ValueOf(h.data))
+		return nil
+	}
+}

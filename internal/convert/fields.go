@@ -1,0 +1,103 @@
+package convert
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"strings"
+)
+
+// Field is a field of a Go struct that can cross.
+type Field struct {
+	reflect.StructField        // Index is the whole way to it
+	Name                string // in its json tag, or else in Go
+	Tagged              bool
+}
+
+// Fields returns the fields of a struct that encoding/json would see, those of embedded structs too.
+func Fields(t reflect.Type) []Field {
+	all := gather(t, nil, []reflect.Type{t})
+	return slices.DeleteFunc(slices.Clone(all), func(f Field) bool {
+		return slices.ContainsFunc(all, func(other Field) bool { return other.hides(f) })
+	})
+}
+
+func (f Field) hides(other Field) bool {
+	if f.Name != other.Name || slices.Equal(f.Index, other.Index) {
+		return false
+	}
+	return len(f.Index) < len(other.Index) || len(f.Index) == len(other.Index) && (f.Tagged || !other.Tagged)
+}
+
+func gather(t reflect.Type, way []int, inside []reflect.Type) (fields []Field) {
+	for i := range t.NumField() {
+		f := t.Field(i)
+		f.Index = append(slices.Clone(way), i)
+		tag := f.Tag.Get("json")
+		name, _, _ := strings.Cut(tag, ",")
+		embedded := f.Type
+		if embedded.Kind() == reflect.Pointer {
+			embedded = embedded.Elem()
+		}
+		switch {
+		case tag == "-":
+		case f.Anonymous && name == "" && embedded.Kind() == reflect.Struct && ScalarName(embedded) == "":
+			if !slices.Contains(inside, embedded) {
+				fields = append(fields, gather(embedded, f.Index, append(inside, embedded))...)
+			}
+		case f.IsExported():
+			fields = append(fields, Field{f, cmp.Or(name, f.Name), name != ""})
+		}
+	}
+	return fields
+}
+
+// findField returns the field with the given name, or else the one whose name differs only in case and separators.
+func findField(fields []Field, name string) (Field, bool) {
+	for _, matches := range []func(Field) bool{
+		func(f Field) bool { return f.Name == name },
+		func(f Field) bool { return loosely(f.Name) == loosely(name) },
+		func(f Field) bool { return loosely(f.StructField.Name) == loosely(name) },
+	} {
+		if at := slices.IndexFunc(fields, matches); at >= 0 {
+			return fields[at], true
+		}
+	}
+	return Field{}, false
+}
+
+func loosely(name string) string {
+	return strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(name, "_", ""), "-", ""))
+}
+
+// get returns the field of a struct. Behind a nil embedded pointer it is zero.
+func (f *Field) get(of reflect.Value) reflect.Value {
+	if field, err := of.FieldByIndexErr(f.Index); err == nil {
+		return field
+	}
+	return reflect.Zero(f.Type)
+}
+
+// settable reports whether reach can make each embedded pointer on the way to f.
+func (f *Field) settable(in reflect.Type) bool {
+	for n := 1; n < len(f.Index); n++ {
+		if step := in.FieldByIndex(f.Index[:n]); step.Type.Kind() == reflect.Pointer && !step.IsExported() {
+			return false
+		}
+	}
+	return true
+}
+
+// reach returns the field of a struct, to be set.
+func (f *Field) reach(of reflect.Value) reflect.Value {
+	for _, i := range f.Index {
+		if of.Kind() == reflect.Pointer {
+			if of.IsNil() {
+				of.Set(reflect.New(of.Type().Elem()))
+			}
+			of = of.Elem()
+		}
+		of = of.Field(i)
+	}
+	return of
+}

@@ -1,0 +1,275 @@
+package convert
+
+import (
+	"cmp"
+	"encoding"
+	"math"
+	"math/bits"
+	"reflect"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/autolang/autolang/internal/builtin"
+	"github.com/autolang/autolang/internal/value"
+)
+
+// Reader plans the way from Go data of type from to a script value of type t.
+func (p *Planner) Reader(from reflect.Type, t *value.Type) (Reader, *Mismatch) {
+	defer func() { p.depth-- }()
+	if bad := p.enter(); bad != nil {
+		return nil, bad
+	}
+	read, bad := p.presentReader(from, t)
+	isCollection := from.Kind() == reflect.Slice || from.Kind() == reflect.Map
+	if bad != nil || !nilable(from) || isCollection && (!t.Nullable || t.Class == nil) {
+		return read, bad
+	}
+	return func(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
+		if !from.IsNil() {
+			return read(r, from)
+		}
+		return absent(r, t)
+	}, nil
+}
+
+// presentReader is Reader for data that is not nil.
+func (p *Planner) presentReader(from reflect.Type, t *value.Type) (Reader, *Mismatch) {
+	form := FormOf(t)
+	switch {
+	case form == Handle:
+		return handleReader(t), nil
+	case from.Kind() == reflect.Interface:
+		return interfaceReader(t), nil
+	case from.Kind() == reflect.Pointer:
+		read, bad := p.Reader(from.Elem(), t)
+		return func(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) { return read(r, from.Elem()) }, bad
+	}
+	var read Reader
+	switch form {
+	case Dynamic:
+		return p.naturalReader(from, t)
+	case List, Set:
+		return p.listReader(from, t)
+	case Map:
+		return p.mapReader(from, t)
+	case Object:
+		return p.objectReader(from, t)
+	case Standard:
+		read = standardReader(from, t)
+	case String:
+		read = textReader(from)
+	case Enum:
+		read = enumReader(from, t)
+	default:
+		read = scalarReader(from.Kind(), form)
+	}
+	if read == nil {
+		return nil, unfit(from, t)
+	}
+	return read, nil
+}
+
+func isSigned(k reflect.Kind) bool   { return k >= reflect.Int && k <= reflect.Int64 }
+func isUnsigned(k reflect.Kind) bool { return k >= reflect.Uint && k <= reflect.Uint64 }
+func isFloat(k reflect.Kind) bool    { return k == reflect.Float32 || k == reflect.Float64 }
+
+func scalarReader(k reflect.Kind, form Form) Reader {
+	plain := func(get func(reflect.Value) value.Value) Reader {
+		return func(_ *builtin.Run, from reflect.Value) (value.Value, *Mismatch) { return get(from), nil }
+	}
+	switch {
+	case form == Bool && k == reflect.Bool:
+		return plain(func(from reflect.Value) value.Value { return value.OfBool(from.Bool()) })
+	case form == Int && isSigned(k):
+		return plain(func(from reflect.Value) value.Value { return value.OfInt(from.Int()) })
+	case form == Int && isUnsigned(k):
+		return readUnsigned
+	case form == Float && isFloat(k):
+		return plain(func(from reflect.Value) value.Value { return value.OfFloat(from.Float()) })
+	case form == Float && isSigned(k):
+		return plain(func(from reflect.Value) value.Value { return value.OfFloat(float64(from.Int())) })
+	case form == Char && k == reflect.Int32:
+		return readChar
+	}
+	return nil
+}
+
+func readUnsigned(_ *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
+	if from.Uint() > math.MaxInt64 {
+		return value.Value{}, Mismatchf("%d does not fit in an Int", from.Uint())
+	}
+	return value.OfInt(int64(from.Uint())), nil
+}
+
+func readChar(_ *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
+	if c := rune(from.Int()); utf8.ValidRune(c) {
+		return value.OfChar(c), nil
+	}
+	return value.OfChar(utf8.RuneError), nil
+}
+
+// MarshalsText reports whether t, or a pointer to it, is an encoding.TextMarshaler.
+func MarshalsText(t reflect.Type) bool {
+	return reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextMarshaler]())
+}
+
+func textReader(from reflect.Type) Reader {
+	switch {
+	case MarshalsText(from):
+		return readMarshaled
+	case from.Kind() == reflect.String:
+		return func(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) { return Text(r, from.String()), nil }
+	}
+	return nil
+}
+
+// methodCost is what a call of a marshaler is taken to cost, apart from its text.
+const methodCost = 20
+
+func readMarshaled(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
+	r.Work(methodCost)
+	var text []byte
+	bad := inHost(from.Type(), func() (err error) {
+		text, err = pointerTo(from).(encoding.TextMarshaler).MarshalText()
+		return err
+	})
+	if bad != nil {
+		return value.Value{}, bad
+	}
+	return Text(r, string(text)), nil
+}
+
+// pointerTo returns a pointer to v or to a copy of it, which has all the methods of its type.
+func pointerTo(v reflect.Value) any {
+	if v.CanAddr() {
+		return v.Addr().Interface()
+	}
+	pointer := reflect.New(v.Type())
+	pointer.Elem().Set(v)
+	return pointer.Interface()
+}
+
+func enumReader(from reflect.Type, t *value.Type) Reader {
+	readName := textReader(from)
+	if readName == nil || !t.Class.Entries.IsSet() {
+		return nil
+	}
+	return func(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
+		name, bad := readName(r, from)
+		if bad != nil {
+			return name, bad
+		}
+		for _, entry := range r.Call(t.Class.Entries).List().Items {
+			if r.Work(1); entry.Fields()[value.EnumName].Str() == name.Str() {
+				return entry, nil
+			}
+		}
+		return value.Value{}, Mismatchf("%.60q is not an entry of %s", name.Str(), t.Class.Name)
+	}
+}
+
+func (p *Planner) listReader(from reflect.Type, t *value.Type) (Reader, *Mismatch) {
+	if from.Kind() != reflect.Slice && from.Kind() != reflect.Array {
+		return nil, unfit(from, t)
+	}
+	readItem, bad := p.Reader(from.Elem(), argument(t, 0))
+	isSet := FormOf(t) == Set
+	return func(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
+		r.Descend()
+		list := r.NewList(from.Len())
+		r.Work(from.Len())
+		for i := range from.Len() {
+			item, bad := readItem(r, from.Index(i))
+			if bad != nil {
+				return item, bad.At(i)
+			}
+			list.Items = append(list.Items, item)
+		}
+		if r.Ascend(); isSet {
+			return setOf(r, list.Items), nil
+		}
+		return value.OfList(list), nil
+	}, bad.In("[]")
+}
+
+func setOf(r *builtin.Run, items []value.Value) value.Value {
+	table := r.NewTable(len(items))
+	for _, item := range items {
+		r.Put(table, item, value.UnitValue())
+	}
+	return value.OfSet(table)
+}
+
+// IsKey reports whether a Go map with keys of type t can cross. Its keys must have an order.
+func IsKey(t reflect.Type) bool {
+	k := t.Kind()
+	return k == reflect.String || k == reflect.Bool || isSigned(k) || isUnsigned(k) || MarshalsText(t)
+}
+
+func (p *Planner) mapReader(from reflect.Type, t *value.Type) (Reader, *Mismatch) {
+	if from.Kind() == reflect.Struct {
+		return p.fieldsReader(from, t)
+	}
+	if from.Kind() != reflect.Map || !IsKey(from.Key()) {
+		return nil, unfit(from, t)
+	}
+	readKey, bad := p.Reader(from.Key(), argument(t, 0))
+	if bad != nil {
+		return nil, bad.In("[key]")
+	}
+	readItem, bad := p.Reader(from.Elem(), argument(t, 1))
+	return func(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
+		r.Descend()
+		table := r.NewTable(from.Len())
+		entries, bad := sortedEntries(r, from, readKey)
+		if bad != nil {
+			return value.Value{}, bad
+		}
+		for _, e := range entries {
+			item, bad := readItem(r, e.item)
+			if bad != nil {
+				return item, bad.In("[" + r.ToString(e.key).Str() + "]")
+			}
+			r.Put(table, e.key, item)
+		}
+		r.Ascend()
+		return value.OfMap(table), nil
+	}, bad.In("[]")
+}
+
+type entry struct {
+	key  value.Value
+	item reflect.Value
+}
+
+// sortedEntries hides Go's random order. It pays a flat price, or the cost of a run would vary with that order.
+func sortedEntries(r *builtin.Run, from reflect.Value, readKey Reader) ([]entry, *Mismatch) {
+	const entrySize = 40
+	n := from.Len()
+	r.Pay(builtin.Bytes(entrySize + int(from.Type().Elem().Size())).Plus(builtin.Ops(6 + 2*bits.Len(uint(n)))).Times(int64(n)))
+	entries := make([]entry, 0, n)
+	for each := from.MapRange(); each.Next(); {
+		key, bad := readKey(r, each.Key())
+		if bad != nil {
+			return nil, bad.In("[key]")
+		}
+		entries = append(entries, entry{key, each.Value()})
+	}
+	slices.SortFunc(entries, func(a, b entry) int { return compareKeys(a.key, b.key) })
+	return entries, nil
+}
+
+func compareKeys(a, b value.Value) int {
+	switch a.Kind() {
+	case value.String:
+		return strings.Compare(a.Str(), b.Str())
+	case value.Object:
+		return compareKeys(a.Fields()[value.EnumOrdinal], b.Fields()[value.EnumOrdinal])
+	case value.Native:
+		if ordered, ok := a.Native().(value.Comparer); ok {
+			return ordered.CompareTo(b.Native())
+		}
+	}
+	return cmp.Compare(a.Int(), b.Int())
+}
