@@ -1,0 +1,103 @@
+package main
+
+import (
+	"embed"
+	"fmt"
+	"os/exec"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+)
+
+//go:embed workloads
+var files embed.FS
+
+func source(name, extension string) string {
+	return string(must(files.ReadFile("workloads/" + name + "." + extension)))
+}
+
+// workload is one row of the table.
+type workload struct {
+	name         string
+	compiledOnce bool
+	target       float64 // times as fast as the best peer
+	inCLua       bool
+}
+
+var workloads = []workload{
+	{name: "report", target: 2}, {name: "small", target: 1},
+	{name: "report", compiledOnce: true, target: 4}, {name: "small", compiledOnce: true, target: 2},
+	{name: "records", target: 3}, {name: "hostcall", target: 2},
+	{name: "fib", target: 4, inCLua: true}, {name: "loop", target: 6, inCLua: true}, {name: "pi", target: 4, inCLua: true},
+	{name: "tree", target: 2}, {name: "strings", target: 2},
+}
+
+func (w workload) title() string {
+	if w.compiledOnce {
+		return w.name + ", compiled once"
+	}
+	return w.name
+}
+
+func (w workload) on(e engine) func() string {
+	text := source(w.name, e.extension)
+	if w.compiledOnce {
+		return e.compile(text)
+	}
+	return func() string { return e.compile(text)() }
+}
+
+// row is the median time of a workload on each engine, in plain Go, and in C Lua if it was run there.
+type row struct {
+	workload
+	engines     []time.Duration
+	plain, cLua time.Duration
+}
+
+func (r row) ratio() float64 { return float64(slices.Min(r.engines[1:])) / float64(r.engines[0]) }
+
+// measure gives each contender a turn in each round, so that a slow spell of the machine falls on all alike.
+func (w workload) measure(rounds int) row {
+	var contenders []func() string
+	for _, e := range engines {
+		contenders = append(contenders, w.on(e))
+	}
+	contenders = append(contenders, inGo[w.name])
+	if lua, err := exec.LookPath("lua5.4"); err == nil && w.inCLua {
+		contenders = append(contenders, func() string {
+			command := exec.Command(lua, "-")
+			command.Stdin = strings.NewReader(source(w.name, "lua"))
+			return string(must(command.Output()))
+		})
+	}
+	expected, samples := inGo[w.name](), make([][]time.Duration, len(contenders))
+	for range rounds {
+		for i, run := range contenders {
+			samples[i] = append(samples[i], timeRuns(func() {
+				if answer := run(); answer != expected {
+					panic(fmt.Sprintf("%s: contender %d printed %q, not %q", w.title(), i, answer, expected))
+				}
+			}))
+		}
+	}
+	medians := make([]time.Duration, len(engines)+2)
+	for i := range samples {
+		medians[i] = median(samples[i])
+	}
+	return row{w, medians[:len(engines)], medians[len(engines)], medians[len(engines)+1]}
+}
+
+// timeRuns returns the mean time of as many runs as fit in a tenth of a second, garbage collection included.
+func timeRuns(run func()) time.Duration {
+	runtime.GC()
+	start, runs := time.Now(), 0
+	for ; time.Since(start) < 100*time.Millisecond; runs++ {
+		run()
+	}
+	return time.Since(start) / time.Duration(runs)
+}
+
+func median[T time.Duration | float64](samples []T) T {
+	return slices.Sorted(slices.Values(samples))[len(samples)/2]
+}
