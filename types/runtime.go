@@ -47,7 +47,7 @@ func kindsOf(name string) uint16 {
 }
 
 func (k *class) newRuntime() {
-	r := &value.Class{Name: k.name, External: k.isExternal()}
+	r := &value.Class{Name: k.name, External: k.isExternal(), Standard: k.file.module.standard}
 	k.runtime, k.exact, k.exactOrNull = r, value.Type{Class: r}, value.Type{Class: r, Nullable: true}
 	switch {
 	case k.decl.Kind == ast.Object && k.decl.Name.Text != "":

@@ -11,7 +11,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/autolang/autolang/internal/build"
 	"github.com/autolang/autolang/internal/builtin"
 	"github.com/autolang/autolang/internal/run"
 	"github.com/autolang/autolang/internal/value"
@@ -151,7 +150,7 @@ func FormOf(t *value.Type) Form {
 		return Enum
 	case !c.External:
 		return Object
-	case build.StandardClass(c.Name) == c:
+	case c.Standard:
 		return Standard
 	}
 	return Handle

@@ -36,15 +36,16 @@ func SelectorOf(text string) Selector { return unique.Make(text) }
 
 // Class is what a run knows of a class. It is immutable once its program is compiled.
 type Class struct {
-	Name     string
-	JavaName string // of a standard exception, which prints with its package
-	Shape    Shape
-	PrintsAsData bool // an exception that is a data class
-	Kinds    uint16   // a bit for each Kind whose values are all instances
-	External bool     // its instances are native values with this TypeName
-	Supers   []*Class // all of them, however far up
-	Fields   []Field  // inherited ones first
-	Params   []Field  // of the primary constructor
+	Name         string
+	JavaName     string // of a standard exception, which prints with its package
+	Shape        Shape
+	PrintsAsData bool     // an exception that is a data class
+	Kinds        uint16   // a bit for each Kind whose values are all instances
+	External     bool     // its instances are native values with this TypeName
+	Standard     bool     // the standard library declares it
+	Supers       []*Class // all of them, however far up
+	Fields       []Field  // inherited ones first
+	Params       []Field  // of the primary constructor
 	// Simple says that constructing an instance does nothing but store Params in fields.
 	Simple bool
 	// Init is the primary constructor: a function of a new instance and Params, in which an Unset
