@@ -35,6 +35,7 @@ func RunContext(ctx context.Context, script string, libs []*bindings.Library, op
 type Program struct {
 	code     *build.Program
 	defaults settings
+	inputs   inputs
 }
 
 // Compile checks and compiles a script. If the script is wrong, the error is a [*CompileError].
@@ -52,6 +53,10 @@ func Compile(script string, libs []*bindings.Library, opts ...Option) (*Program,
 	for i, lib := range libs {
 		libraries[i] = (*build.Library)(lib)
 	}
+	libraries, err := p.inputs.declare(p.defaults.inputs, libraries)
+	if err != nil {
+		return nil, err
+	}
 	code, mistakes, err := build.Compile(build.Script{Source: source, Libraries: libraries, Plain: p.defaults.plain})
 	if err != nil {
 		return nil, fmt.Errorf("autolang: %w", err)
@@ -60,6 +65,7 @@ func Compile(script string, libs []*bindings.Library, opts ...Option) (*Program,
 		return nil, newCompileError(source, mistakes)
 	}
 	p.code = code
+	p.inputs.plan(code)
 	return p, nil
 }
 
@@ -70,8 +76,13 @@ func (p *Program) Run(ctx context.Context, opts ...Option) (*Result, error) {
 	if err := s.apply(opts); err != nil {
 		return &Result{}, err
 	}
-	start := time.Now()
-	outcome := door.Run(ctx, p.code, s.config())
+	give, err := p.inputs.giver(s.inputs)
+	if err != nil {
+		return &Result{}, err
+	}
+	start, config := time.Now(), s.config()
+	config.GiveInputs = give
+	outcome := door.Run(ctx, p.code, config)
 	result := newResult(outcome, time.Since(start))
 	if outcome.Failure != nil {
 		return result, newRuntimeError(outcome.Failure, result, p.code.Source)

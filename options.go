@@ -19,6 +19,7 @@ type settings struct {
 	output io.Writer
 	name   string
 	plain  bool // the compiler takes no shortcuts
+	inputs []input
 	err    error
 }
 

@@ -1,7 +1,8 @@
 // Package bindings makes the libraries through which a script reaches its host.
 //
-// [NewLibrary] joins a declaration to Go functions. Data crosses as a copy that is checked against
-// the declared type, so a script cannot change the host's memory.
+// [NewLibrary] joins a declaration to Go functions. [FromFuncs], [FromMethods] and [FromTools] write
+// the declaration too. Data crosses as a copy that is checked against the declared
+// type, so a script cannot change the host's memory.
 package bindings
 
 import (
@@ -35,6 +36,8 @@ type Option func(*settings)
 
 type settings struct {
 	autoImport bool
+	docs       map[string]doc
+	handles    []handle
 }
 
 // AutoImport lets a script use the library without @import.
@@ -53,8 +56,15 @@ func settingsOf(opts []Option) *settings {
 // NewLibrary checks and compiles a declaration, and binds its @native functions.
 // The types of a library that imports others are checked when it is first granted beside them.
 func NewLibrary(name, decl string, natives Natives, opts ...Option) (*Library, error) {
-	natives = maps.Clone(natives)
-	return newLibrary(name, decl, slices.Collect(maps.Keys(natives)), settingsOf(opts), func(host *bytecode.Host) error {
+	s := settingsOf(opts)
+	if len(s.docs) > 0 || len(s.handles) > 0 {
+		return nil, libraryError(name, errors.New("a declaration has its own docs and handles, so Doc and Handle do not apply"))
+	}
+	return goLibrary(name, decl, maps.Clone(natives), s)
+}
+
+func goLibrary(name, decl string, natives Natives, s *settings) (*Library, error) {
+	return newLibrary(name, decl, slices.Collect(maps.Keys(natives)), s, func(host *bytecode.Host) error {
 		if err := convert.Bind(host, natives[host.Key]); err != nil {
 			return fmt.Errorf("native %q is Go's %T, which does not fit %s: %w", host.Key, natives[host.Key], convert.Describe(host), err)
 		}

@@ -9,8 +9,8 @@ import (
 	"github.com/autolang/autolang/internal/value"
 )
 
-// lateReader plans for each Go type when it first meets it.
-func lateReader(t *value.Type) Reader {
+// LateReader returns a Reader for t that plans for each Go type when it first meets it.
+func LateReader(t *value.Type) Reader {
 	type plan struct {
 		read    Reader
 		problem string
@@ -34,7 +34,7 @@ func lateReader(t *value.Type) Reader {
 }
 
 func interfaceReader(t *value.Type) Reader {
-	read := lateReader(t)
+	read := LateReader(t)
 	return func(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
 		if from.Elem().Kind() != reflect.Pointer {
 			return read(r, from.Elem())
@@ -61,8 +61,8 @@ func (p *Planner) naturalReader(from reflect.Type, t *value.Type) (Reader, *Mism
 	if t.Class != nil && t.Class.Kinds&natural.Class.Kinds == 0 {
 		return nil, unfit(from, t)
 	}
-	if len(ScalarName(from)) == 0 {
-		return lateReader(natural), nil // the Go type may contain itself
+	if ScalarName(from) == "" {
+		return LateReader(natural), nil // the Go type may contain itself
 	}
 	return p.Reader(from, natural)
 }

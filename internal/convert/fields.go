@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/autolang/autolang/internal/declare"
 )
 
 // Field is a field of a Go struct that can cross.
@@ -12,14 +14,25 @@ type Field struct {
 	reflect.StructField        // Index is the whole way to it
 	Name                string // in its json tag, or else in Go
 	Tagged              bool
+	Property            string // its name in a derived class
 }
 
 // Fields returns the fields of a struct that encoding/json would see, those of embedded structs too.
 func Fields(t reflect.Type) []Field {
 	all := gather(t, nil, []reflect.Type{t})
-	return slices.DeleteFunc(slices.Clone(all), func(f Field) bool {
+	fields := slices.DeleteFunc(slices.Clone(all), func(f Field) bool {
 		return slices.ContainsFunc(all, func(other Field) bool { return other.hides(f) })
 	})
+	names := make([]string, len(fields))
+	for i, f := range fields {
+		if names[i] = f.Name; !f.Tagged {
+			names[i] = declare.LowerCamel(f.Name)
+		}
+	}
+	for i, name := range declare.Identifiers(names) {
+		fields[i].Property = name
+	}
+	return fields
 }
 
 func (f Field) hides(other Field) bool {
@@ -46,7 +59,7 @@ func gather(t reflect.Type, way []int, inside []reflect.Type) (fields []Field) {
 				fields = append(fields, gather(embedded, f.Index, append(inside, embedded))...)
 			}
 		case f.IsExported():
-			fields = append(fields, Field{f, cmp.Or(name, f.Name), name != ""})
+			fields = append(fields, Field{StructField: f, Name: cmp.Or(name, f.Name), Tagged: name != ""})
 		}
 	}
 	return fields
@@ -55,6 +68,7 @@ func gather(t reflect.Type, way []int, inside []reflect.Type) (fields []Field) {
 // findField returns the field with the given name, or else the one whose name differs only in case and separators.
 func findField(fields []Field, name string) (Field, bool) {
 	for _, matches := range []func(Field) bool{
+		func(f Field) bool { return f.Property == name },
 		func(f Field) bool { return f.Name == name },
 		func(f Field) bool { return loosely(f.Name) == loosely(name) },
 		func(f Field) bool { return loosely(f.StructField.Name) == loosely(name) },

@@ -19,13 +19,16 @@ type Signature struct {
 	ReturnsError bool
 }
 
+// IsContext reports whether t is context.Context.
+func IsContext(t reflect.Type) bool { return t == reflect.TypeFor[context.Context]() }
+
 // SignatureOf takes the type of fn apart.
 func SignatureOf(fn any) (s Signature, err error) {
 	t := reflect.TypeOf(fn)
 	if t == nil || t.Kind() != reflect.Func || reflect.ValueOf(fn).IsNil() {
 		return s, errors.New("it is nil, or not a function")
 	}
-	s.TakesContext = t.NumIn() > 0 && t.In(0) == reflect.TypeFor[context.Context]()
+	s.TakesContext = t.NumIn() > 0 && IsContext(t.In(0))
 	for i := range t.NumIn() {
 		if i > 0 || !s.TakesContext {
 			s.Params = append(s.Params, t.In(i))
