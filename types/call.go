@@ -266,9 +266,13 @@ func (c *checker) callValue(f operand, site *callSite, this *operand) operand {
 // useArgs checks the arguments of a call that has failed, for mistakes of their own.
 func (c *checker) useArgs(site *callSite) operand {
 	for i := range site.args {
-		if arg := &site.args[i]; !arg.done && arg.ref == nil {
-			arg.operand, arg.done = c.check(arg.Value, want{typ: invalid}), true
+		arg := &site.args[i]
+		if lambda, ok := arg.Value.(*ast.Lambda); ok && !arg.done {
+			arg.operand = c.lambda(lambda, lambdaShape{name: site.name.Text, passed: true, quiet: true})
+		} else if !arg.done && arg.ref == nil {
+			arg.operand = c.check(arg.Value, want{typ: invalid})
 		}
+		arg.done = true
 	}
 	return bad
 }

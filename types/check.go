@@ -51,26 +51,34 @@ type Module struct {
 }
 
 // Check checks a script or library. The module is usable only if there are no diagnostics.
-func Check(in Input) (module *Module, mistakes diag.List) {
-	module = &Module{name: in.Library, earlier: in.Earlier}
+func Check(in Input) (*Module, diag.List) {
+	c := newChecker(in, maxWork)
+	c.run(in)
+	return c.module, c.blame(in)
+}
+
+func newChecker(in Input, work int) *checker {
+	module := &Module{name: in.Library, earlier: in.Earlier}
 	if in.Earlier != nil {
 		module.Globals = in.Earlier.Globals
 		module.imports = append(module.imports, in.Earlier.imports...)
 	}
-	c := &checker{std: in.Standard, module: module, granted: in.Granted, session: in.Session, work: maxWork, skipped: in.File.Skipped}
+	c := &checker{std: in.Standard, module: module, granted: in.Granted, session: in.Session, work: work, skipped: in.File.Skipped}
 	c.scope = &scope{file: &file{source: in.Source, assigned: in.File.Assigned, module: module}}
+	if len(in.File.Stmts) > 0 {
+		c.top = in.File.Stmts[0].Pos()
+	}
+	return c
+}
+
+func (c *checker) run(in Input) {
 	defer func() {
 		if cause := recover(); cause != nil && cause != errGaveUp {
 			panic(cause)
 		}
-		mistakes = c.mistakes
 	}()
-	if len(in.File.Stmts) > 0 {
-		c.top = in.File.Stmts[0].Pos()
-	}
 	c.imports(in.File)
 	c.topLevel(in.File.Stmts)
-	return module, nil
 }
 
 // checker is the state of checking one module, or one batch of the standard library.
@@ -89,9 +97,12 @@ type checker struct {
 	quietNames bool              // an import failed, so unknown names are probably its
 	widened    int               // counts each fit of an Int to a Long or back, to rank overloads
 
-	onDemand    int         // how many top-level variables are being checked ahead of their statements
-	skipped     []diag.Span // text that the parser dropped
-	top         diag.Span   // the first thing in the script, before which an import can go
+	onDemand int         // how many top-level variables are being checked ahead of their statements
+	skipped  []diag.Span // text that the parser dropped
+	top      diag.Span   // the first thing in the script, before which an import can go
+	written  []*ast.Type // the simple types in the script
+	guess    guess
+
 	work, depth int
 	at          diag.Span // of the statement being checked
 }

@@ -55,6 +55,9 @@ func (c *checker) equality(x, y operand, e *ast.Binary) operand {
 	if y.expr == ir.Expr(nullValue) {
 		return c.test(&ir.IsNull{X: x.expr}, c.flow, c.flow.with(c.notNull(x)...))
 	}
+	if y.typ.broken { // it may have been meant to be null
+		c.flow = c.flow.with(c.notNull(x)...)
+	}
 	test := &ir.Compare{At: at(e.OpSpan), Op: bytecode.JumpEqual, X: x.expr, Y: y.expr}
 	a, b := x.typ.nonNull(), y.typ.nonNull()
 	switch definite := !x.typ.nullable && !y.typ.nullable; {

@@ -52,8 +52,6 @@ func (c *checker) grantedHint() string {
 // absentHint says what to use for a part of Kotlin or Java that is left out.
 func absentHint(name string) string {
 	switch name {
-	case "sequence", "iterator", "yield", "yieldAll":
-		return "write generateSequence(seed) { next }, or buildList { add(…) }"
 	case "SimpleDateFormat", "Calendar":
 		return "use LocalDate, LocalDateTime and DateTimeFormatter"
 	case "Pattern", "Matcher":
@@ -142,7 +140,7 @@ func foreignFunction(name string) string {
 
 // foreignMember returns Kotlin's names for a member of another language's strings, lists or maps, the likeliest first.
 func foreignMember(name string) []string {
-	const pairs = " push:add append:add length:size size:length len:size count:size includes:contains has:containsKey,contains" +
+	const pairs = " push:add append:add length:size lenght:length,size size:length len:size count:size includes:contains has:containsKey,contains" +
 		" join:joinToString some:any every:all upper:uppercase lower:lowercase strip:trim lstrip:trimStart rstrip:trimEnd" +
 		" items:entries extend:addAll concat:plus shift:removeFirst unshift:addFirst pop:removeLast findIndex:indexOfFirst" +
 		" delete:remove toFixed:format slice:substring splice:subList flat:flatten entrySet:entries keySet:keys isdigit:isDigit" +

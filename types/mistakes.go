@@ -85,6 +85,9 @@ func isPostfixable(e ast.Node) bool {
 // maybeNull reports the use of x, which may be null. With member, that is a dot after it.
 func (c *checker) maybeNull(x operand, written ast.Node, member *ast.Member) {
 	text := c.subject(written)
+	if c.saidOnThisLine(text+" may be null", written) {
+		return
+	}
 	d := c.errorf(written, diag.MaybeNull, "%s may be null, as it is %s", text, x.typ)
 	if text == "this" {
 		text = "…"
@@ -102,6 +105,13 @@ func (c *checker) maybeNull(x operand, written ast.Node, member *ast.Member) {
 		d.Hint += "put it in a val and test that with != null, "
 	}
 	d.Hint += "or write !! to throw if it is null"
+}
+
+func (c *checker) saidOnThisLine(start string, where ast.Node) bool {
+	source := c.scope.file.source
+	return slices.ContainsFunc(c.mistakes, func(d *diag.Diagnostic) bool {
+		return strings.HasPrefix(d.Message, start) && source.Line(d.Span.Start) == source.Line(where.Pos().Start)
+	})
 }
 
 func (c *checker) incomparable(x, y operand, e *ast.Binary) {

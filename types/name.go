@@ -55,7 +55,13 @@ func (c *checker) builtinName(name ast.Name) operand {
 	if c.importMissing(name) {
 		return c.ident(name, want{})
 	}
-	c.unknownName(name, nil)
+	before := len(c.mistakes)
+	if c.unknownName(name, nil); len(c.mistakes) > before && len(c.mistakes[before].Edits) == 1 {
+		// What it tests of the variable that was surely meant still holds.
+		if v, owner := c.findVariable(ast.Name{Span: name.Span, Text: c.mistakes[before].Edits[0].Text}); v != nil && v.typ != nil {
+			return c.read(v, owner, name)
+		}
+	}
 	return bad
 }
 
@@ -159,7 +165,9 @@ func (c *checker) findVariable(name ast.Name) (*variable, *operand) {
 		return n.variable, nil
 	}
 	if n := c.standardValue(c.original(name.Text)); n != nil && n.variable != nil && c.mayUse(&n.variable.access) {
-		return n.variable, nil
+		if own, _ := c.lookupType(name); own == nil { // a class E hides the constant
+			return n.variable, nil
+		}
 	}
 	return nil, nil
 }

@@ -210,7 +210,7 @@ func (t *typ) write(b *strings.Builder) {
 	case b.Len() > longest:
 		b.WriteString("…")
 		return
-	case t.isVague(), t.loose && t.prim == anyClass && t.nullable:
+	case t.isVague(), t.loose && t.prim == anyClass && t.nullable && b.Len() > 0:
 		b.WriteString("*")
 		return
 	case t.kind == paramKind:

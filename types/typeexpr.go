@@ -21,6 +21,7 @@ func (c *checker) resolveLoosely(t *ast.Type, bare bool) *typ {
 	case t.Func != nil:
 		resolved = c.resolveFuncType(t.Func)
 	default:
+		t = c.guessed(t)
 		resolved = c.resolveNamedType(t, bare)
 	}
 	if t.Variance != ast.Invariant {

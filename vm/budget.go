@@ -64,7 +64,6 @@ func (m *machine) census() *value.Census {
 }
 
 func (t *thread) count(census *value.Census) {
-	const frameSize = 24
 	live := t.stackTop()
 	clear(t.stack[live:]) // what finished calls left behind
 	census.Add(t.stack[:live])

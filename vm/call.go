@@ -17,9 +17,8 @@ func (t *thread) stackTop() int {
 	return t.frames[t.depth].base + t.frames[t.depth].fn.Registers
 }
 
-// makeRoom gets the stack ready for a call of fn at base.
-func (m *machine) makeRoom(fn *bytecode.Func, base int) {
-	const frameSize = 24
+// makeRoom gets the stack ready for one more frame, with its registers at base.
+func (m *machine) makeRoom(registers, base int) {
 	if limit := m.job.Limits.Depth; m.depth+1 == len(m.frames) {
 		if m.depth >= limit {
 			m.tooDeep("the script passed its limit of %d calls inside one another", limit)
@@ -28,7 +27,7 @@ func (m *machine) makeRoom(fn *bytecode.Func, base int) {
 		m.Alloc(more * frameSize)
 		m.frames = append(make([]frame, 0, len(m.frames)+more), m.frames...)[:len(m.frames)+more]
 	}
-	if need := base + fn.Registers; need > len(m.stack) {
+	if need := base + registers; need > len(m.stack) {
 		size := max(need, 2*len(m.stack))
 		m.Alloc((size - len(m.stack)) * value.SlotSize)
 		old := m.stack
@@ -52,34 +51,40 @@ func (m *machine) codeOf(fn value.Value, args int) *bytecode.Func {
 	return value.CodeOf[bytecode.Func](fn)
 }
 
-// Call is the one way from Go back into the script.
 func (m *machine) Call(fn value.Value, args ...value.Value) value.Value {
-	const reentryCost = 3
-	if m.reentries == maxReentries {
-		m.tooDeep("the script passed the limit of %d calls inside one another through built-in functions", maxReentries)
-	}
 	code, base := m.codeOf(fn, len(args)), m.stackTop()
-	m.makeRoom(code, base)
-	m.Work(reentryCost)
+	m.makeRoom(code.Registers, base)
 	m.stack[base] = fn
 	copy(m.stack[base+1:], args)
+	m.rethrow(m.reenter(func() { m.push(code, base) }))
+	return m.stack[base]
+}
 
+// reenter is the one way from Go back into the script. It runs the frames that begin pushes.
+func (m *machine) reenter(begin func()) (pending value.Value) {
+	const reentryCost = 3
+	if m.Work(reentryCost); m.reentries == maxReentries {
+		m.tooDeep("the script passed the limit of %d calls inside one another through built-in functions", maxReentries)
+	}
 	// The calling built-in's temporaries stay held while others run.
-	temporaries, keptBase, kept := m.Allocated-m.Started, m.KeptBase, len(m.Kept)
+	temporaries, keptBase, floor := m.Allocated-m.Started, m.KeptBase, m.depth+1
 	m.pinned += temporaries
-	m.KeptBase = kept
+	m.Started, m.KeptBase = m.Allocated, len(m.Kept)
 	m.reentries++
-	m.Started = m.Allocated
-	m.push(code, base)
-	pending := m.runFrom(m.depth)
+	begin()
+	pending = m.runFrom(floor)
 	m.reentries--
 	m.pinned -= temporaries
 	m.Begin()
 	m.Started, m.KeptBase = m.Allocated-temporaries, keptBase
+	return pending
+}
+
+// rethrow sends on, through Go code, what ended a reentry.
+func (m *machine) rethrow(pending value.Value) {
 	if pending.IsSet() {
 		panic(builtin.Thrown{Exception: pending})
 	}
-	return m.stack[base]
 }
 
 func (m *machine) CallMethod(receiver value.Value, method value.Selector, args ...value.Value) value.Value {
@@ -115,6 +120,6 @@ func (m *machine) enter(in *bytecode.Instr, caller *frame) {
 		copy(call, call[1:])
 		fn = m.codeOf(call[0], count-1)
 	}
-	m.makeRoom(fn, base)
+	m.makeRoom(fn.Registers, base)
 	m.push(fn, base)
 }

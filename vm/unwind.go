@@ -23,7 +23,7 @@ func (m *machine) runFrom(floor int) value.Value {
 			m.Begin()
 			pending = m.Exception(builtin.ClassCast, "a value is not the "+misread.Want.String()+" that it was cast to")
 		}
-		if !pending.IsSet() || !m.unwind(pending, floor) {
+		if !pending.IsSet() || pending == suspension || !m.unwind(pending, floor) {
 			return pending
 		}
 	}

@@ -64,12 +64,15 @@ type machine struct {
 
 // thread is a stack of calls.
 type thread struct {
-	stack     []value.Value
-	frames    []frame
-	depth     int   // the index of the current frame
-	reentries int   // how many calls from Go into the script are under way
-	pinned    int64 // the temporaries of the built-ins that made those calls
+	stack       []value.Value
+	frames      []frame
+	depth       int   // the index of the current frame
+	reentries   int   // how many calls from Go into the script are under way
+	suspendable int   // the reentry that is running a generator, or 0
+	pinned      int64 // the temporaries of the built-ins that made those calls
 }
+
+const frameSize = 24
 
 type frame struct {
 	fn   *bytecode.Func

@@ -20,6 +20,11 @@ type Machine interface {
 	Call(fn value.Value, args ...value.Value) value.Value
 	// CallMethod runs a method of an object. A lambda stands for a fun interface.
 	CallMethod(receiver value.Value, method value.Selector, args ...value.Value) value.Value
+	// NewGenerator returns a function of no arguments, ready to start. Resume runs it until it
+	// calls Suspend, and reports whether it did so before ending.
+	NewGenerator(body value.Value) value.Value
+	Resume(generator value.Value) bool
+	Suspend()
 	// Class returns a class of the standard library.
 	Class(name string) *value.Class
 	// Print writes to the script's output.
@@ -39,6 +44,8 @@ type Run struct {
 	NextMeasure int64
 	Machine
 	Strand
+	// Patterns caches regular expressions by their source.
+	Patterns map[string]value.Value
 
 	identities uint32
 	scratch    []byte
@@ -105,7 +112,7 @@ func (r *Run) Descend() {
 func (r *Run) Ascend() { r.Nesting-- }
 
 // Forget drops the caches that point into strings, so that they hide no memory from a measurement.
-func (r *Run) Forget() { r.cursors, r.tails = [2]cursor{}, [4][]byte{} }
+func (r *Run) Forget() { r.cursors, r.tails, r.Patterns = [2]cursor{}, [4][]byte{}, nil }
 
 // Identity returns a number for an object or closure that is the same in every run of the script.
 func (r *Run) Identity(v value.Value) uint32 { return v.Identity(&r.identities) }

@@ -1,0 +1,72 @@
+version: "2"
+
+run:
+  build-tags: [integration]
+
+linters:
+  default: standard
+  enable: [depguard, errorlint, unconvert]
+  settings:
+    # Imports run one way. docs/architecture.md has the layout.
+    depguard:
+      rules:
+        lexer:
+          list-mode: strict
+          files: ["**/lexer/*.go", "!$test"]
+          allow:
+            - $gostd
+            - github.com/autolang/autolang/internal/diag
+            - github.com/alecthomas/participle/v2
+        parser:
+          list-mode: strict
+          files: ["**/parser/*.go", "!$test"]
+          allow:
+            - $gostd
+            - github.com/autolang/autolang/lexer
+            - github.com/autolang/autolang/internal/ast
+            - github.com/autolang/autolang/internal/diag
+            - github.com/alecthomas/participle/v2
+        types:
+          list-mode: strict
+          files: ["**/types/*.go", "!$test"]
+          allow:
+            - $gostd
+            - github.com/autolang/autolang/internal/diag
+            - github.com/autolang/autolang/internal/value
+            - github.com/autolang/autolang/internal/builtin
+            - github.com/autolang/autolang/internal/ast
+            - github.com/autolang/autolang/internal/ir
+            - github.com/autolang/autolang/internal/bytecode
+        compiler:
+          list-mode: strict
+          files: ["**/compiler/*.go", "!$test"]
+          allow:
+            - $gostd
+            - github.com/autolang/autolang/internal/diag
+            - github.com/autolang/autolang/internal/value
+            - github.com/autolang/autolang/internal/builtin
+            - github.com/autolang/autolang/internal/ir
+            - github.com/autolang/autolang/internal/bytecode
+        vm:
+          list-mode: strict
+          files: ["**/vm/*.go", "!$test"]
+          allow:
+            - $gostd
+            - github.com/autolang/autolang/internal/diag
+            - github.com/autolang/autolang/internal/value
+            - github.com/autolang/autolang/internal/builtin
+            - github.com/autolang/autolang/internal/bytecode
+            - github.com/autolang/autolang/internal/run
+        below-the-root:
+          files: ["**/internal/**", "**/stdlib/**", "**/bindings/*.go", "**/policy/*.go", "!**/agent/**", "!**/cmd/**", "!$test"]
+          deny:
+            - {pkg: "github.com/autolang/autolang$", desc: the root package imports these}
+            - {pkg: github.com/autolang/autolang/agent, desc: it imports the root package}
+            - {pkg: net/http, desc: the root package must stay small}
+
+formatters:
+  enable: [gofmt]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,67 @@
+# Tools are installed under .tools, at these versions.
+GOLANGCI_LINT := v2.15.0
+APIDIFF       := v0.0.0-20261121134650-e1094eeca1b5
+
+TOOLS   := $(CURDIR)/.tools
+MODULES := $(patsubst %/go.mod,%,$(shell find . -name go.mod -not -path './.*' -not -path '*/node_modules/*'))
+each     = @set -e; for module in $(MODULES); do echo "== $$module"; (cd $$module && $(1)); done
+
+.PHONY: build test test-race test-integration lint vet bench bench-costs soak fuzz docs api api-baseline dist
+
+build:
+	go build ./cmd/autolang
+
+test:
+	$(call each,go test ./...)
+
+test-race:
+	go test -race ./...
+
+# Needs Node.js with npm, chromium and temporal on the PATH. .ci/run shows where to get them.
+test-integration:
+	$(call each,go test -tags integration -run Integration ./...)
+
+lint: $(TOOLS)/golangci-lint-$(GOLANGCI_LINT)
+	$(call each,$< run --config $(CURDIR)/.golangci.yml ./...)
+
+vet:
+	$(call each,go build -o /dev/null ./... && go vet -tags integration ./...)
+	GOOS=wasip1 GOARCH=wasm go build .
+	GOOS=js GOARCH=wasm go build .
+
+bench:
+	cd bench && go run . $(BENCHFLAGS)
+
+bench-costs:
+	go test -run '^$$' -bench 'BuiltinCosts|Runaway|CompileLimits|Growth|Deadline' -benchtime 1x -timeout 30m .
+
+soak:
+	go test -run '^$$' -bench Soak -benchtime 1x .
+
+FUZZTIME ?= 10m
+fuzz:
+	@set -e; for package in $$(go list ./...); do \
+		for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
+			go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) $$package; \
+		done; \
+	done
+
+docs:
+	go test ./stdlib -run Reference -update
+
+api: $(TOOLS)/apidiff-$(APIDIFF)
+	scripts/api.sh check $<
+
+api-baseline: $(TOOLS)/apidiff-$(APIDIFF)
+	scripts/api.sh record $<
+
+dist:
+	scripts/dist.sh
+
+$(TOOLS)/golangci-lint-$(GOLANGCI_LINT):
+	GOBIN=$(TOOLS) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT)
+	mv $(TOOLS)/golangci-lint $@
+
+$(TOOLS)/apidiff-$(APIDIFF):
+	GOBIN=$(TOOLS) go install golang.org/x/exp/cmd/apidiff@$(APIDIFF)
+	mv $(TOOLS)/apidiff $@

@@ -1,0 +1,31 @@
+package stdlib
+
+import (
+	"github.com/autolang/autolang/internal/builtin"
+	"github.com/autolang/autolang/internal/value"
+)
+
+// generatorFuncs are what sequence { } is made of.
+var generatorFuncs = []builtin.Func{
+	{
+		Decl: "private fun newGenerator(body: () -> Unit): Any",
+		Doc:  "A function that can be run a part at a time.",
+		Cost: builtin.Metered,
+		Body: func(a builtin.Args) value.Value { return a.NewGenerator(a.At(0)) },
+	},
+	{
+		Decl: "private fun resumeGenerator(generator: Any): Boolean",
+		Doc:  "Runs the next part, and tells whether another may follow.",
+		Cost: builtin.Metered,
+		Body: func(a builtin.Args) value.Value { return value.OfBool(a.Resume(a.At(0))) },
+	},
+	{
+		Decl: "private fun suspendGenerator()",
+		Doc:  "Ends the part that is running.",
+		Cost: builtin.Metered,
+		Body: func(a builtin.Args) value.Value {
+			a.Suspend()
+			return value.Value{}
+		},
+	},
+}
