@@ -1,6 +1,8 @@
 package stdlib
 
 var families = []family{
+	{"core", checkerFuncs},
+	{"sequences", generatorFuncs},
 	{"core", coreFuncs},
 	{"lists", listFuncs},
 	{"collections", collectionFuncs},
@@ -13,4 +15,8 @@ var families = []family{
 	{"text", searchFuncs},
 	{"chars", charFuncs},
 	{"builders", builderFuncs},
+	{"format", formatFuncs},
+	{"regex", regexFuncs},
+	{"decimals", decimalFuncs},
+	{"bigintegers", bigIntegerFuncs},
 }

@@ -1,0 +1,213 @@
+package regex
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/autolang/autolang/internal/builtin"
+	"github.com/autolang/autolang/internal/value"
+)
+
+// Match is a MatchResult.
+type Match struct {
+	regex   *Regex
+	held    [2]value.Value // the Regex and the text
+	offsets []int          // the first and last byte of each group, or -1
+	index   int            // the code point at which it starts
+}
+
+// Entire matches a Regex against all of text, or returns nil.
+func Entire(r *builtin.Run, regex, text value.Value) *Match {
+	re := value.As[*Regex](regex)
+	offsets := re.compiled(r, entire).FindReaderSubmatchIndex(re.reader(r, text.Str()))
+	if offsets == nil {
+		return nil
+	}
+	m := &Match{regex: re, held: [2]value.Value{regex, text}, offsets: offsets}
+	r.Alloc(m.Size())
+	return m
+}
+
+// Find returns the first match of a Regex at or after code point index of text, or nil.
+func Find(r *builtin.Run, regex, text value.Value, index int) *Match {
+	return search(r, regex, text, r.Offset(text, index), index)
+}
+
+func search(r *builtin.Run, regex, text value.Value, from, index int) *Match {
+	re, s := value.As[*Regex](regex), text.Str()
+	f, base := anywhere, from
+	if re.looksBehind && from > 0 {
+		_, size := utf8.DecodeLastRuneInString(s[:from])
+		f, base = afterOne, from-size
+	}
+	found := re.compiled(r, f).FindReaderSubmatchIndex(re.reader(r, s[base:]))
+	if found == nil {
+		return nil
+	}
+	if f == afterOne {
+		found = found[2:]
+	}
+	m := &Match{regex: re, held: [2]value.Value{regex, text}, offsets: re.scriptGroups(found, base)}
+	m.index = index + utf8.RuneCountInString(s[from:m.offsets[0]])
+	r.Alloc(m.Size())
+	return m
+}
+
+// scriptGroups rewrites RE2's offsets in place, without the groups that stand for $ or the line break that they took.
+func (re *Regex) scriptGroups(found []int, base int) []int {
+	end := found[1]
+	for _, group := range re.ends {
+		if found[2*group] >= 0 {
+			end = min(end, found[2*group])
+		}
+	}
+	offsets := found[:2]
+	for _, group := range re.groups {
+		offsets = append(offsets, found[2*group], found[2*group+1])
+	}
+	for i, offset := range offsets {
+		if offset >= 0 {
+			offsets[i] = base + min(offset, end)
+		}
+	}
+	return offsets
+}
+
+func (m *Match) text() string { return m.held[1].Str() }
+
+// Next returns the following match, or nil.
+func (m *Match) Next(r *builtin.Run) *Match {
+	from := m.offsets[1]
+	if from == m.offsets[0] {
+		if from == len(m.text()) {
+			return nil
+		}
+		_, size := utf8.DecodeRuneInString(m.text()[from:])
+		from += size
+	}
+	return search(r, m.held[0], m.held[1], from, m.indexOf(r, from))
+}
+
+func (m *Match) indexOf(r *builtin.Run, offset int) int {
+	r.Work(1 + (offset-m.offsets[0])>>3)
+	return m.index + utf8.RuneCountInString(m.text()[m.offsets[0]:offset])
+}
+
+// Groups returns the number of groups, counting the whole match.
+func (m *Match) Groups() int { return len(m.offsets) / 2 }
+
+// Named returns the number of a named group, or throws.
+func (m *Match) Named(r *builtin.Run, name, brackets string) int {
+	r.Work(2 + len(name)>>4)
+	group := m.regex.names[name]
+	if group == 0 {
+		r.Throw(builtin.IllegalArgument, "No group with name %c%.100s%c", brackets[0], name, brackets[1])
+	}
+	return group
+}
+
+// Start returns the code point at which a group starts, or -1 if it took no part.
+func (m *Match) Start(r *builtin.Run, group int64) int {
+	if m.check(r, group); m.offsets[2*group] < 0 {
+		return -1
+	}
+	return m.indexOf(r, m.offsets[2*group])
+}
+
+// Group returns what a group matched, which is empty if it took no part.
+func (m *Match) Group(r *builtin.Run, group int64) value.Value {
+	return r.Substring(m.held[1], m.part(r, group))
+}
+
+func (m *Match) check(r *builtin.Run, group int64) {
+	if group < 0 || group >= int64(m.Groups()) {
+		r.Throw(builtin.IndexOutOfBounds, "No group %d", group)
+	}
+}
+
+func (m *Match) part(r *builtin.Run, group int64) string {
+	if m.check(r, group); m.offsets[2*group] < 0 {
+		return ""
+	}
+	return m.text()[m.offsets[2*group]:m.offsets[2*group+1]]
+}
+
+// Replace returns text with the first match, or all of them, replaced by a template with $1 and ${name}.
+func Replace(r *builtin.Run, regex, text value.Value, template string, all bool) value.Value {
+	m := Find(r, regex, text, 0)
+	if m == nil {
+		return text
+	}
+	b, done := r.Buffer(), 0
+	for m != nil {
+		b = m.expand(r, r.Append(b, text.Str()[done:m.offsets[0]]), template)
+		if done = m.offsets[1]; !all {
+			break
+		}
+		r.Release(m.Size())
+		m = m.Next(r)
+	}
+	return r.Finish(r.Append(b, text.Str()[done:]))
+}
+
+func (m *Match) expand(r *builtin.Run, b []byte, template string) []byte {
+	for r.Work(len(template)); ; {
+		at := strings.IndexAny(template, `\$`)
+		if at < 0 {
+			return r.Append(b, template)
+		}
+		b = r.Append(b, template[:at])
+		switch rest := template[at+1:]; {
+		case template[at] == '$':
+			var group int
+			group, template = m.reference(r, rest)
+			b = r.Append(b, m.part(r, int64(group)))
+		case rest == "":
+			r.Throw(builtin.IllegalArgument, "character to be escaped is missing")
+		default:
+			b, template = r.Append(b, rest[:1]), rest[1:]
+		}
+	}
+}
+
+// reference reads what follows a $. As in Java, it takes as many digits as still name a group.
+func (m *Match) reference(r *builtin.Run, template string) (group int, rest string) {
+	switch {
+	case template == "":
+		r.Throw(builtin.IllegalArgument, "Illegal group reference: group index is missing")
+	case template[0] == '{':
+		name, rest, closed := strings.Cut(template[1:], "}")
+		if !closed {
+			r.Throw(builtin.IllegalArgument, "named capturing group is missing trailing '}'")
+		}
+		return m.Named(r, name, "{}"), rest
+	case template[0]-'0' > 9:
+		r.Throw(builtin.IllegalArgument, "Illegal group reference")
+	}
+	group, rest = int(template[0]-'0'), template[1:]
+	for rest != "" && rest[0]-'0' <= 9 && group*10+int(rest[0]-'0') < m.Groups() {
+		group, rest = group*10+int(rest[0]-'0'), rest[1:]
+	}
+	return group, rest
+}
+
+// Split returns the parts of text between matches, at most limit of them unless that is zero.
+func Split(r *builtin.Run, regex, text value.Value, limit int64) value.Value {
+	parts, done := r.NewList(0), 0
+	for m := Find(r, regex, text, 0); m != nil && int64(len(parts.Items)) != limit-1; m = m.Next(r) {
+		r.Add(parts, r.Substring(text, text.Str()[done:m.offsets[0]]))
+		done = m.offsets[1]
+		r.Release(m.Size())
+	}
+	r.Add(parts, r.Substring(text, text.Str()[done:]))
+	return value.OfList(parts)
+}
+
+// TypeName makes a Match native data.
+func (m *Match) TypeName() string { return "MatchResult" }
+
+// Size returns the bytes that it holds.
+func (m *Match) Size() int { return 112 + 8*cap(m.offsets) }
+
+// Held returns the Regex and the text.
+func (m *Match) Held() []value.Value { return m.held[:] }
