@@ -19,4 +19,8 @@ var families = []family{
 	{"regex", regexFuncs},
 	{"decimals", decimalFuncs},
 	{"bigintegers", bigIntegerFuncs},
+	{"json", jsonFuncs},
+	{"instants", timeFuncs},
+	{"durations", durationFuncs},
+	{"bytes", bytesFuncs},
 }

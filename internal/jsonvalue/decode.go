@@ -1,0 +1,295 @@
+package jsonvalue
+
+import (
+	"encoding/base64"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/autolang/autolang/internal/builtin"
+	"github.com/autolang/autolang/internal/bytesvalue"
+	"github.com/autolang/autolang/internal/decimalvalue"
+	"github.com/autolang/autolang/internal/timevalue"
+	"github.com/autolang/autolang/internal/value"
+)
+
+type decoder struct {
+	run   *builtin.Run
+	root  string
+	steps []value.Value // the keys and indexes from root to here
+}
+
+// Decode returns a copy of j as type t, or throws with the path of what does not fit. Unknown keys
+// are ignored. A missing one takes its parameter's default, or else null if that is allowed.
+func (j *JSON) Decode(r *builtin.Run, t *value.Type) value.Value {
+	d := decoder{run: r, root: j.path}
+	return d.value(j.Tree(), t)
+}
+
+func (d *decoder) path() string {
+	const mostSteps = 40
+	d.run.Work(8 * min(len(d.steps), mostSteps))
+	path := d.root
+	for i, step := range d.steps {
+		switch {
+		case i == mostSteps:
+			return path + "…"
+		case step.IsInt():
+			path += indexStep(step.Int())
+		default:
+			path += keyStep(step.Str())
+		}
+	}
+	return path
+}
+
+func (d *decoder) fail(format string, args ...any) value.Value {
+	return d.run.Throw(Exception, "$%s: %s", d.path(), fmt.Sprintf(format, args...))
+}
+
+func (d *decoder) at(step, tree value.Value, t *value.Type) value.Value {
+	d.run.Descend()
+	d.steps = append(d.steps, step)
+	v := d.value(tree, t)
+	d.steps = d.steps[:len(d.steps)-1]
+	d.run.Ascend()
+	return v
+}
+
+func (d *decoder) value(tree value.Value, t *value.Type) (v value.Value) {
+	d.run.Work(3)
+	switch c := t.Class; {
+	case tree.IsNull() && (t.Nullable || t.Param > 0):
+		return tree
+	case c == nil || c == d.run.Class("Any"):
+		v = d.natural(tree)
+	case c.Shape == value.Enum:
+		v = d.entry(tree, c)
+	case c.External || c.Kinds != 0:
+		v = d.standard(tree, t)
+	case c.Internal:
+		d.fail("JSON cannot be decoded as %s, which is abstract, local or an object", t)
+	case tree.Kind() == value.Map:
+		v = d.object(tree.Table(), t)
+	}
+	if !v.IsSet() {
+		d.fail("expected %s, found %s", t, kindName(tree.Kind()))
+	}
+	return v
+}
+
+// natural decodes to Any. Like the functions after it, it returns Unset for the wrong kind of JSON.
+func (d *decoder) natural(tree value.Value) value.Value {
+	switch tree.Kind() {
+	case value.Null:
+		return value.Value{}
+	case value.Native:
+		return d.double(tree)
+	case value.List:
+		return d.list(tree, &value.Type{})
+	case value.Map:
+		return d.table(tree, &value.Type{})
+	}
+	return tree
+}
+
+func argument(t *value.Type, i int) *value.Type {
+	if i < len(t.Args) {
+		return t.Args[i]
+	}
+	return &value.Type{Nullable: true}
+}
+
+func (d *decoder) standard(tree value.Value, t *value.Type) value.Value {
+	switch t.Class.Name {
+	case "Json":
+		return wrap(d.run, tree, d.path())
+	case "Int", "Long":
+		return d.integer(tree)
+	case "Double":
+		return d.double(tree)
+	case "BigDecimal", "BigInteger":
+		return d.big(tree, t.Class.Name == "BigInteger")
+	case "Set", "MutableSet":
+		return d.set(tree, t)
+	case "Map", "MutableMap":
+		return d.table(tree, t)
+	case "List", "MutableList", "Array", "ArrayDeque", "Collection", "MutableCollection", "Iterable":
+		return d.list(tree, t)
+	case "Boolean", "String", "Number":
+		if v := d.natural(tree); v.IsSet() && t.Has(v) {
+			return v
+		}
+	default:
+		if tree.Kind() == value.String {
+			return d.fromText(tree, t.Class.Name)
+		}
+	}
+	return value.Value{}
+}
+
+func (d *decoder) fromText(text value.Value, class string) value.Value {
+	d.run.Pay(builtin.Cost{Ops: 100, Bytes: int64(96 + 2*len(text.Str()))})
+	if format, ok := timevalue.ISOFormatter(timevalue.Kind(class)); ok {
+		moment, problem := format.Parse(d.run, timevalue.Kind(class), text.Str())
+		if problem != "" {
+			d.fail("%s", problem)
+		}
+		return value.OfNative(moment)
+	}
+	switch class {
+	case "Char":
+		if text.Length() == 1 {
+			return value.OfChar(d.run.CharAt(text, 0))
+		}
+	case "Duration":
+		if duration, ok := timevalue.ParseDuration(text.Str()); ok {
+			return value.OfNative(duration)
+		}
+	case "Bytes":
+		if data, err := base64.StdEncoding.DecodeString(text.Str()); err == nil {
+			return value.OfNative(&bytesvalue.Bytes{Data: data})
+		}
+	}
+	return d.fail("expected %s, found %.60q", class, text.Str())
+}
+
+func (d *decoder) double(tree value.Value) value.Value {
+	switch tree.Kind() {
+	case value.Int:
+		return value.OfFloat(float64(tree.Int()))
+	case value.Native:
+		text := string(value.As[numeral](tree))
+		if d.run.Work(5 + len(text)); len(text) > 19 || strings.ContainsAny(text, "eE") {
+			d.run.Work(1500) // it may take strconv's slow path
+		}
+		if f, _ := strconv.ParseFloat(text, 64); !math.IsInf(f, 0) {
+			return value.OfFloat(f)
+		}
+		d.fail("%.60s is too large for a Double", text)
+	}
+	return value.Value{}
+}
+
+// integer takes 3.0 and 1e3 too, but never rounds.
+func (d *decoder) integer(tree value.Value) value.Value {
+	if tree.IsInt() {
+		return tree
+	}
+	if tree.Kind() != value.Native {
+		return value.Value{}
+	}
+	whole := value.As[*decimalvalue.Number](d.big(tree, true)).Unscaled()
+	if !whole.IsInt64() {
+		d.fail("%.60s needs over 64 bits", value.As[numeral](tree))
+	}
+	return value.OfInt(whole.Int64())
+}
+
+// big takes a number or a string, as money is often sent in one.
+func (d *decoder) big(tree value.Value, integer bool) value.Value {
+	var text string
+	switch tree.Kind() {
+	case value.Native:
+		text = string(value.As[numeral](tree))
+	case value.Int, value.String:
+		text = d.run.ToString(tree).Str()
+	default:
+		return value.Value{}
+	}
+	n, _ := decimalvalue.Parse(d.run, text)
+	if n == nil {
+		return d.fail("expected a number, found %.60q", text)
+	}
+	if integer {
+		if n = n.Strip(d.run, 0); n.Scale() > 0 {
+			d.fail("expected an integer, found %.60s", text)
+		}
+		n = decimalvalue.NewInteger(d.run, n.Rescale(d.run, 0, decimalvalue.Down).Unscaled())
+	}
+	return value.OfNative(n)
+}
+
+func (d *decoder) list(tree value.Value, t *value.Type) value.Value {
+	if tree.Kind() != value.List {
+		return value.Value{}
+	}
+	list, element := d.run.NewList(len(tree.List().Items)), argument(t, 0)
+	d.run.Each(tree, func(item value.Value) bool {
+		d.run.Add(list, d.at(value.OfInt(len(list.Items)), item, element))
+		return true
+	})
+	return value.OfList(list)
+}
+
+func (d *decoder) set(tree value.Value, t *value.Type) value.Value {
+	list := d.list(tree, t)
+	if !list.IsSet() {
+		return list
+	}
+	set := d.run.NewTable(0)
+	for _, item := range list.List().Items {
+		d.run.Put(set, item, value.UnitValue())
+	}
+	return value.OfSet(set)
+}
+
+func (d *decoder) table(tree value.Value, t *value.Type) value.Value {
+	if tree.Kind() != value.Map {
+		return value.Value{}
+	}
+	from, to := tree.Table(), d.run.NewTable(tree.Table().Len())
+	for i := 0; i < len(from.Entries); i++ { // a constructor may change the tree
+		if entry := from.Entries[i]; entry.Key.IsSet() {
+			d.run.Put(to, d.key(entry.Key, argument(t, 0)), d.at(entry.Key, entry.Value, argument(t, 1)))
+		}
+	}
+	return value.OfMap(to)
+}
+
+func (d *decoder) key(text value.Value, t *value.Type) value.Value {
+	if t.Class != nil && t.Class.Kinds == 1<<value.Int {
+		d.run.Work(5 + len(text.Str())>>2)
+		if n, err := strconv.ParseInt(text.Str(), 10, 64); err == nil {
+			return value.OfInt(n)
+		}
+	}
+	return d.at(text, text, t)
+}
+
+func (d *decoder) entry(tree value.Value, enum *value.Class) value.Value {
+	if tree.Kind() != value.String {
+		return value.Value{}
+	}
+	entries := d.run.Call(enum.Entries)
+	for _, entry := range entries.List().Items {
+		if d.run.Work(2); d.run.Equal(entry.Fields()[value.EnumName], tree) {
+			return entry
+		}
+	}
+	return d.fail("%s has no entry %.60q", enum.Name, tree.Str())
+}
+
+func (d *decoder) object(members *value.Table, t *value.Type) value.Value {
+	d.run.Work(4 * len(t.Class.Params))
+	args := make([]value.Value, len(t.Class.Params))
+	for i, param := range t.Class.Params {
+		name, want := value.OfString(param.Name), param.Type.In(t)
+		switch member := d.run.Get(members, name); {
+		case member.IsSet():
+			args[i] = d.at(name, member, want)
+		case param.Optional:
+		case want.Nullable:
+			args[i] = value.NullValue()
+		default:
+			d.steps = append(d.steps, name)
+			d.fail("missing, but %s needs it", t)
+		}
+	}
+	object := d.run.Construct(t.Class, args...)
+	if t.Class.Init.IsSet() {
+		d.run.Keep(object)
+	}
+	return object
+}

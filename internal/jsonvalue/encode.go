@@ -1,0 +1,165 @@
+package jsonvalue
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/autolang/autolang/internal/builtin"
+	"github.com/autolang/autolang/internal/decimalvalue"
+	"github.com/autolang/autolang/internal/timevalue"
+	"github.com/autolang/autolang/internal/value"
+)
+
+type encoder struct {
+	run           *builtin.Run
+	text          []byte
+	indent, depth int
+}
+
+// Encode returns any script value as JSON text, on one line unless indent is positive. An object
+// gives its visible fields, an enum its name, and a date or other native value the text that it prints.
+func Encode(r *builtin.Run, v value.Value, indent int64) value.Value {
+	const widest = 16
+	e := encoder{run: r, text: r.Buffer(), indent: int(min(max(indent, 0), widest))}
+	e.value(v)
+	return r.Finish(e.text)
+}
+
+func (e *encoder) write(text string) { e.text = e.run.Append(e.text, text) }
+
+func (e *encoder) value(v value.Value) {
+	switch v.Kind() {
+	case value.Unset, value.Unit:
+		e.write("null")
+	case value.String, value.Char:
+		e.string(e.run.ToString(v).Str())
+	case value.List, value.Set:
+		e.array(v)
+	case value.Map:
+		e.table(v.Table())
+	case value.Object:
+		e.object(v)
+	case value.Native:
+		e.native(v)
+	case value.Func:
+		e.run.Throw(Exception, "a function cannot be written as JSON")
+	default:
+		if v.Kind() == value.Float && (math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0)) {
+			e.run.Throw(Exception, "%s cannot be written as JSON", e.run.ToString(v).Str())
+		}
+		e.text = e.run.AppendValue(e.text, v)
+	}
+}
+
+func (e *encoder) native(v value.Value) {
+	switch data := v.Native().(type) {
+	case *JSON:
+		e.value(data.Tree())
+	case numeral:
+		e.write(string(data))
+	case *decimalvalue.Number:
+		e.write(data.Plain(e.run))
+	case timevalue.Duration:
+		data.Kotlin = false
+		e.string(string(data.AppendTo(e.run, nil)))
+	case builtin.Printer:
+		e.string(e.run.ToString(v).Str())
+	default:
+		e.run.Throw(Exception, "a %s cannot be written as JSON", v.TypeName())
+	}
+}
+
+func (e *encoder) string(s string) {
+	e.run.Work(2 + len(s)>>3)
+	e.write(`"`)
+	start := 0
+	for i := range len(s) {
+		if c := s[i]; c < ' ' || c == '"' || c == '\\' {
+			e.run.Work(6)
+			e.write(s[start:i])
+			if at := strings.IndexByte("\"\\\n\r\t\b\f", c); at >= 0 {
+				e.write(`\"\\\n\r\t\b\f`[2*at : 2*at+2])
+			} else {
+				e.text = fmt.Appendf(e.run.Reserve(e.text, 6), `\u%04x`, c)
+			}
+			start = i + 1
+		}
+	}
+	e.write(s[start:])
+	e.write(`"`)
+}
+
+// nest writes brackets around items, which must call next before each of them.
+func (e *encoder) nest(brackets string, items func(next func())) {
+	e.run.Descend()
+	e.write(brackets[:1])
+	e.depth++
+	empty := true
+	items(func() {
+		if !empty {
+			e.write(",")
+		}
+		empty = false
+		e.newLine()
+	})
+	if e.depth--; !empty {
+		e.newLine()
+	}
+	e.write(brackets[1:])
+	e.run.Ascend()
+}
+
+func (e *encoder) newLine() {
+	if e.indent > 0 {
+		e.write("\n")
+		e.write(strings.Repeat(" ", e.indent*e.depth))
+	}
+}
+
+func (e *encoder) array(iterable value.Value) {
+	e.nest("[]", func(next func()) {
+		e.run.Each(iterable, func(item value.Value) bool {
+			next()
+			e.value(item)
+			return true
+		})
+	})
+}
+
+func (e *encoder) member(key string, v value.Value) {
+	e.string(key)
+	if e.write(":"); e.indent > 0 {
+		e.write(" ")
+	}
+	e.value(v)
+}
+
+func (e *encoder) table(t *value.Table) {
+	e.nest("{}", func(next func()) {
+		for i := 0; i < len(t.Entries); i++ { // a key's toString may change the map
+			if entry := t.Entries[i]; entry.Key.IsSet() {
+				next()
+				e.member(e.run.ToString(entry.Key).Str(), entry.Value)
+			}
+		}
+	})
+}
+
+func (e *encoder) object(v value.Value) {
+	switch class := v.Class(); {
+	case class.Shape == value.Enum:
+		e.value(v.Fields()[value.EnumName])
+	case e.run.Class("Iterable").Has(v):
+		e.array(v)
+	default:
+		e.nest("{}", func(next func()) {
+			for i, field := range class.Fields {
+				if e.run.Work(1); !field.Hidden {
+					next()
+					e.member(field.Name, v.Fields()[i])
+				}
+			}
+		})
+	}
+}

@@ -1,0 +1,250 @@
+// Package timevalue is java.time for UTC and fixed offsets: dates, times, durations and their patterns.
+// Apart from patterns, which pay as they go, each operation takes constant time.
+package timevalue
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/autolang/autolang/internal/builtin"
+	"github.com/autolang/autolang/internal/value"
+)
+
+// Kind is the class of a Moment.
+type Kind string
+
+// The kinds.
+const (
+	LocalDate      Kind = "LocalDate"
+	LocalTime      Kind = "LocalTime"
+	LocalDateTime  Kind = "LocalDateTime"
+	YearMonth      Kind = "YearMonth"
+	Instant        Kind = "Instant"
+	OffsetDateTime Kind = "OffsetDateTime"
+	ZonedDateTime  Kind = "ZonedDateTime"
+	Date           Kind = "Date" // Autolang's
+)
+
+const (
+	dateTimeException = "DateTimeException"
+	unsupported       = "UnsupportedTemporalTypeException"
+	maxYear           = 999_999_999
+	secondsPerDay     = 86400
+)
+
+// Moment is any value on the calendar or the clock.
+type Moment struct {
+	Kind Kind
+	Wall time.Time // what a clock in Zone shows, held as UTC; a LocalTime is on 1970-01-01
+	Zone Zone
+}
+
+// OfInstant returns t as an Instant. It takes 96 bytes, which it does not pay for.
+func OfInstant(t time.Time) value.Value { return value.OfNative(Moment{Kind: Instant, Wall: t.UTC()}) }
+
+// Time returns the instant of m. A value with no zone is read as UTC.
+func (m Moment) Time() time.Time { return m.Wall.Add(-time.Duration(m.Zone.Offset) * time.Second) }
+
+// In returns the same instant on the clocks of another zone.
+func (m Moment) In(zone Zone) Moment {
+	return Moment{m.Kind, m.Time().Add(time.Duration(zone.Offset) * time.Second), zone}
+}
+
+// As returns m as another kind, without the parts that this lacks.
+func (m Moment) As(kind Kind) Moment {
+	switch kind {
+	case ZonedDateTime:
+		return Moment{kind, m.Wall, m.Zone}
+	case OffsetDateTime:
+		return Moment{kind, m.Wall, Zone{Offset: m.Zone.Offset}}
+	case Instant, Date:
+		return Moment{Kind: kind, Wall: m.Time()}
+	case LocalDate:
+		m.Wall = time.Date(m.Wall.Year(), 1, m.Wall.YearDay(), 0, 0, 0, 0, time.UTC)
+	case YearMonth:
+		m.Wall = time.Date(m.Wall.Year(), m.Wall.Month(), 1, 0, 0, 0, 0, time.UTC)
+	case LocalTime:
+		m.Wall = time.Unix(m.secondOfDay(), int64(m.Wall.Nanosecond())).UTC()
+	}
+	return Moment{Kind: kind, Wall: m.Wall}
+}
+
+func (m Moment) secondOfDay() int64 {
+	return (m.Wall.Unix()%secondsPerDay + secondsPerDay) % secondsPerDay
+}
+
+// Fields are the year, month, day, hour, minute, second and nanosecond.
+type Fields [7]int64
+
+// FieldLetters are the pattern letters of Fields.
+const FieldLetters = "yMdHmsn"
+
+var fieldRanges = [...]struct {
+	name      string
+	low, high int64
+}{
+	{"Year", -maxYear, maxYear}, {"MonthOfYear", 1, 12}, {"DayOfMonth", 1, 31}, {"HourOfDay", 0, 23},
+	{"MinuteOfHour", 0, 59}, {"SecondOfMinute", 0, 59}, {"NanoOfSecond", 0, 999_999_999},
+}
+
+// Fields returns what the calendar and clock show.
+func (m Moment) Fields() Fields {
+	year, month, day := m.Wall.Date()
+	second := m.secondOfDay()
+	return Fields{int64(year), int64(month), int64(day), second / 3600, second / 60 % 60, second % 60, int64(m.Wall.Nanosecond())}
+}
+
+// Wall returns the time that f names, or Java's complaint. With clamp, a day past its month's end is the last.
+func (f Fields) Wall(clamp bool) (wall time.Time, problem string) {
+	for i, field := range fieldRanges {
+		if f[i] < field.low || f[i] > field.high {
+			high := strings.Replace(fmt.Sprint(field.high), "31", "28/31", 1)
+			return wall, fmt.Sprintf("Invalid value for %s (valid values %d - %s): %d", field.name, field.low, high, f[i])
+		}
+	}
+	month := time.Month(f[1])
+	switch last := int64(time.Date(int(f[0]), month+1, 0, 0, 0, 0, 0, time.UTC).Day()); {
+	case f[2] <= last:
+	case clamp:
+		f[2] = last
+	case f[2] == 29:
+		return wall, fmt.Sprintf("Invalid date 'February 29' as '%d' is not a leap year", f[0])
+	default:
+		return wall, fmt.Sprintf("Invalid date '%s %d'", strings.ToUpper(month.String()), f[2])
+	}
+	return time.Date(int(f[0]), month, int(f[2]), int(f[3]), int(f[4]), int(f[5]), int(f[6]), time.UTC), ""
+}
+
+// With returns m with other fields, or throws.
+func (m Moment) With(r *builtin.Run, f Fields, clamp bool) Moment {
+	wall, problem := f.Wall(clamp)
+	if problem != "" {
+		r.Throw(dateTimeException, "%s", problem)
+	}
+	m.Wall = wall
+	return m
+}
+
+// Field returns a part of m by its pattern letter. E is the weekday from Monday as 1, w and Y are the ISO week and its year.
+func (m Moment) Field(letter byte) int64 {
+	switch letter {
+	case 'E':
+		return int64(m.Wall.Weekday()+6)%7 + 1
+	case 'D':
+		return int64(m.Wall.YearDay())
+	case 'Q':
+		return int64(m.Wall.Month()+2) / 3
+	case 'a':
+		return int64(m.Wall.Hour()/12 + 1)
+	case 'h':
+		return int64((m.Wall.Hour()+11)%12 + 1)
+	case 'w':
+		_, week := m.Wall.ISOWeek()
+		return int64(week)
+	case 'Y':
+		year, _ := m.Wall.ISOWeek()
+		return int64(year)
+	}
+	return m.Fields()[strings.IndexByte(FieldLetters, letter)]
+}
+
+// PlusMonths keeps the day of the month where it can.
+func (m Moment) PlusMonths(r *builtin.Run, months int64) Moment {
+	const beyondAnyYear = 100 * maxYear
+	f := m.Fields()
+	total := f[0]*12 + f[1] - 1 + min(max(months, -beyondAnyYear), beyondAnyYear)
+	month := (total%12 + 12) % 12
+	f[0], f[1] = (total-month)/12, month+1
+	return m.With(r, f, true)
+}
+
+// Plus moves m along. A LocalTime wraps at midnight.
+func (m Moment) Plus(r *builtin.Run, d Duration) Moment {
+	const longest = 2 * 366 * maxYear * secondsPerDay
+	m.Wall = time.Unix(m.Wall.Unix()+d.Seconds%longest, int64(m.Wall.Nanosecond())+d.Nanos).UTC()
+	if year := m.Wall.Year(); d.Seconds/longest != 0 || year > maxYear || year < -maxYear {
+		r.Throw(dateTimeException, "Instant exceeds minimum or maximum instant")
+	}
+	return m.As(m.Kind)
+}
+
+// Until returns the time from m to end.
+func (m Moment) Until(end Moment) Duration {
+	from, to := m.Time(), end.Time()
+	return normalized(to.Unix()-from.Unix(), int64(to.Nanosecond()-from.Nanosecond()))
+}
+
+// MonthsUntil returns the whole months from m to end.
+func (m Moment) MonthsUntil(end Moment) int64 {
+	end = end.In(m.Zone)
+	switch clock := end.As(LocalTime).Wall.Compare(m.As(LocalTime).Wall); {
+	case clock < 0 && end.Wall.After(m.Wall):
+		end.Wall = end.Wall.AddDate(0, 0, -1)
+	case clock > 0 && end.Wall.Before(m.Wall):
+		end.Wall = end.Wall.AddDate(0, 0, 1)
+	}
+	packed := func(f Fields) int64 { return (f[0]*12+f[1])*32 + f[2] }
+	return (packed(end.Fields()) - packed(m.Fields())) / 32
+}
+
+// TypeName returns m's class.
+func (m Moment) TypeName() string { return string(m.Kind) }
+
+// Size returns the bytes that it holds.
+func (m Moment) Size() int { return 64 }
+
+// CompareTo orders by instant, then by the clock.
+func (m Moment) CompareTo(other value.NativeData) int {
+	n := other.(Moment)
+	return cmp.Or(m.Time().Compare(n.Time()), m.Wall.Compare(n.Wall))
+}
+
+// Equals needs the same zone too.
+func (m Moment) Equals(_ *builtin.Run, other value.NativeData) bool {
+	n, ok := other.(Moment)
+	return ok && m.Kind == n.Kind && m.Zone == n.Zone && m.Wall.Equal(n.Wall)
+}
+
+// Hash agrees with Equals.
+func (m Moment) Hash(*builtin.Run) uint64 {
+	return builtin.Mix(uint64(m.Wall.Unix()), uint64(m.Wall.Nanosecond()))
+}
+
+// AppendTo prints m as Java does.
+func (m Moment) AppendTo(r *builtin.Run, b []byte) []byte {
+	r.Work(40)
+	f := m.Fields()
+	if b = r.Reserve(b, 80); m.Kind != LocalTime {
+		if f[0] > 9999 {
+			b = append(b, '+')
+		}
+		if b = fmt.Appendf(b, "%.4d-%02d", f[0], f[1]); m.Kind == YearMonth {
+			return b
+		}
+		if b = fmt.Appendf(b, "-%02d", f[2]); m.Kind == LocalDate {
+			return b
+		}
+		b = append(b, 'T')
+	}
+	if b = fmt.Appendf(b, "%02d:%02d", f[3], f[4]); f[5]+f[6] > 0 || m.Kind == Instant || m.Kind == Date {
+		b = append(fmt.Appendf(b, ":%02d", f[5]), fraction(f[6], "000")...)
+	}
+	if m.Kind == LocalTime || m.Kind == LocalDateTime {
+		return b
+	}
+	return append(append(b, m.Zone.offsetText()...), m.Zone.bracketed()...)
+}
+
+// fraction returns nanoseconds as a point and digits, or nothing, with zeros dropped a group at a time.
+func fraction(nanos int64, group string) string {
+	if nanos == 0 {
+		return ""
+	}
+	text := fmt.Sprintf(".%09d", nanos)
+	for strings.HasSuffix(text, group) {
+		text = strings.TrimSuffix(text, group)
+	}
+	return text
+}

@@ -1,0 +1,62 @@
+package stdlib
+
+import (
+	"github.com/autolang/autolang/internal/builtin"
+	"github.com/autolang/autolang/internal/jsonvalue"
+	"github.com/autolang/autolang/internal/value"
+)
+
+var jsonFuncs = []builtin.Func{
+	{
+		Decl: "static fun Json.parse(text: String): Json",
+		Doc:  "Reads JSON, or throws JsonException with the line and column.",
+		Cost: builtin.Metered, Body: func(a args) val { return jsonvalue.Parse(a.Run, a.Str(0)) },
+	},
+	{
+		Decl: "static fun Json.from(value: Any?): Json",
+		Doc:  "Returns any data as a Json.",
+		Cost: builtin.Metered, Body: func(a args) val { return jsonvalue.From(a.Run, a.At(0)) },
+	},
+	{
+		Decl: "fun Any?.toJson(indent: Int = 0): String",
+		Doc:  "Writes any data as JSON text, on one line unless indent is positive.",
+		Cost: builtin.Metered, Body: func(a args) val { return jsonvalue.Encode(a.Run, a.At(0), a.Int(1)) },
+	},
+	{
+		Decl: "fun <reified T> Json.decode(): T",
+		Doc:  "Returns it as a class, list, map or other type, or throws JsonException with the path of what does not fit.",
+		Cost: builtin.Metered, Body: func(a args) val { return jsonArg(a).Decode(a.Run, value.As[*value.Type](a.At(1))) },
+	},
+	{
+		Decl: "operator fun Json.get(key: String): Json",
+		Doc:  "Returns a member of an object. A missing one, or any member of null, is a JSON null.",
+		Cost: builtin.Metered, Body: func(a args) val { return jsonArg(a).Member(a.Run, a.At(1)) },
+	},
+	{
+		Decl: "operator fun Json.get(index: Int): Json",
+		Doc:  "Returns an element of an array, or throws.",
+		Cost: builtin.Metered, Body: func(a args) val { return jsonArg(a).Element(a.Run, a.Int(1)) },
+	},
+	{
+		Decl: "private fun jsonKind(json: Json): String",
+		Doc:  "Returns the kind of value, as messages name it.",
+		Cost: fewOps, Body: func(a args) val { return value.OfString(jsonArg(a).Kind()) },
+	},
+	{
+		Decl: "private fun jsonTree(json: Json): Any?",
+		Doc:  "Returns the value inside.",
+		Cost: builtin.Fixed, Body: func(a args) val { return jsonArg(a).Tree() },
+	},
+	{
+		Decl: "private fun jsonMembers(json: Json): MutableMap<String, Any?>",
+		Doc:  "Returns the map inside an object, or throws.",
+		Cost: builtin.Fixed, Body: func(a args) val { return jsonArg(a).Expect(a.Run, value.Map) },
+	},
+	{
+		Decl: "private fun jsonElements(json: Json): MutableList<Any?>",
+		Doc:  "Returns the list inside an array, or throws.",
+		Cost: builtin.Fixed, Body: func(a args) val { return jsonArg(a).Expect(a.Run, value.List) },
+	},
+}
+
+func jsonArg(a args) *jsonvalue.JSON { return value.As[*jsonvalue.JSON](a.At(0)) }

@@ -1,0 +1,196 @@
+package stdlib
+
+import (
+	"math/big"
+	"strings"
+
+	"github.com/autolang/autolang/internal/builtin"
+	"github.com/autolang/autolang/internal/timevalue"
+	"github.com/autolang/autolang/internal/value"
+)
+
+// These few work on every class of date and time. src/dates.atl and its neighbours give them Java's names and types.
+var timeFuncs = []builtin.Func{
+	{
+		Decl: "static fun Instant.now(): Instant",
+		Doc:  "Reads the clock.",
+		Cost: timeCost, Body: func(a args) val { return timevalue.OfInstant(a.Now()) },
+	},
+	{
+		Decl: "private fun wallClock(year: Int, month: Int, day: Int, hour: Int = 0, minute: Int = 0, second: Int = 0, nano: Int = 0): LocalDateTime",
+		Doc:  "Checks and joins fields.",
+		Cost: timeCost, Body: func(a args) val {
+			f := timevalue.Fields{a.Int(0), a.Int(1), a.Int(2), a.Int(3), a.Int(4), a.Int(5), a.Int(6)}
+			return value.OfNative(timevalue.Moment{Kind: timevalue.LocalDateTime}.With(a.Run, f, false))
+		},
+	},
+	{
+		Decl: "private fun <reified T> timeAs(time: Any): T",
+		Doc:  "Converts to another class.",
+		Cost: timeCost, Body: func(a args) val { return value.OfNative(momentArg(a, 0).As(kindArg(a, 1))) },
+	},
+	{
+		Decl: "private fun timeIn(time: Any, zone: ZoneId, sameInstant: Boolean): ZonedDateTime",
+		Doc:  "Gives a zone, keeping the instant or else the clock.",
+		Cost: timeCost, Body: func(a args) val {
+			m, zone := momentArg(a, 0), value.As[timevalue.Zone](a.At(1))
+			if a.Bool(2) {
+				m = m.In(zone)
+			}
+			return value.OfNative(timevalue.Moment{Kind: timevalue.ZonedDateTime, Wall: m.Wall, Zone: zone})
+		},
+	},
+	{
+		Decl: "private fun timeField(time: Any, letter: Char): Int",
+		Doc:  "Returns a field by its pattern letter.",
+		Cost: fewOps, Body: func(a args) val { return value.OfInt(momentArg(a, 0).Field(byte(a.Char(1)))) },
+	},
+	{
+		Decl: "private fun <T> withTimeField(time: T, letter: Char, value: Int): T",
+		Doc:  "Replaces a field.",
+		Cost: timeCost, Body: func(a args) val {
+			m := momentArg(a, 0)
+			f := m.Fields()
+			f[strings.IndexRune(timevalue.FieldLetters, a.Char(1))] = a.Int(2)
+			return value.OfNative(m.With(a.Run, f, a.Char(1) != 'd'))
+		},
+	},
+	{
+		Decl: "private fun <T> afterMonths(time: T, months: Long): T",
+		Doc:  "Adds months.",
+		Cost: timeCost, Body: func(a args) val { return value.OfNative(momentArg(a, 0).PlusMonths(a.Run, a.Int(1))) },
+	},
+	{
+		Decl: "private fun <T> afterSeconds(time: T, seconds: Long, nanos: Long = 0): T",
+		Doc:  "Adds seconds and nanoseconds.",
+		Cost: timeCost, Body: func(a args) val {
+			const half = 1 << 62 // leaves room for the nanoseconds already there
+			return value.OfNative(momentArg(a, 0).Plus(a.Run, timevalue.Duration{Seconds: a.Int(1), Nanos: min(a.Int(2), half)}))
+		},
+	},
+	{
+		Decl: "private fun monthsBetween(start: Any, end: Any): Long",
+		Doc:  "Counts whole months.",
+		Cost: timeCost, Body: func(a args) val { return value.OfInt(momentArg(a, 0).MonthsUntil(momentArg(a, 1))) },
+	},
+	{
+		Decl: "static fun <T : Comparable<T>> Duration.between(start: T, end: T): Duration",
+		Doc:  "Returns the time from start to end.",
+		Cost: timeCost, Body: func(a args) val { return value.OfNative(momentArg(a, 0).Until(momentArg(a, 1))) },
+	},
+	{
+		Decl: "private fun zoneOfTime(time: Any): ZoneId",
+		Doc:  "Returns the zone.",
+		Cost: timeCost, Body: func(a args) val { return value.OfNative(momentArg(a, 0).Zone) },
+	},
+	{
+		Decl: "static fun ZoneId.of(id: String): ZoneId",
+		Doc:  `Returns "UTC" or a fixed offset such as "+05:30". Regions throw.`,
+		Cost: timeTextCost, Body: func(a args) val { return value.OfNative(timevalue.ZoneOf(a.Run, a.Str(0))) },
+	},
+	{
+		Decl: "val ZoneId.totalSeconds: Int",
+		Doc:  "How far ahead of UTC it is.",
+		Cost: builtin.Fixed, Body: func(a args) val { return value.OfInt(value.As[timevalue.Zone](a.At(0)).Offset) },
+	},
+	{
+		Decl: "private fun datePattern(pattern: String, iso: Boolean): DateTimeFormatter",
+		Doc:  "Checks a pattern.",
+		Cost: timeCost, Body: func(a args) val {
+			f := timevalue.Formatter{Pattern: a.Str(0), ISO: a.Bool(1)}
+			f.Check(a.Run)
+			return value.OfNative(f)
+		},
+	},
+	{
+		Decl: "fun DateTimeFormatter.withZone(zone: ZoneId): DateTimeFormatter",
+		Doc:  "Returns a formatter that shows instants in a zone.",
+		Cost: timeCost, Body: func(a args) val {
+			f, zone := value.As[timevalue.Formatter](a.At(0)), value.As[timevalue.Zone](a.At(1))
+			f.Zone = &zone
+			return value.OfNative(f)
+		},
+	},
+	{
+		Decl: "fun DateTimeFormatter.format(temporal: Any): String",
+		Doc:  "Writes a date or time.",
+		Cost: builtin.Metered, Body: func(a args) val {
+			return a.NewString(value.As[timevalue.Formatter](a.At(0)).Format(a.Run, momentArg(a, 1)))
+		},
+	},
+	{
+		Decl: "private fun <reified T> parseTime(text: String, formatter: DateTimeFormatter?): T",
+		Doc:  "Reads a date or time, by default in ISO 8601.",
+		Cost: timeTextCost, Body: func(a args) val {
+			f, _ := timevalue.ISOFormatter(kindArg(a, 2))
+			if !a.At(1).IsNull() {
+				f = value.As[timevalue.Formatter](a.At(1))
+			}
+			m, problem := f.Parse(a.Run, kindArg(a, 2), a.Str(0))
+			if problem != "" {
+				return a.Throw("DateTimeParseException", "%s", problem)
+			}
+			return value.OfNative(m)
+		},
+	},
+}
+
+var durationFuncs = []builtin.Func{
+	{
+		Decl: "private fun durationOf(seconds: Long, nanos: Long, kotlin: Boolean): Duration",
+		Doc:  "Joins seconds and any number of nanoseconds.",
+		Cost: timeCost, Body: func(a args) val {
+			total := timevalue.Duration{Seconds: a.Int(0), Nanos: a.Int(1)}.Total()
+			return value.OfNative(timevalue.OfTotal(a.Run, total, a.Bool(2)))
+		},
+	},
+	{
+		Decl: "static fun Duration.parse(text: String): Duration",
+		Doc:  "Reads ISO 8601, as in PT1H30M.",
+		Cost: timeTextCost, Body: func(a args) val {
+			d, ok := timevalue.ParseDuration(a.Str(0))
+			if !ok {
+				return a.Throw("DateTimeParseException", "Text cannot be parsed to a Duration")
+			}
+			return value.OfNative(d)
+		},
+	},
+	{
+		Decl: "val Duration.seconds: Long",
+		Doc:  "The seconds, rounded down.",
+		Cost: builtin.Fixed, Body: func(a args) val { return value.OfInt(durationArg(a, 0).Seconds) },
+	},
+	{
+		Decl: "val Duration.nano: Int",
+		Doc:  "The nanoseconds past seconds.",
+		Cost: builtin.Fixed, Body: func(a args) val { return value.OfInt(durationArg(a, 0).Nanos) },
+	},
+	{
+		Decl: "private fun printsAsKotlin(duration: Duration): Boolean",
+		Doc:  "Reports whether a duration came from kotlin.time.",
+		Cost: builtin.Fixed, Body: func(a args) val { return value.OfBool(durationArg(a, 0).Kotlin) },
+	},
+	{
+		Decl: "operator fun Duration.div(divisor: Long): Duration",
+		Doc:  "Divides, to the nanosecond.",
+		Cost: timeCost, Body: func(a args) val {
+			d := durationArg(a, 0)
+			if a.Int(1) == 0 {
+				return a.Throw(builtin.Arithmetic, "Cannot divide by zero")
+			}
+			return value.OfNative(timevalue.OfTotal(a.Run, new(big.Int).Quo(d.Total(), big.NewInt(a.Int(1))), d.Kotlin))
+		},
+	},
+}
+
+func timeCost(args) builtin.Cost { return builtin.Cost{Ops: 15, Bytes: 96} }
+
+func timeTextCost(args) builtin.Cost { return builtin.Cost{Ops: 100, Bytes: 96} }
+
+func momentArg(a args, i int) timevalue.Moment { return value.As[timevalue.Moment](a.At(i)) }
+
+func durationArg(a args, i int) timevalue.Duration { return value.As[timevalue.Duration](a.At(i)) }
+
+func kindArg(a args, i int) timevalue.Kind {
+	return timevalue.Kind(value.As[*value.Type](a.At(i)).Class.Name)
+}
