@@ -76,7 +76,18 @@ var mapFuncs = []builtin.Func{
 			if found := a.Get(a.Table(0), a.At(1)); found.IsSet() {
 				return found
 			}
+			if fallback := a.Table(0).Default; fallback.IsSet() {
+				return a.Call(fallback, a.At(1))
+			}
 			return a.Throw(builtin.NoSuchElement, "Key %s is missing in the map.", a.ToString(a.At(1)).Str())
+		},
+	},
+	{
+		Decl: "fun <K, V, M : Map<K, V>> M.withDefault(defaultValue: (K) -> V): M",
+		Doc:  "Makes getValue give a default for a missing key, and returns the same map.",
+		Cost: builtin.Fixed, Body: func(a args) val {
+			a.Table(0).Default = a.At(1)
+			return a.At(0)
 		},
 	},
 	{

@@ -114,8 +114,8 @@ func (c *checker) settleInputs(a *attempt, formal *typ, lambda *ast.Lambda) (sin
 		}
 		switch solved := c.solve(b); {
 		case solved != nil && !solved.isVague():
-			if formal.result().mentions(p) && b.hint != nil && !b.rigid && !b.hint.partial && b.hint.prim != anyClass && c.fits(solved, b.hint) {
-				solved = b.hint // fold(null) { … } takes its type from where it goes
+			if b.hint != nil && !b.rigid && formal.result().mentions(p) && isTooNarrow(solved, b.hint) && c.fits(solved, b.hint) {
+				solved = b.hint
 			}
 			b.exact = solved
 		case solved != nil && solved.broken:
@@ -126,6 +126,12 @@ func (c *checker) settleInputs(a *attempt, formal *typ, lambda *ast.Lambda) (sin
 		}
 	}
 	return sinks
+}
+
+// isTooNarrow reports whether the type of a start value, as in fold(null) or fold(Empty), is
+// unlikely to be that of what follows it, which is a wanted.
+func isTooNarrow(start, wanted *typ) bool {
+	return start.isNull() || wanted.kind == classKind && wanted.class.mods.Has(ast.Sealed)
 }
 
 // build returns the code of a call whose arguments have been checked.

@@ -285,6 +285,10 @@ func (c *checker) classReflection(e *ast.Member) (operand, bool) {
 		if x.Name.Text == "class" {
 			subject = x.X
 		}
+	case *ast.Ident:
+		if x.Text == "javaClass" {
+			subject = &ast.This{Span: x.Span}
+		}
 	case *ast.Member:
 		if ref, ok := x.X.(*ast.Ref); ok && x.Name.Text == "java" && ref.Name.Text == "class" {
 			subject = ref.X

@@ -77,7 +77,7 @@ func (f *function) ownSelector() value.Selector {
 func (c *checker) overrideFunction(k *class, f *function) {
 	d := f.decl
 	f.abstract = !hasCode(d) && d.Native == nil && (k.isInterface() || d.Mods.Has(ast.Abstract))
-	f.virtual = k.overridable(d.Mods)
+	f.virtual = f.abstract || k.overridable(d.Mods)
 	if f.abstract && !k.isAbstract() && !k.mods.Has(ast.Enum) {
 		c.errorf(d.Name, diag.WrongInheritance, "%s is abstract, but %s is not", f.name, k.name).Hintf("declare it as abstract class %s", k.name)
 	}
@@ -207,7 +207,7 @@ func (c *checker) overrideProperty(k *class, v *variable) {
 			v.overrides, v.overridesIn = base, owner
 		}
 	})
-	virtual := k.overridable(v.mods)
+	virtual := v.slot < 0 && v.getter == nil || k.overridable(v.mods)
 	switch {
 	case base == nil && v.mods.Has(ast.Override) && !k.broken:
 		c.overridesNothing(k, v.decl.Name)

@@ -34,6 +34,7 @@ func (c *Census) Add(roots []Value) {
 		t := c.tables[last]
 		c.tables = c.tables[:last]
 		c.visit(t.Order)
+		c.visit(t.Default)
 		for i := range t.Entries {
 			c.visit(t.Entries[i].Key)
 			c.visit(t.Entries[i].Value)

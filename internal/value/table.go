@@ -18,6 +18,8 @@ type Table struct {
 	Entries []Entry
 	// Order is Unset for insertion order, null for natural order, or a comparator.
 	Order Value
+	// Default is Unset, or the function that withDefault gave a map.
+	Default Value
 	// Changes counts additions and removals, so that a loop can notice them.
 	Changes uint32
 
@@ -132,4 +134,4 @@ func (t *Table) Remove(at int) {
 }
 
 // Clear removes every key.
-func (t *Table) Clear() { *t = Table{Order: t.Order, Changes: t.Changes + 1} }
+func (t *Table) Clear() { *t = Table{Order: t.Order, Default: t.Default, Changes: t.Changes + 1} }

@@ -38,7 +38,7 @@ func (k Kind) String() string { return kindNames[k] }
 const (
 	SlotSize  = 16 // a Value
 	ListSize  = 64 // a ListData, without its items
-	TableSize = 96 // a Table, without its entries
+	TableSize = 112 // a Table, without its entries
 	EntrySize = 56 // an entry of a Table, with its share of the index
 	// SharedText is the longest string that substrings may point into. Any string counts
 	// as at least this, so a substring never hides its parent.

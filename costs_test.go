@@ -1,0 +1,199 @@
+package autolang
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/autolang/autolang/internal/ast"
+	"github.com/autolang/autolang/internal/builtin"
+	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/parser"
+	"github.com/autolang/autolang/stdlib"
+)
+
+// samples are, for each type, a small, a large and an awkward value. A call takes the same column for
+// all of its arguments, or one column for its receiver and the small value for the rest.
+var samples = map[string][3]string{
+	"Int":     {"3", "20_000", "2_000_000_000"},
+	"Long":    {"3L", "20_000L", "Long.MAX_VALUE"},
+	"Double":  {"1.5", "1.7e308", "4.9e-324"},
+	"Boolean": {"true", "false", "true"},
+	"Char":    {"'b'", "'a'", "'ǅ'"},
+	"String":  {`"ab"`, `"a".repeat(300_000)`, `"ǅß İ\n,1".repeat(40_000)`},
+	"Any":     {"1", "List(50_000) { 1.1 * it }", `List(50_000) { mapOf("k$it" to it) }.shuffled()`},
+	"Regex":   {`Regex("a|b")`, `Regex("(a*)*(a{50})*b")`, `Regex("(?i)\\w*?x|.")`},
+	"Json":    {`Json.parse("[1]")`, `Json.parse("[" + "1.5,".repeat(50_000) + "1]")`, `Json.parse((1..20_000).joinToString(",", "{", "}") { "\"k$it\":[\"é\"]" })`},
+
+	"StringBuilder": {`StringBuilder("ab")`, `StringBuilder("a".repeat(300_000))`, `StringBuilder("ǅß".repeat(100_000))`},
+	"BigDecimal":    {`BigDecimal("1.5")`, `BigDecimal("7".repeat(900) + ".3")`, `BigDecimal("3e-900")`},
+	"BigInteger":    {`BigInteger("7")`, `BigInteger("7".repeat(3000))`, `BigInteger("9".repeat(300))`},
+	"Bytes":         {`Bytes.fromString("ab")`, `Bytes.fromString("a".repeat(300_000))`, `Bytes.fromString("é".repeat(100_000))`},
+	"LocalDate":     {"LocalDate.of(2024, 1, 31)", "LocalDate.of(999_999, 1, 1)", "LocalDate.of(1, 1, 1)"},
+	"LocalDateTime": {"LocalDateTime.of(2024, 1, 31, 1, 2)", "LocalDateTime.of(9999, 1, 1, 0, 0)", "LocalDateTime.of(1, 1, 1, 0, 0)"},
+	"Instant":       {"Instant.ofEpochSecond(1)", "Instant.ofEpochSecond(9_999_999_999)", "Instant.ofEpochMilli(-1)"},
+	"Duration":      {"Duration.ofSeconds(61)", "Duration.ofDays(99_999)", "Duration.ofMillis(-1)"},
+	"RoundingMode":  {"RoundingMode.HALF_UP", "RoundingMode.HALF_EVEN", "RoundingMode.UP"},
+	"Random":        {"Random(1)", "Random(2)", "Random(3)"},
+	"IntRange":      {"0..1", "1..20_000", "0..2_000_000_000"},
+
+	"DateTimeFormatter": {`DateTimeFormatter.ofPattern("yyyy")`, `DateTimeFormatter.ofPattern("EEEE MMMM ".repeat(20))`, "DateTimeFormatter.ISO_LOCAL_DATE"},
+}
+
+// elements fill collections: the last are scattered in memory, and differ only at their ends.
+var elements = map[string][3]string{
+	"Int": {"it", "it * 7919 % 50_021", "it.toLong().shl(32).toInt()"}, "Long": {"it.toLong()", "it * 7919L", "it.toLong() shl 32"},
+	"Double": {"it + 0.5", "it * 1.1", "1.0 / it"}, "Char": {"'a'", "'a' + it % 26", "'ǅ'"}, "Boolean": {"true", "it % 2 == 0", "false"},
+	"String": {`"k$it"`, `"k$it"`, `"é".repeat(40) + it`}, "Any": {"it", "it * 1.1", `listOf("k$it")`},
+}
+
+// sample returns an expression of a type, reading each type parameter as an Int or a String; or "".
+func sample(t *ast.Type, column int) string {
+	if t.Func != nil {
+		result := sample(t.Func.Result, 0)
+		if result == "" && len(t.Func.Result.Path) > 0 && t.Func.Result.Path[0].Text != "Unit" {
+			return ""
+		}
+		return "{ " + strings.Repeat("_, ", len(t.Func.Params))[:max(3*len(t.Func.Params)-2, 0)] + " -> " + result + " }"
+	}
+	name := sampleName(t)
+	if values, ok := samples[name]; ok {
+		return values[column]
+	}
+	element := "Int"
+	if len(t.Args) > 0 {
+		element = sampleName(t.Args[0])
+	} else if of, ok := strings.CutSuffix(name, "Array"); ok {
+		element, name = of, "Array"
+	}
+	list := fmt.Sprintf("List(%d) { %s }.shuffled(Random(1))", [3]int{3, 50_000, 50_000}[column], elements[element][column])
+	conversion, ok := map[string]string{
+		"List": "", "Iterable": "", "Collection": "", "MutableList": ".toMutableList()", "MutableCollection": ".toMutableSet()", "Array": ".toTypedArray()",
+		"Set": ".toSet()", "MutableSet": ".toMutableSet()", "Sequence": ".asSequence()", "ArrayDeque": ".let { ArrayDeque(it) }", "TreeSet": ".toSortedSet()",
+		"Map": ".associateWith { it }", "MutableMap": ".associateWith { it }.toMutableMap()", "TreeMap": ".associateWith { it }.toSortedMap()",
+	}[name]
+	if _, known := elements[element]; !ok || !known {
+		return map[bool]string{true: "naturalOrder<String>()"}[name == "Comparator"]
+	}
+	return list + conversion
+}
+
+func sampleName(t *ast.Type) string {
+	switch {
+	case len(t.Path) == 0:
+		return "Any"
+	case len(t.Path[0].Text) == 1 || t.Path[0].Text == "CharSequence":
+		return "String"
+	}
+	return t.Path[0].Text
+}
+
+// callScript returns a script that calls an entry for ever, or "" if there are no samples for it.
+func callScript(entry builtin.Entry, receiverColumn, column int) string {
+	file, _ := parser.Parse(&diag.Source{Text: entry.Text})
+	var setUp, call string
+	var f ast.Func
+	switch d := file.Stmts[0].(type) {
+	case *ast.Func:
+		f = *d
+	case *ast.Var:
+		f = ast.Func{Mods: d.Mods, Receiver: d.Receiver, Name: d.Name}
+	default:
+		return ""
+	}
+	missing := f.Mods.Has(ast.Private)
+	hold := func(t *ast.Type, column int) string {
+		text := sample(t, column)
+		if missing = missing || text == ""; t.Func != nil {
+			return text
+		}
+		name := fmt.Sprint("a", len(setUp))
+		setUp += "var " + name + " = " + text + "\n"
+		return name
+	}
+	if f.Receiver != nil && f.Mods.Has(ast.Static) {
+		call = f.Receiver.Path[0].Text + "."
+	} else if f.Receiver != nil {
+		call = hold(f.Receiver, receiverColumn) + "."
+	}
+	var args []string
+	for _, p := range f.Params {
+		args = append(args, hold(p.Type, column))
+	}
+	if call += f.Name.Text; f.Span.End > 0 {
+		call += "(" + strings.Join(args, ", ") + ")"
+	}
+	if missing {
+		return ""
+	}
+	return setUp + "if (act()) while (true) try { " + call + " } catch (e: Throwable) {}"
+}
+
+// nanosPerOp runs a script from callScript, and times what follows its set-up. It returns 0 if that cannot be done.
+func nanosPerOp(script string, ops int64) float64 {
+	var start time.Time
+	measuring := false
+	program, err := Compile(script, host("(): Boolean", func() bool { start = time.Now(); return measuring }))
+	if err != nil {
+		return 0
+	}
+	setUp, err := program.Run(context.Background())
+	if measuring = true; err != nil {
+		return 0
+	}
+	result, err := program.Run(context.Background(), WithLimits(Limits{Ops: setUp.Usage.Ops + ops}))
+	if !errors.Is(err, ErrOpLimit) {
+		return float64(time.Since(start)) / float64(max(result.Usage.Ops-setUp.Usage.Ops, ops))
+	}
+	return float64(time.Since(start)) / float64(ops)
+}
+
+// BenchmarkBuiltinCosts calls each function of the standard library with small, large and awkward
+// arguments, and reports the most time that one operation of budget bought. ONLY narrows it to matching entries.
+func BenchmarkBuiltinCosts(b *testing.B) {
+	const allowed, quick, careful = 20, 500_000, 5_000_000
+	type finding struct {
+		nanos  float64
+		script string
+	}
+	var findings []finding
+	only, entries := regexp.MustCompile(os.Getenv("ONLY")), 0
+	for _, entry := range stdlib.Entries() {
+		worst := finding{}
+		for _, columns := range [][2]int{{0, 0}, {1, 0}, {2, 0}, {1, 1}, {2, 2}} {
+			script := callScript(entry, columns[0], columns[1])
+			if script == "" || !only.MatchString(entry.Family+" "+entry.Text) {
+				continue
+			}
+			nanos := nanosPerOp(script, quick)
+			for try := 0; try < 3 && nanos > allowed*3/4; try++ { // noise only ever adds time
+				runtime.GC()
+				nanos = min(nanos, nanosPerOp(script, careful))
+			}
+			if nanos > worst.nanos {
+				worst = finding{nanos, script}
+			}
+		}
+		if entries++; worst.nanos > 0 {
+			findings = append(findings, worst)
+		}
+	}
+	slices.SortFunc(findings, func(a, b finding) int { return cmp.Compare(b.nanos, a.nanos) })
+	b.ReportMetric(findings[0].nanos, "worst-ns/budget-op")
+	b.ReportMetric(findings[len(findings)/2].nanos, "median-ns/budget-op")
+	fmt.Printf("called %d of %d declarations\n", len(findings), entries)
+	for _, f := range findings {
+		if f.nanos > allowed {
+			fmt.Printf("%.0f ns: %s\n", f.nanos, strings.ReplaceAll(f.script, "\n", "; "))
+			b.Fail()
+		}
+	}
+}
