@@ -223,8 +223,8 @@ func (d *deriver) signature(m member) (params []declare.Param, result string, er
 }
 
 func (d *deriver) param(name string, goType reflect.Type, vararg bool) (p declare.Param, bad *convert.Mismatch) {
-	if p = (declare.Param{Name: name, Vararg: vararg}); vararg {
-		goType = goType.Elem()
+	if p.Name = name; vararg {
+		p.Modifiers, goType = "vararg ", goType.Elem()
 	}
 	p.Type, bad = d.types.TypeOf(goType, name)
 	if strings.HasSuffix(p.Type, "?") && !vararg {

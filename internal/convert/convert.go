@@ -56,7 +56,7 @@ func (m *Mismatch) String() string {
 	for i := len(m.path) - 1; i >= 0; i-- {
 		b.WriteString(m.path[i])
 	}
-	return strings.TrimPrefix(b.String()+": "+m.problem, ": ")
+	return strings.TrimLeft(b.String()+": "+m.problem, ".: ")
 }
 
 // ThrowArgument throws the exception for an argument that cannot be given to function.

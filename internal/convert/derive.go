@@ -64,7 +64,7 @@ func (d *Deriver) TypeOf(t reflect.Type, hint string) (string, *Mismatch) {
 		target, bad := d.TypeOf(t.Elem(), hint)
 		return declare.Nullable(target), bad
 	case reflect.Slice, reflect.Array:
-		item, bad := d.TypeOf(t.Elem(), hint)
+		item, bad := d.TypeOf(t.Elem(), declare.Singular(hint))
 		return "List<" + item + ">", bad.In("[]")
 	case reflect.Map:
 		if !IsKey(t.Key()) {

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/autolang/autolang/internal/builtin"
+	"github.com/autolang/autolang/internal/jsonvalue"
 	"github.com/autolang/autolang/internal/value"
 )
 
@@ -28,6 +29,9 @@ func Export(r *builtin.Run, v value.Value) any {
 		defer r.Ascend()
 		return exportNested(r, v)
 	case value.Native:
+		if data, ok := v.Native().(*jsonvalue.JSON); ok {
+			return Export(r, data.Decode(r, &anything))
+		}
 		if data, ok := v.Native().(builtin.Exporter); ok {
 			return data.Export(r)
 		}

@@ -1,20 +1,179 @@
 package convert
 
 import (
+	"bytes"
+	"encoding/json"
 	"reflect"
+	"strings"
+	"time"
 
 	"github.com/autolang/autolang/internal/builtin"
+	"github.com/autolang/autolang/internal/bytesvalue"
+	"github.com/autolang/autolang/internal/jsonvalue"
+	"github.com/autolang/autolang/internal/timevalue"
 	"github.com/autolang/autolang/internal/value"
 )
 
-func standardName(reflect.Type) string                { return "" }
-func standardReader(reflect.Type, *value.Type) Reader { return nil }
-func standardWriter(reflect.Type, *value.Type) Writer { return nil }
+// standardName returns the class of the standard library that stands for a Go type, or "".
+func standardName(t reflect.Type) string {
+	switch {
+	case t == reflect.TypeFor[time.Time]():
+		return "Instant"
+	case t == reflect.TypeFor[time.Duration]():
+		return "Duration"
+	case MarshalsText(t):
+		return ""
+	case marshalsJSON(t):
+		return "Json"
+	case isBytes(t):
+		return "Bytes"
+	}
+	return ""
+}
+
+func marshalsJSON(t reflect.Type) bool {
+	return reflect.PointerTo(t).Implements(reflect.TypeFor[json.Marshaler]())
+}
+
+func isBytes(t reflect.Type) bool {
+	return t.Kind() == reflect.Slice && t.Elem() == reflect.TypeFor[byte]()
+}
+
+func isJSON(t *value.Type) bool { return t.Class != nil && t.Class.Standard && t.Class.Name == "Json" }
+
+// isTime reports whether Go's type is time.Time, and t is on the calendar or the clock.
+func isTime(goType reflect.Type, t *value.Type) bool {
+	kind := timevalue.Kind(t.Class.Name)
+	_, known := timevalue.ISOFormatter(kind)
+	return goType == reflect.TypeFor[time.Time]() && (known || kind == timevalue.Date)
+}
+
+const timeSize = 96
 
 // absent returns what Go's nil is as a t.
-func absent(_ *builtin.Run, t *value.Type) (value.Value, *Mismatch) {
-	if t.Nullable {
+func absent(r *builtin.Run, t *value.Type) (value.Value, *Mismatch) {
+	switch {
+	case t.Nullable:
 		return value.NullValue(), nil
+	case isJSON(t):
+		return jsonvalue.Parse(r, "null"), nil
 	}
 	return value.Value{}, Mismatchf("got nil, want %s", t)
+}
+
+func standardReader(from reflect.Type, t *value.Type) Reader {
+	switch name := t.Class.Name; {
+	case isTime(from, t):
+		return func(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
+			r.Alloc(timeSize)
+			at := from.Interface().(time.Time)
+			_, offset := at.Zone()
+			instant := value.As[timevalue.Moment](timevalue.OfInstant(at))
+			return value.OfNative(instant.In(timevalue.Zone{Offset: int64(offset)}).As(timevalue.Kind(name))), nil
+		}
+	case name == "Duration" && from == reflect.TypeFor[time.Duration]():
+		return func(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
+			r.Alloc(timeSize)
+			return timevalue.OfDuration(time.Duration(from.Int())), nil
+		}
+	case name == "Bytes" && isBytes(from):
+		return func(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
+			return bytesvalue.Copy(r, from.Bytes()), nil
+		}
+	case name == "Json" && marshalsJSON(from):
+		return readMarshaledJSON
+	case name == "Json":
+		return jsonReader(from)
+	}
+	return nil
+}
+
+// jsonReader goes by way of script values, since encoding/json cannot be metered.
+func jsonReader(from reflect.Type) Reader {
+	read, bad := new(Planner).Reader(from, &anything)
+	if bad != nil {
+		return nil
+	}
+	return func(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
+		data, bad := read(r, from)
+		if bad != nil {
+			return data, bad
+		}
+		return Try(r, func() value.Value { return jsonvalue.From(r, data) })
+	}
+}
+
+func readMarshaledJSON(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
+	r.Work(methodCost)
+	var text []byte
+	bad := inHost(from.Type(), func() (err error) {
+		text, err = pointerTo(from).(json.Marshaler).MarshalJSON()
+		return err
+	})
+	if bad != nil {
+		return value.Value{}, bad
+	}
+	return ParseJSON(r, text)
+}
+
+// ParseJSON pays for and returns a host's text as a Json. No text at all is null.
+func ParseJSON(r *builtin.Run, text []byte) (value.Value, *Mismatch) {
+	if len(text) == 0 {
+		text = []byte("null")
+	}
+	r.Alloc(len(text))
+	defer r.Release(len(text))
+	return Try(r, func() value.Value { return jsonvalue.Parse(r, string(text)) })
+}
+
+// Try turns an exception that work throws into a mismatch, so that it gets a path. Work must run no script code.
+func Try(r *builtin.Run, work func() value.Value) (v value.Value, bad *Mismatch) {
+	nesting := r.Nesting
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case builtin.Thrown:
+			r.Nesting, bad = nesting, Mismatchf("%s", strings.TrimPrefix(r.Message(cause.Exception).Str(), "$: "))
+		default:
+			panic(cause)
+		}
+	}()
+	return work(), nil
+}
+
+func standardWriter(into reflect.Type, t *value.Type) Writer {
+	switch name := t.Class.Name; {
+	case isTime(into, t):
+		return func(r *builtin.Run, v value.Value, into reflect.Value) *Mismatch {
+			r.Alloc(timeSize)
+			into.Set(reflect.ValueOf(value.As[timevalue.Moment](v).Time()))
+			return nil
+		}
+	case name == "Duration" && into == reflect.TypeFor[time.Duration]():
+		return writeDuration
+	case name == "Bytes" && isBytes(into):
+		return func(r *builtin.Run, v value.Value, into reflect.Value) *Mismatch {
+			data := value.As[*bytesvalue.Bytes](v).Data
+			r.Alloc(len(data))
+			into.SetBytes(bytes.Clone(data))
+			return nil
+		}
+	case name == "Json" && reflect.PointerTo(into).Implements(reflect.TypeFor[json.Unmarshaler]()):
+		return func(r *builtin.Run, v value.Value, into reflect.Value) *Mismatch {
+			r.Work(methodCost)
+			text := []byte(jsonvalue.Encode(r, v, 0).Str())
+			return inHost(into.Type(), func() error { return pointerTo(into).(json.Unmarshaler).UnmarshalJSON(text) })
+		}
+	}
+	return nil
+}
+
+func writeDuration(r *builtin.Run, v value.Value, into reflect.Value) *Mismatch {
+	r.Work(methodCost)
+	d, fits := value.As[timevalue.Duration](v).Go()
+	if !fits {
+		return Mismatchf("%s is out of range for time.Duration", r.ToString(v).Str())
+	}
+	into.SetInt(int64(d))
+	return nil
 }

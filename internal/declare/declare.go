@@ -58,7 +58,10 @@ func Identifiers(names []string, reserved ...string) []string {
 }
 
 // Functions is [Identifiers] for the functions of a class or object, which already has those of Any.
-func Functions(names []string) []string { return Identifiers(names, "toString", "equals", "hashCode") }
+// Nor may one hide the function that defaults are written with.
+func Functions(names []string) []string {
+	return Identifiers(names, "toString", "equals", "hashCode", "emptyMap")
+}
 
 // Scope hands out each name once. The zero value is ready to use.
 type Scope struct{ claimed map[string]int }
@@ -77,20 +80,48 @@ func (s *Scope) Claim(name string) string {
 	return free
 }
 
-// ClaimClass returns a class name made of the words in hint. It hides no type that scripts rely on.
-func (s *Scope) ClaimClass(hint string) string {
+// ClaimClass returns a class name made of the words of the first hint that is free, or else of the last.
+// It hides no type that scripts rely on.
+func (s *Scope) ClaimClass(hints ...string) string {
+	var name string
+	for _, hint := range hints {
+		if name = upperCamel(hint); s.claimed[name] == 0 && !isStandard(name) {
+			break
+		}
+	}
+	if isStandard(name) {
+		name += "Data"
+	}
+	return s.Claim(name)
+}
+
+func upperCamel(hint string) string {
 	var b strings.Builder
 	for word := range strings.SplitSeq(Identifier(hint), "_") {
 		if letters := []rune(word); len(letters) > 0 {
 			b.WriteString(string(unicode.ToUpper(letters[0])) + string(letters[1:]))
 		}
 	}
-	name := Identifier(b.String())
-	if slices.Contains(strings.Fields(standardTypes), name) {
-		name += "Data"
-	}
-	return s.Claim(name)
+	return Identifier(b.String())
 }
+
+// Singular guesses a name for one element of a list.
+func Singular(plural string) string {
+	if stem, ok := strings.CutSuffix(plural, "ies"); ok {
+		return stem + "y"
+	}
+	for _, ending := range []string{"sses", "xes", "ches", "shes"} {
+		if strings.HasSuffix(plural, ending) {
+			return strings.TrimSuffix(plural, "es")
+		}
+	}
+	if stem, ok := strings.CutSuffix(plural, "s"); ok && !strings.HasSuffix(stem, "s") && !strings.HasSuffix(stem, "u") {
+		return stem
+	}
+	return plural + "_item"
+}
+
+func isStandard(name string) bool { return slices.Contains(strings.Fields(standardTypes), name) }
 
 const standardTypes = `Any Array Bool Boolean Byte Bytes Char Collection Comparable Date Double Duration Enum Error Exception Float
 	Instant Int Iterable Json List LocalDate Long Map Math Nothing Number Pair Random Regex Result Sequence Set Short String
@@ -110,7 +141,11 @@ func LowerCamel(name string) string {
 
 // Namespace returns the name of the object that holds a derived library's functions.
 func Namespace(library string) string {
-	return Identifier(library[strings.LastIndexByte(library, '/')+1:])
+	name := Identifier(library[strings.LastIndexByte(library, '/')+1:])
+	if isStandard(name) {
+		return LowerCamel(name)
+	}
+	return name
 }
 
 // Comment returns text as a doc comment on one line, which it cannot end or nest in. It is empty if text is.
@@ -129,17 +164,14 @@ func Comment(text string) string {
 // Param is a parameter of a function, or a property of a class.
 type Param struct {
 	Name, Type, Default, Doc string
-	Vararg                   bool
+	Modifiers                string // each with a space after it
 }
 
-// Params returns a list of parameters in parentheses, each after keyword. Those with docs get a line each.
-func Params(params []Param, keyword, indent string) string {
+// Params returns a list of parameters in parentheses. Those with docs get a line each.
+func Params(params []Param, indent string) string {
 	texts := make([]string, len(params))
 	for i, p := range params {
-		if texts[i] = keyword + Quote(p.Name) + ": " + p.Type; p.Vararg {
-			texts[i] = "vararg " + texts[i]
-		}
-		if p.Default != "" {
+		if texts[i] = p.Modifiers + Quote(p.Name) + ": " + p.Type; p.Default != "" {
 			texts[i] += " = " + p.Default
 		}
 		texts[i] = strings.TrimSpace(Comment(p.Doc) + " " + texts[i])
@@ -163,7 +195,11 @@ func Class(name, doc string, fields []Param) string {
 	if len(fields) == 0 {
 		return Line("", doc, "class "+name+"()")
 	}
-	return Line("", doc, "data class "+name+Params(fields, "val ", ""))
+	fields = slices.Clone(fields)
+	for i := range fields {
+		fields[i].Modifiers = "val "
+	}
+	return Line("", doc, "data class "+name+Params(fields, ""))
 }
 
 // Native returns a member that the host implements. Its key must need no escapes. An empty result is Unit.
@@ -171,7 +207,7 @@ func Native(key, name, doc string, params []Param, result string) string {
 	if result != "" {
 		result = ": " + result
 	}
-	return Line("  ", doc, fmt.Sprintf(`@native("%s") fun %s%s%s`, key, Quote(name), Params(params, "", "  "), result))
+	return Line("  ", doc, fmt.Sprintf(`@native("%s") fun %s%s%s`, key, Quote(name), Params(params, "  "), result))
 }
 
 // Object returns an object with the given members.
