@@ -27,6 +27,8 @@ type commands struct {
 	Run     runCommand       `cmd:"" help:"Run a script."`
 	Check   checkCommand     `cmd:"" help:"Report a script's mistakes, and run nothing."`
 	Disasm  disasmCommand    `cmd:"" help:"List a script's bytecode."`
+	Prompt  promptCommand    `cmd:"" help:"Print the description of the tool that a model is given."`
+	MCP     mcpCommand       `cmd:"" name:"mcp" help:"Offer that tool as an MCP server, over standard input and output."`
 	Version kong.VersionFlag `help:"Print the version."`
 }
 
@@ -35,7 +37,8 @@ type console struct {
 	ctx      context.Context
 	in       io.Reader
 	out, err io.Writer
-	color    bool // of what goes to err
+	color    bool        // of what goes to err
+	opened   []io.Closer // what to close when the command ends
 }
 
 func main() {
@@ -60,6 +63,9 @@ func execute(args []string, c *console) int {
 		err = parsed.Run(c)
 	}
 	c.report(err)
+	for _, each := range c.opened {
+		_ = each.Close() // how a server exits does not change what the script did
+	}
 	return status(err)
 }
 

@@ -7,26 +7,7 @@ import (
 	"os"
 
 	"github.com/autolang/autolang"
-	"github.com/autolang/autolang/bindings"
-	"github.com/autolang/autolang/internal/build"
 )
-
-// grantFlags say what a script may use.
-type grantFlags struct {
-	Libs string `type:"existingdir" placeholder:"DIR" help:"Make each DIR/a/b.atl importable as \"a/b\"."`
-}
-
-func (f *grantFlags) libraries() ([]*bindings.Library, error) {
-	if f.Libs == "" {
-		return nil, nil
-	}
-	found, err := build.FromFiles(os.DirFS(f.Libs))
-	libs := make([]*bindings.Library, len(found))
-	for i, lib := range found {
-		libs[i] = (*bindings.Library)(lib)
-	}
-	return libs, err
-}
 
 // scriptFlags name a script and what it may use.
 type scriptFlags struct {
@@ -39,14 +20,14 @@ func (f *scriptFlags) compile(c *console, opts ...autolang.Option) (*autolang.Pr
 	if err != nil {
 		return nil, err
 	}
-	libs, err := f.libraries()
+	libs, granted, err := f.grant(c)
 	if err != nil {
 		return nil, err
 	}
 	if f.File != "-" {
 		opts = append(opts, autolang.WithName(f.File))
 	}
-	return autolang.Compile(script, libs, opts...)
+	return autolang.Compile(script, libs, append(granted, opts...)...)
 }
 
 // read stops well past the limit on source, which then refuses the script.

@@ -1,0 +1,59 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/autolang/autolang"
+	"github.com/autolang/autolang/agent"
+	"github.com/autolang/autolang/agent/mcp"
+)
+
+func (f *grantFlags) tool(c *console, opts ...autolang.Option) (*agent.Tool, error) {
+	libs, granted, err := f.grant(c)
+	if err != nil {
+		return nil, err
+	}
+	return agent.New(libs, append(granted, opts...)...)
+}
+
+type promptCommand struct {
+	grantFlags `embed:""`
+}
+
+func (cmd *promptCommand) Run(c *console) error {
+	tool, err := cmd.tool(c)
+	if err == nil {
+		_, err = fmt.Fprint(c.out, tool.Description)
+	}
+	return err
+}
+
+type mcpCommand struct {
+	grantFlags `embed:""`
+	limitFlags `embed:""`
+}
+
+func (cmd *mcpCommand) Run(c *console) error {
+	tool, err := cmd.tool(c, cmd.option())
+	if err != nil {
+		return err
+	}
+	in, closable := c.in.(io.ReadCloser)
+	if !closable {
+		in = io.NopCloser(c.in)
+	}
+	err = mcp.NewServer(tool).Run(c.ctx, &sdk.IOTransport{Reader: in, Writer: keptOpen{c.out}})
+	if errors.Is(err, context.Canceled) || errors.Is(err, io.EOF) { // the two ways in which a host says that it has finished
+		return nil
+	}
+	return err
+}
+
+type keptOpen struct{ io.Writer }
+
+func (keptOpen) Close() error { return nil }

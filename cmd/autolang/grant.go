@@ -1,0 +1,68 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/autolang/autolang"
+	"github.com/autolang/autolang/agent/mcp"
+	"github.com/autolang/autolang/bindings"
+	"github.com/autolang/autolang/internal/build"
+	"github.com/autolang/autolang/internal/run"
+)
+
+// grantFlags say what a script may use.
+type grantFlags struct {
+	Libs   string `type:"existingdir" placeholder:"DIR" help:"Make each DIR/a/b.atl importable as \"a/b\"."`
+	Config string `placeholder:"FILE" help:"Make each server in the mcpServers of a JSON file importable by its name."`
+	Input  string `placeholder:"FILE" help:"Give the script each key of a JSON object as a typed val."`
+}
+
+// grant returns the libraries and the options that the flags name. Servers stay up until the command ends.
+func (f *grantFlags) grant(c *console) (libs []*bindings.Library, opts []autolang.Option, err error) {
+	if f.Input != "" {
+		if opts, err = readFile(f.Input, parseInputs); err != nil {
+			return nil, nil, err
+		}
+	}
+	if f.Libs != "" {
+		found, err := build.FromFiles(os.DirFS(f.Libs))
+		if err != nil {
+			return nil, nil, err
+		}
+		for _, lib := range found {
+			libs = append(libs, (*bindings.Library)(lib))
+		}
+	}
+	if f.Config != "" {
+		servers, err := readFile(f.Config, func(config []byte) (*mcp.Servers, error) { return mcp.Connect(c.ctx, config) })
+		if err != nil {
+			return nil, nil, err
+		}
+		libs, c.opened = append(libs, servers.Libraries...), append(c.opened, servers)
+	}
+	return libs, opts, nil
+}
+
+const maxFile = 64 << 20
+
+// readFile parses a file, and names it in any error.
+func readFile[T any](path string, parse func([]byte) (T, error)) (parsed T, err error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return parsed, err
+	}
+	defer func() { _ = file.Close() }() // it was only read
+	data, err := io.ReadAll(io.LimitReader(file, maxFile+1))
+	if err != nil {
+		return parsed, err
+	}
+	if len(data) > maxFile {
+		return parsed, fmt.Errorf("%s passes the limit of %s", path, run.ByteCount(maxFile))
+	}
+	if parsed, err = parse(data); err != nil {
+		err = fmt.Errorf("%s: %w", path, err)
+	}
+	return parsed, err
+}
