@@ -1,6 +1,8 @@
 package bindings_test
 
 import (
+	"encoding/json"
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -41,4 +43,25 @@ func BenchmarkRows(b *testing.B) {
 	}
 	each(b, `class Order(val id: Int, val customer: String, val country: String, val price: Int, val quantity: Int, val paid: Boolean)
 		@native("f") fun f(): List<Order>`, func() []order { return rows }, "f().size", len(rows), "ns/row")
+}
+
+func BenchmarkFromTools(b *testing.B) {
+	for _, count := range []int{500, 5000} {
+		tools := make([]bindings.Tool, count)
+		for i := range tools {
+			properties := map[string]any{}
+			for j := range 15 {
+				properties[fmt.Sprintf("field_%d_%d", i, j)] = map[string]any{"type": "string", "description": "One of many."}
+			}
+			schema, err := json.Marshal(map[string]any{"type": "object", "properties": properties})
+			require.NoError(b, err)
+			tools[i] = bindings.Tool{Name: fmt.Sprint("tool", i), InputSchema: schema, OutputSchema: schema, Call: echo}
+		}
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			for b.Loop() {
+				_, err := bindings.FromTools("api", tools)
+				require.NoError(b, err)
+			}
+		})
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -67,6 +68,9 @@ func TestDataCrosses(t *testing.T) {
 		{"", "(a: Double): Boolean", func(a float64) bool { return a == 2 }, "f(2)", "true"},
 		{"", "(): String", func() string { return "a\xffb" }, "f()", "a\uFFFDb"},
 		{"", "(): List<String>", func() []string { return []string{"é\xff"} }, "f()[0].length", "2"},
+		{"", "(x: Double): Double", func(x float32) float32 { return x }, "f(0.1)", "0.1"},
+		{"class Empty()", "(e: Empty): Empty", func(e struct{}) struct{} { return e }, "f(Empty()) is Empty", "true"},
+		{"", "(d: LocalDate): LocalDate", func(d time.Time) time.Time { return d.In(time.FixedZone("", -3600)) }, "f(LocalDate.of(2026, 3, 1))", "2026-02-28"},
 		{"", "(c: Char): Char", func(c rune) rune { return c + 1 }, "f('a')", "b"},
 		{"", "(vararg n: Int): Int", func(n ...int8) int { return len(n) }, "f(1, 2, 3)", "3"},
 		{"", "(n: Int? = __ABSENT__): Boolean", func(n *int) bool { return n == nil }, "listOf(f(), f(0))", "[true, false]"},

@@ -45,7 +45,7 @@ func startGateway(t *testing.T) (*sdk.ClientSession, string) {
 	return session, folder
 }
 
-func TestReferenceServers(t *testing.T) {
+func TestIntegrationWithReferenceServers(t *testing.T) {
 	session, folder := startGateway(t)
 	for _, c := range []struct{ name, script, want string }{
 		{"files are written, edited and read", `

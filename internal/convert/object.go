@@ -80,7 +80,7 @@ func noField(goType reflect.Type, t *value.Type, name string) *Mismatch {
 
 func plainForm(f Field, t *value.Type) Form {
 	form, k := FormOf(t), f.Type.Kind()
-	if len(f.Index) == 1 && (form == Int && isSigned(k) || form == Float && isFloat(k) || form == Bool && k == reflect.Bool ||
+	if len(f.Index) == 1 && (form == Int && isSigned(k) || form == Float && k == reflect.Float64 || form == Bool && k == reflect.Bool ||
 		form == String && k == reflect.String && !MarshalsText(f.Type)) {
 		return form
 	}

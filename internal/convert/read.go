@@ -7,6 +7,7 @@ import (
 	"math/bits"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -85,7 +86,9 @@ func scalarReader(k reflect.Kind, form Form) Reader {
 		return plain(func(from reflect.Value) value.Value { return value.OfInt(from.Int()) })
 	case form == Int && isUnsigned(k):
 		return readUnsigned
-	case form == Float && isFloat(k):
+	case form == Float && k == reflect.Float32:
+		return readFloat32
+	case form == Float && k == reflect.Float64:
 		return plain(func(from reflect.Value) value.Value { return value.OfFloat(from.Float()) })
 	case form == Float && isSigned(k):
 		return plain(func(from reflect.Value) value.Value { return value.OfFloat(float64(from.Int())) })
@@ -100,6 +103,13 @@ func readUnsigned(_ *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
 		return value.Value{}, Mismatchf("%d does not fit in an Int", from.Uint())
 	}
 	return value.OfInt(int64(from.Uint())), nil
+}
+
+// readFloat32 goes by the shortest decimal, or 0.1 would arrive as 0.10000000149011612.
+func readFloat32(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
+	r.Work(methodCost)
+	f, _ := strconv.ParseFloat(strconv.FormatFloat(from.Float(), 'g', -1, 32), 64) // it reads all that FormatFloat writes
+	return value.OfFloat(f), nil
 }
 
 func readChar(_ *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
