@@ -189,7 +189,7 @@ func typesOf(n node) (types []any) {
 		return []any{"array"}
 	}
 	for _, v := range listed(n) {
-		typ := "object"
+		var typ string
 		switch v := v.(type) {
 		case nil:
 			typ = "null"
