@@ -29,7 +29,7 @@ func modifierOf(word string) (mod ast.Modifiers, ok bool) {
 		return ast.Override, true
 	case "sealed":
 		return ast.Sealed, true
-	case "data":
+	case "data", "value":
 		return ast.Data, true
 	case "enum":
 		return ast.Enum, true
@@ -53,7 +53,7 @@ func modifierOf(word string) (mod ast.Modifiers, ok bool) {
 		return ast.Vararg, true
 	case "external":
 		return ast.External, true
-	case "public", "internal", "final", "tailrec", "suspend", "crossinline", "noinline", "value",
+	case "public", "internal", "final", "tailrec", "suspend", "crossinline", "noinline",
 		"annotation", "async", "export":
 		return 0, true
 	}

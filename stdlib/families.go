@@ -1,7 +1,7 @@
 package stdlib
 
 var families = []family{
-	{"core", checkerFuncs},
+	{"core", reflectFuncs},
 	{"sequences", generatorFuncs},
 	{"core", coreFuncs},
 	{"lists", listFuncs},

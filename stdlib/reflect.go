@@ -5,13 +5,39 @@ import (
 	"github.com/autolang/autolang/internal/value"
 )
 
-// checkerFuncs are what the checker turns a few constructs into.
-var checkerFuncs = []builtin.Func{
+// reflectFuncs are the little that a script can learn of classes.
+var reflectFuncs = []builtin.Func{
 	{
 		Decl: "private fun simpleNameOf(value: Any?): String",
 		Doc:  "What value::class.simpleName gives.",
 		Cost: builtin.Metered,
 		Body: func(a builtin.Args) value.Value { return a.NewString(a.At(0).TypeName()) },
+	},
+	{
+		Decl: "private fun nameOfType(type: Any): String",
+		Doc:  "What T::class.simpleName gives.",
+		Cost: builtin.Metered,
+		Body: func(a builtin.Args) value.Value {
+			return a.NewString((&value.Type{Class: value.As[*value.Type](a.At(0)).Class}).String())
+		},
+	},
+	{
+		Decl: "fun <reified E : Enum<E>> enumValues(): Array<E>",
+		Doc:  "Returns the entries of an enum class.",
+		Cost: builtin.Metered,
+		Body: func(a builtin.Args) value.Value {
+			class := value.As[*value.Type](a.At(0)).Class
+			if class == nil || !class.Entries.IsSet() {
+				return a.Throw(builtin.IllegalArgument, "enumValues needs an enum class")
+			}
+			return a.Call(class.Entries)
+		},
+	},
+	{
+		Decl: "private fun inheritedHash(value: Any): Int",
+		Doc:  "What super.hashCode() gives when no superclass overrides it.",
+		Cost: builtin.Fixed,
+		Body: func(a builtin.Args) value.Value { return value.OfInt(int(a.Identity(a.At(0)))) },
 	},
 	{
 		Decl: "private fun inheritedText(value: Any): String",

@@ -136,9 +136,12 @@ func (c *checker) callOn(x operand, site *callSite) operand {
 		return c.useArgs(site)
 	}
 	site.receiver, site.candidates = &x, nil
-	if x.more == viaSuper && site.name.Text == "toString" && len(site.args) == 0 {
-		if c.gatherMembers(site, &x); len(site.candidates) == 0 {
-			return c.callStandard("inheritedText", site.span, x)
+	if x.more == viaSuper {
+		if c.gatherMembers(site, &x); len(site.candidates) > 0 {
+			return c.resolveCall(site)
+		}
+		if inherited, ok := c.callAny(x, site); ok {
+			return inherited
 		}
 	}
 	c.gatherOn(site, &x)
@@ -158,6 +161,19 @@ func (c *checker) callOn(x operand, site *callSite) operand {
 		return operand{expr: unitValue, typ: c.callOn(x, site).typ}
 	}
 	return c.callOtherwise(x, v, site)
+}
+
+// callAny checks super.toString() and its kin, where no superclass overrides them.
+func (c *checker) callAny(this operand, site *callSite) (operand, bool) {
+	switch name := site.name.Text; {
+	case name == "toString" && len(site.args) == 0:
+		return c.callStandard("inheritedText", site.span, this), true
+	case name == "hashCode" && len(site.args) == 0:
+		return c.callStandard("inheritedHash", site.span, this), true
+	case name == "equals" && len(site.args) == 1:
+		return operand{expr: &ir.Compare{Op: bytecode.JumpSame, X: this.expr, Y: c.expr(site.args[0].Value).expr}, typ: c.std.boolean}, true
+	}
+	return bad, false
 }
 
 // callOtherwise checks x.name(...) where x has no function of that name.

@@ -129,6 +129,9 @@ func (c *checker) dispatch(node ast.Node, w want) operand {
 	case *ast.Lambda:
 		return c.lambdaOrLiteral(e, w.typ)
 	case *ast.Ref:
+		if isClassLiteral(e) {
+			return c.classOf(e.X, e)
+		}
 		return c.reference(c.prepareReference(e), w.typ)
 	case *ast.Collection:
 		return c.collection(e, w.typ)

@@ -117,11 +117,18 @@ func (c *checker) addConstructors(s *callSite, n *named, outer *operand) {
 		}
 	}
 	for _, f := range t.class.constructors {
-		if each := (candidate{fn: f, outer: outer}); n.alias != nil && !t.generic {
+		each := candidate{fn: f, outer: outer}
+		if n.alias != nil && !t.generic {
 			each.fixed = t
+		}
+		if t.class.instance == nil && !t.class.mods.Has(ast.Enum) {
 			s.add(each)
-		} else {
-			s.add(each)
+		}
+	}
+	if k := t.class.companion; k != nil {
+		c.resolveMembers(k)
+		for _, f := range s.functionsOf(k.members.find("invoke")) {
+			s.add(candidate{fn: f, instance: &operand{expr: k.instance.storage, typ: k.self}, owner: k.self})
 		}
 	}
 }

@@ -115,8 +115,8 @@ func (c *checker) load(v *variable, owner *operand, where ast.Node) operand {
 
 // selector checks x.name and x?.name.
 func (c *checker) selector(e *ast.Member) operand {
-	if x, ok := c.classReflection(e); ok {
-		return x
+	if ref, ok := e.X.(*ast.Ref); ok && e.Name.Text == "isInitialized" {
+		return c.isInitialized(ref)
 	}
 	x := c.receiverOf(e)
 	switch {
@@ -273,40 +273,23 @@ func (c *checker) propertyOf(x operand, e *ast.Member) operand {
 	return bad
 }
 
-// classReflection checks the little reflection that scripts use: x::class.simpleName,
-// x.javaClass.simpleName and ::property.isInitialized.
-func (c *checker) classReflection(e *ast.Member) (operand, bool) {
-	var subject ast.Expr
-	switch x := e.X.(type) {
-	case *ast.Ref:
-		if e.Name.Text == "isInitialized" {
-			return c.isInitialized(x), true
+// classOf checks x::class and T::class. The result knows only the class's name.
+func (c *checker) classOf(subject ast.Expr, where ast.Node) operand {
+	if name, ok := subject.(*ast.Ident); ok {
+		if _, param := c.lookupType(ast.Name(*name)); param != nil {
+			return c.namedClass(param.self, c.callStandard("nameOfType", where, operand{expr: c.reify(param.self, where)}), where)
 		}
-		if x.Name.Text == "class" {
-			subject = x.X
-		}
-	case *ast.Ident:
-		if x.Text == "javaClass" {
-			subject = &ast.This{Span: x.Span}
-		}
-	case *ast.Member:
-		if ref, ok := x.X.(*ast.Ref); ok && x.Name.Text == "java" && ref.Name.Text == "class" {
-			subject = ref.X
-		} else if x.Name.Text == "javaClass" {
-			if x.Safe && e.Name.Text == "simpleName" {
-				return c.safely(c.expr(x.X), x, func(x operand) operand { return c.callStandard("simpleNameOf", e, x) }), true
-			}
-			subject = x.X
-		}
-	}
-	if subject == nil || e.Name.Text != "simpleName" {
-		return bad, false
 	}
 	x := c.qualifier(subject, want{})
 	if x.expr == nil && x.more.static != nil {
-		return c.expr(&ast.StringLit{Value: x.more.static.name}), true
+		return c.namedClass(x.typ.erased(), c.expr(&ast.StringLit{Value: x.more.static.name}), where)
 	}
-	return c.callStandard("simpleNameOf", e, c.value(x, subject)), true
+	return c.namedClass(c.std.any, c.callStandard("simpleNameOf", where, c.value(x, subject)), where)
+}
+
+func (c *checker) namedClass(t *typ, name operand, where ast.Node) operand {
+	class := c.standardOf("KClass", t)
+	return operand{expr: &ir.New{At: at(where), Type: class.runtime(), Fields: []ir.Expr{name.expr}}, typ: class}
 }
 
 func (c *checker) isInitialized(ref *ast.Ref) operand {

@@ -1,6 +1,7 @@
 package types
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/autolang/autolang/internal/ast"
@@ -282,8 +283,10 @@ func (c *checker) constrainArgument(a *attempt, site *callSite, i int) {
 // a lambda, a literal, or a call such as emptyList() or compareBy { it.name }.
 func (c *checker) needsContext(e ast.Expr) bool {
 	switch e := e.(type) {
-	case *ast.Lambda, *ast.Ref, *ast.Func:
+	case *ast.Lambda, *ast.Func:
 		return true
+	case *ast.Ref:
+		return !isClassLiteral(e)
 	case *ast.Collection:
 		return len(e.TypeArgs) == 0
 	case *ast.Call:
@@ -294,17 +297,8 @@ func (c *checker) needsContext(e ast.Expr) bool {
 
 // roughResult returns the class that a call of a generic standard function gives, if all its arguments need context.
 func (c *checker) roughResult(e *ast.Call) *typ {
-	name, ok := e.Fn.(*ast.Ident)
-	if !ok || len(e.TypeArgs) > 0 || c.lookupTop(ast.Name(*name), func(*named) bool { return true }) != nil {
-		return nil
-	}
-	var result *typ
-	if n := c.standardValue(name.Text); n != nil && len(n.funcs) > 0 && n.funcs[0].receiver == nil {
-		result = n.funcs[0].result
-	} else if n = c.standardType(name.Text); n != nil && n.class != nil {
-		result = n.class.self
-	}
-	if result == nil || result.kind != classKind || !result.generic {
+	result := c.standardResult(e.Fn)
+	if len(e.TypeArgs) > 0 || result == nil || result.kind != classKind || !result.generic {
 		return nil
 	}
 	for _, arg := range e.Args {
@@ -313,6 +307,29 @@ func (c *checker) roughResult(e *ast.Call) *typ {
 		}
 	}
 	return result.erased()
+}
+
+// standardResult returns what f or K.f gives, if those are names of the standard library and of nothing else.
+func (c *checker) standardResult(fn ast.Expr) *typ {
+	first, name := fn, ""
+	if member, ok := fn.(*ast.Member); ok {
+		first, name = member.X, member.Name.Text
+	}
+	ident, ok := first.(*ast.Ident)
+	if !ok || name != "" && c.std.types[ident.Text] == nil || c.lookupTop(ast.Name(*ident), func(*named) bool { return true }) != nil {
+		return nil
+	}
+	if n := c.standardValue(cmp.Or(name, ident.Text)); n != nil {
+		for _, f := range n.funcs {
+			if c.resolveSignature(f); f.receiver == nil && (f.staticOf == nil) == (name == "") {
+				return f.result
+			}
+		}
+	}
+	if n := c.standardType(ident.Text); n != nil && n.class != nil && name == "" {
+		return n.class.self
+	}
+	return nil
 }
 
 // applies reports whether the arguments checked so far fit a, and adds up its cost.

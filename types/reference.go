@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/autolang/autolang/internal/ast"
-	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/ir"
 )
 
@@ -33,7 +32,9 @@ func (r *reference) takes(n int) bool {
 func (c *checker) asReference(e ast.Expr) *reference {
 	switch e := e.(type) {
 	case *ast.Ref:
-		return c.prepareReference(e)
+		if !isClassLiteral(e) {
+			return c.prepareReference(e)
+		}
 	case *ast.Ident:
 		name := ast.Name(*e)
 		if v, _ := c.findVariable(name); v != nil || c.hasReceiver() && c.standardValue(name.Text) != nil || isCapitalized(name.Text) {
@@ -45,6 +46,8 @@ func (c *checker) asReference(e ast.Expr) *reference {
 	}
 	return nil
 }
+
+func isClassLiteral(e *ast.Ref) bool { return e.X != nil && e.Name.Text == "class" }
 
 func (c *checker) hasReceiver() bool {
 	for s := c.scope; s != nil; s = s.parent {
@@ -129,10 +132,6 @@ func (c *checker) reference(r *reference, hint *typ) operand {
 }
 
 func (c *checker) referenceAs(r *reference, shape lambdaShape) operand {
-	if r.Name.Text == "class" {
-		c.errorf(r, diag.Unsupported, "there is no reflection here").Hintf("write x::class.simpleName for a name, or test with is")
-		return bad
-	}
 	params := slices.Clone(shape.params)
 	for _, s := range r.shapes {
 		if params == nil {

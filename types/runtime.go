@@ -129,6 +129,10 @@ func javaPackage(exception string) string {
 	switch exception {
 	case "NoSuchElementException", "ConcurrentModificationException", "EmptyStackException":
 		return "java.util."
+	case "PatternSyntaxException":
+		return "java.util.regex."
+	case "UnsupportedTemporalTypeException":
+		return "java.time.temporal."
 	case "DateTimeException":
 		return "java.time."
 	case "DateTimeParseException":

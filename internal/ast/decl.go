@@ -3,7 +3,7 @@ package ast
 import "github.com/autolang/autolang/internal/diag"
 
 // Modifiers is a set of modifier keywords. Those with no effect here (public, internal,
-// final, tailrec, suspend, crossinline, noinline, value, @JvmStatic, @Suppress) are dropped.
+// final, tailrec, suspend, crossinline, noinline, @JvmStatic, @Suppress) are dropped.
 type Modifiers uint32
 
 // The modifiers.
@@ -14,7 +14,7 @@ const (
 	Abstract
 	Override // also @override
 	Sealed
-	Data
+	Data // also value
 	Enum // `enum class` and `enum`
 	Inner
 	Companion
