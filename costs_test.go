@@ -128,7 +128,7 @@ func callScript(entry builtin.Entry, receiverColumn, column int) string {
 	for _, p := range f.Params {
 		args = append(args, hold(p.Type, column))
 	}
-	if call += f.Name.Text; f.Span.End > 0 {
+	if call += f.Name.Text; f.End > 0 {
 		call += "(" + strings.Join(args, ", ") + ")"
 	}
 	if missing {
