@@ -84,3 +84,9 @@ func signatures(source *diag.Source, node ast.Node) []string {
 	text = strings.TrimRight(strings.Join(strings.Fields(text), " "), " ={")
 	return append([]string{strings.TrimPrefix(strings.TrimPrefix(text, "external "), "inline ")}, members...)
 }
+
+func TestEachSourceFileIsEmbedded(t *testing.T) {
+	files, err := os.ReadDir("src")
+	require.NoError(t, err)
+	require.Len(t, sources, len(files))
+}

@@ -5,30 +5,22 @@
 package stdlib
 
 import (
-	"embed"
-	"io/fs"
 	"strings"
 
 	"github.com/autolang/autolang/internal/builtin"
-	"github.com/autolang/autolang/internal/value"
 )
-
-//go:embed src/*.atl
-var sources embed.FS
 
 // Entries returns every declaration of the library, unparsed.
 func Entries() []builtin.Entry {
-	entries := make([]builtin.Entry, 0, 2048)
+	entries := make([]builtin.Entry, 0, 2600)
 	for _, family := range families {
 		for i := range family.funcs {
 			f := &family.funcs[i]
 			entries = append(entries, builtin.Entry{Family: family.name, Text: f.Decl, Doc: f.Doc, Func: f})
 		}
 	}
-	files, _ := fs.ReadDir(sources, "src") // embedded, so it cannot fail
-	for _, file := range files {
-		text, _ := sources.ReadFile("src/" + file.Name())
-		entries = appendSource(entries, strings.TrimSuffix(file.Name(), ".atl"), value.Frozen(text))
+	for _, source := range sources {
+		entries = appendSource(entries, source.family, *source.text)
 	}
 	return entries
 }

@@ -160,18 +160,14 @@ func (c *checker) gatherOn(s *callSite, x *operand) {
 	c.addStandardExtensions(s, x)
 }
 
-// addStandardExtensions skips at once the overloads for other classes, of which a name can have dozens.
 func (c *checker) addStandardExtensions(s *callSite, x *operand) {
-	builder := x.typ.isStandard("StringBuilder")
-	for _, f := range s.functionsOf(c.standardValue(s.name.Text)) {
-		if c.resolveSignature(f); f.receiver == nil {
-			continue
+	c.eachExtension(s.name.Text, x.typ, func(n *named) {
+		for _, f := range s.functionsOf(n) {
+			if c.resolveSignature(f); f.receiver != nil {
+				s.add(candidate{fn: f, receiver: x})
+			}
 		}
-		if wanted := f.receiver; wanted.kind != classKind || wanted.prim == anyClass || x.typ.kind != classKind || x.typ.also != nil ||
-			x.typ.class.extends(wanted.class) || x.typ.isNull() || x.typ.nonNull().isNumber() && wanted.nonNull().isNumber() || builder && wanted.prim == stringClass {
-			s.add(candidate{fn: f, receiver: x})
-		}
-	}
+	})
 	s.level++
 }
 
@@ -253,5 +249,10 @@ func (c *checker) gatherStatic(s *callSite, k *class) {
 		return true
 	}
 	c.eachTop(name, add)
-	add(c.standardValue(name), nil, false)
+	s.level++
+	level := s.level
+	c.eachExtension(name, k.self, func(n *named) {
+		s.level = level
+		add(n, nil, false)
+	})
 }

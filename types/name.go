@@ -175,12 +175,11 @@ func (c *checker) findVariable(name ast.Name) (*variable, *operand) {
 // hasStandardProperty reports whether name is one of what Kotlin has as members of this, such as
 // size, which come before the script's top-level variables.
 func (c *checker) hasStandardProperty(this operand, name ast.Name) bool {
-	n := c.standardValue(name.Text)
-	if n == nil || len(n.extensions) == 0 || c.module.names.find(name.Text) == nil {
+	if c.module.names.find(name.Text) == nil {
 		return false
 	}
 	site := callSite{name: name, property: true}
-	site.addExtensions(n, &this, nil, nil)
+	c.addStandardExtensions(&site, &this)
 	return c.anyReceiverFits(&site)
 }
 

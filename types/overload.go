@@ -319,14 +319,21 @@ func (c *checker) standardResult(fn ast.Expr) *typ {
 	if !ok || name != "" && c.std.types[ident.Text] == nil || c.lookupTop(ast.Name(*ident), func(*named) bool { return true }) != nil {
 		return nil
 	}
-	if n := c.standardValue(cmp.Or(name, ident.Text)); n != nil {
+	on := ""
+	if name != "" {
+		on = ident.Text
+	}
+	if n := c.open(c.std.values[cmp.Or(name, ident.Text)].find(on), cmp.Or(name, ident.Text)); n != nil {
 		for _, f := range n.funcs {
-			if c.resolveSignature(f); f.receiver == nil && (f.staticOf == nil) == (name == "") {
+			if c.resolveSignature(f); f.receiver == nil {
 				return f.result
 			}
 		}
 	}
-	if n := c.standardType(ident.Text); n != nil && n.class != nil && name == "" {
+	if name != "" {
+		return nil
+	}
+	if n := c.standardType(ident.Text); n != nil && n.class != nil {
 		return n.class.self
 	}
 	return nil

@@ -37,7 +37,7 @@ func (c *checker) asReference(e ast.Expr) *reference {
 		}
 	case *ast.Ident:
 		name := ast.Name(*e)
-		if v, _ := c.findVariable(name); v != nil || c.hasReceiver() && c.standardValue(name.Text) != nil || isCapitalized(name.Text) {
+		if v, _ := c.findVariable(name); v != nil || c.hasReceiver() && c.std.values[name.Text] != nil || isCapitalized(name.Text) {
 			return nil
 		}
 		if r := c.prepareReference(&ast.Ref{Span: e.Span, Name: name}); len(r.shapes) > 0 && (!r.standard || name.Text == "println") {

@@ -22,8 +22,8 @@ type Standard struct {
 	parse   func(*diag.Source) (*ast.File, diag.List)
 	compile func([]*ir.Func)
 	entries []builtin.Entry
-	// sameName chains the entries that share a name: it holds the index of the next, or 0.
-	sameName      []int32
+	// following chains the entries of a shelf: it holds the index of the next, or 0.
+	following     []int16
 	types, values map[string]*shelf
 
 	mu     sync.Mutex
@@ -34,32 +34,36 @@ type Standard struct {
 	any, nothing, unit, boolean, integer, long, double, char, text, mixed *typ
 }
 
-// shelf is the entries of one name.
+// shelf is the entries with one name and one receiver. A name such as filter has many receivers,
+// and only the shelves for those that a script uses are parsed.
 type shelf struct {
-	first int32
-	named *named
-	ready atomic.Bool
+	on      string // as builtin.Heading has it
+	next    *shelf // with the same name
+	named   *named
+	first   int16
+	isAlias bool
+	ready   atomic.Bool
 }
 
 // NewStandard indexes the standard library by name.
 func NewStandard(entries []builtin.Entry, parse func(*diag.Source) (*ast.File, diag.List), compile func([]*ir.Func)) *Standard {
 	s := &Standard{
-		parse: parse, compile: compile, entries: entries, sameName: make([]int32, len(entries)),
-		types: make(map[string]*shelf, 160), values: make(map[string]*shelf, len(entries)/2),
+		parse: parse, compile: compile, entries: entries, following: make([]int16, len(entries)),
+		types: make(map[string]*shelf, 200), values: make(map[string]*shelf, len(entries)/3),
 	}
 	s.module.standard = true
 	shelves := make([]shelf, len(entries))
 	for i := len(entries) - 1; i >= 0; i-- {
-		name, isType := entries[i].Name()
-		index := s.values
-		if isType {
+		heading, index := entries[i].Heading(), s.values
+		if heading.IsType {
 			index = s.types
 		}
-		if later := index[name]; later != nil {
-			s.sameName[i], later.first = later.first, int32(i)
+		others := index[heading.Name]
+		if later := others.find(heading.On); later != nil {
+			s.following[i], later.first = later.first, int16(i)
 		} else {
-			shelves[i].first = int32(i)
-			index[name] = &shelves[i]
+			shelves[i] = shelf{on: heading.On, next: others, first: int16(i), isAlias: heading.IsAlias}
+			index[heading.Name] = &shelves[i]
 		}
 	}
 	s.mustLoad((*checker).loadPrimitives)
@@ -119,22 +123,25 @@ func (s *Standard) mustLoad(work func(*checker)) {
 func (s *Standard) LoadAll() (err error) {
 	for _, index := range []map[string]*shelf{s.types, s.values} {
 		for _, name := range slices.Sorted(maps.Keys(index)) {
-			err = errors.Join(err, s.load(func(c *checker) {
-				n := c.open(index[name], name)
-				funcs := slices.Clone(n.funcs)
-				for _, v := range n.extensions {
-					funcs = append(funcs, v.getter)
-				}
-				if c.finishDeclarations(); n.class != nil {
-					funcs = append(funcs, n.class.functions...)
-				}
-				for _, f := range funcs {
-					c.need(f)
-				}
-			}))
+			for each := index[name]; each != nil; each = each.next {
+				err = errors.Join(err, s.load(func(c *checker) { c.needAll(c.open(each, name)) }))
+			}
 		}
 	}
 	return err
+}
+
+func (c *checker) needAll(n *named) {
+	funcs := slices.Clone(n.funcs)
+	for _, v := range n.extensions {
+		funcs = append(funcs, v.getter)
+	}
+	if c.finishDeclarations(); n.class != nil {
+		funcs = append(funcs, n.class.functions...)
+	}
+	for _, f := range funcs {
+		c.need(f)
+	}
 }
 
 // Class returns a class of the library, ready to run.
@@ -153,8 +160,49 @@ func (c *checker) standardClass(name string) *class {
 	return n.class
 }
 
-func (c *checker) standardType(name string) *named  { return c.open(c.std.types[name], name) }
-func (c *checker) standardValue(name string) *named { return c.open(c.std.values[name], name) }
+func (c *checker) standardType(name string) *named { return c.open(c.std.types[name], name) }
+
+// standardValue returns the functions and the variable of a name that have no receiver.
+func (c *checker) standardValue(name string) *named { return c.open(c.std.values[name].find(""), name) }
+
+func (s *shelf) find(on string) *shelf {
+	for s != nil && s.on != on {
+		s = s.next
+	}
+	return s
+}
+
+// eachExtension visits the extensions and statics of a name that could apply to t, judging by class names alone.
+func (c *checker) eachExtension(name string, t *typ, visit func(*named)) {
+	for s := c.std.values[name]; s != nil; s = s.next {
+		if c.spend(1); s.on != "" && c.mayApply(s.on, t) {
+			visit(c.open(s, name))
+		}
+	}
+}
+
+func (c *checker) mayApply(on string, t *typ) bool {
+	if len(on) == 1 && on != "(" || on == "Any" || t.kind != classKind || t.also != nil || t.isNull() {
+		return true
+	}
+	if s := c.std.types[on]; s != nil && s.isAlias {
+		on = c.standardClass(on).name
+	}
+	switch {
+	case t.class.name == on:
+		return true
+	case on == "Int" || on == "Long" || on == "Double":
+		return t.nonNull().isNumber()
+	case on == "String":
+		return t.class.name == "StringBuilder"
+	case on == "Map" || on == "MutableMap":
+		if t.class.name == "MapEntry" {
+			return true
+		}
+	}
+	c.resolveHeader(t.class)
+	return slices.ContainsFunc(t.class.ancestors, func(ancestor *typ) bool { return ancestor.class.name == on })
+}
 
 // standardOf returns a generic class of the library applied to args.
 func (c *checker) standardOf(name string, args ...*typ) *typ {
@@ -173,7 +221,7 @@ func (c *checker) open(s *shelf, name string) *named {
 		c.std.opened = append(c.std.opened, s)
 		for i := s.first; ; {
 			c.declareEntry(&c.std.entries[i], s.named)
-			if i = c.std.sameName[i]; i == 0 {
+			if i = c.std.following[i]; i == 0 {
 				break
 			}
 		}

@@ -51,7 +51,7 @@ func (c *checker) unavailable(where ast.Node, what string) {
 // unknownName reports a bare name, which is the function of call if that is set.
 func (c *checker) unknownName(name ast.Name, call *ast.Call) {
 	text := name.Text
-	if c.isExcused(text) || c.isConfused() && (text == "it" || c.standardValue(text) != nil || c.quietReceiver()) {
+	if c.isExcused(text) || c.isConfused() && (text == "it" || c.std.values[text] != nil || c.quietReceiver()) {
 		return
 	}
 	if n := c.module.names.find(text); n != nil && n.variable != nil {
@@ -120,11 +120,9 @@ func (c *checker) suggestName(d *diag.Diagnostic, name ast.Name, call *ast.Call)
 	if d.Hint != "" {
 		return
 	}
-	if n := c.standardValue(name.Text); n != nil && len(n.funcs) > 0 && c.mayUse(&n.funcs[0].access) {
-		if f := n.funcs[0]; f.receiver != nil && call != nil && len(call.Args) > 0 {
-			d.Hintf("it is called on a value, as in %s.%s(…)", c.text(call.Args[0].Value), name.Text)
-			return
-		}
+	if s := c.std.values[name.Text]; s != nil && s.on != "" && call != nil && len(call.Args) > 0 {
+		d.Hintf("it is called on a value, as in %s.%s(…)", c.text(call.Args[0].Value), name.Text)
+		return
 	}
 	if !c.suggest(d, name, slices.Values(names)) {
 		standard := slices.Collect(maps.Keys(c.std.types))

@@ -1,28 +1,54 @@
 package builtin
 
-// Name returns what an entry declares and whether that is a type. It reads only the first words,
-// so that the whole library can be indexed without parsing it.
-func (e *Entry) Name() (name string, isType bool) {
-	text, depth, declares := e.Text, 0, false
+// Entry is one declaration of the standard library.
+type Entry struct {
+	Family string
+	Text   string
+	Doc    string
+	Func   *Func // nil if it is written in the language
+}
+
+// Heading is what the first words of an entry say. With it, the whole library can be indexed without being parsed.
+type Heading struct {
+	Name string
+	// On is the first name of the receiver's type, or of the class that a static is added to.
+	// It is "(" for a function type, and empty if there is none.
+	On      string
+	IsType  bool
+	IsAlias bool
+}
+
+// Heading reads an entry's first words.
+func (e *Entry) Heading() (h Heading) {
+	text, depth := e.Text, 0
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
-		case c == '<' || c == '(' && (depth > 0 || text[i-1] == ' '):
+		case c == '<':
 			depth++
+		case c == '(' && (depth > 0 || text[i-1] == ' '):
+			if depth++; depth == 1 {
+				h.Name = "("
+			}
 		case c == '>' && text[i-1] != '-' || c == ')':
 			depth--
 		case depth > 0:
 		case c == '(' || c == ':' || c == '=':
-			return name, false
-		case c == '_' || c|' ' >= 'a' && c|' ' <= 'z':
+			return h
+		case c == '.' && h.On == "":
+			h.On = h.Name
+		case isWordByte(c):
 			start := i
-			for i+1 < len(text) && text[i+1] > '/' && (text[i+1] <= '9' || text[i+1] == '_' || text[i+1]|' ' >= 'a' && text[i+1]|' ' <= 'z') {
+			for i+1 < len(text) && isWordByte(text[i+1]) {
 				i++
 			}
-			if name = text[start : i+1]; declares {
-				return name, true
+			if h.Name = text[start : i+1]; h.IsType {
+				return h
 			}
-			declares = name == "class" || name == "interface" || name == "typealias" || name == "object"
+			h.IsAlias = h.Name == "typealias"
+			h.IsType = h.IsAlias || h.Name == "class" || h.Name == "interface" || h.Name == "object"
 		}
 	}
-	return name, false
+	return h
 }
+
+func isWordByte(c byte) bool { return c == '_' || c|' ' >= 'a' && c|' ' <= 'z' || c >= '0' && c <= '9' }

@@ -96,11 +96,3 @@ func Fixed(Args) Cost { return Cost{Ops: 1} }
 
 // Metered is the Cost of a body that pays as it goes, through the methods of [Run], before each step.
 func Metered(Args) Cost { return Cost{Ops: 2} }
-
-// Entry is one declaration of the standard library.
-type Entry struct {
-	Family string
-	Text   string
-	Doc    string
-	Func   *Func // nil if it is written in the language
-}
