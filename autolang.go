@@ -36,6 +36,9 @@ type Program struct {
 	code     *build.Program
 	defaults settings
 	inputs   inputs
+
+	libraries []*build.Library
+	rules     *door.Rules // of the default policy
 }
 
 // Compile checks and compiles a script. If the script is wrong, the error is a [*CompileError].
@@ -64,13 +67,17 @@ func Compile(script string, libs []*bindings.Library, opts ...Option) (*Program,
 	if len(mistakes) > 0 {
 		return nil, newCompileError(source, mistakes)
 	}
-	p.code = code
+	p.code, p.libraries = code, libraries
+	if p.rules, err = p.preflight(p.defaults.policy); err != nil {
+		return nil, err
+	}
 	p.inputs.plan(code)
 	return p, nil
 }
 
 // Run runs the program. The result is never nil; after a failure it holds what was printed and
-// which host calls were made, and the error is a [*RuntimeError].
+// which host calls were made, and the error is a [*RuntimeError]. A policy that is given here
+// may refuse the script before it starts, with a [*CompileError].
 func (p *Program) Run(ctx context.Context, opts ...Option) (*Result, error) {
 	s := p.defaults
 	if err := s.apply(opts); err != nil {
@@ -80,8 +87,12 @@ func (p *Program) Run(ctx context.Context, opts ...Option) (*Result, error) {
 	if err != nil {
 		return &Result{}, err
 	}
+	rules, err := p.preflight(s.policy)
+	if err != nil {
+		return &Result{}, err
+	}
 	start, config := time.Now(), s.config()
-	config.GiveInputs = give
+	config.GiveInputs, config.Watch = give, door.NewWatch(rules, s.audits, p.code.Source.Text)
 	outcome := door.Run(ctx, p.code, config)
 	result := newResult(outcome, time.Since(start))
 	if outcome.Failure != nil {

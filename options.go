@@ -9,6 +9,7 @@ import (
 
 	"github.com/autolang/autolang/internal/door"
 	"github.com/autolang/autolang/internal/run"
+	"github.com/autolang/autolang/policy"
 )
 
 // Option changes how a script is compiled or run.
@@ -20,6 +21,8 @@ type settings struct {
 	name   string
 	plain  bool // the compiler takes no shortcuts
 	inputs []input
+	policy *policy.Policy
+	audits []policy.Audit
 	err    error
 }
 

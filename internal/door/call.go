@@ -24,25 +24,38 @@ type Call struct {
 // maxRecorded bounds the list of calls when the limit on making them is raised.
 const maxRecorded = 1000
 
+const callCost = 4
+
 func (d *door) Call(r *builtin.Run, fn *bytecode.Host, args []value.Value, at run.Place) value.Value {
-	const callCost = 4
+	if d.Watch != nil {
+		return d.watchedCall(r, fn, args, at)
+	}
 	r.Work(callCost)
 	index := int(d.callCount.Load())
 	if index >= d.MaxCalls {
-		panic(&run.Failure{Kind: run.Stopped, Cause: ErrCallLimit, Message: fmt.Sprintf("the script passed its limit of %d host calls", d.MaxCalls)})
+		panic(d.tooManyCalls())
 	}
 	if fn.Direct != nil {
 		d.enter(r, fn, args, at, index)
 		answer, err := fn.Direct(d.ctx, args)
-		if d.leave(r, index, err); answer.Kind() == value.String {
-			return convert.Text(r, answer.Str())
-		}
-		return answer
+		d.leave(r, index, err)
+		return directAnswer(r, answer)
 	}
 	call := fn.Invoke.Prepare(r, args)
 	d.enter(r, fn, args, at, index)
 	d.leave(r, index, call.Do(d.ctx))
 	return call.Finish(r)
+}
+
+func (d *door) tooManyCalls() *run.Failure {
+	return &run.Failure{Kind: run.Stopped, Cause: ErrCallLimit, Message: fmt.Sprintf("the script passed its limit of %d host calls", d.MaxCalls)}
+}
+
+func directAnswer(r *builtin.Run, answer value.Value) value.Value {
+	if answer.Kind() == value.String {
+		return convert.Text(r, answer.Str())
+	}
+	return answer
 }
 
 // enter counts and records a call. Nothing may come between it and the host's code.
@@ -61,15 +74,21 @@ func (d *door) enter(r *builtin.Run, fn *bytecode.Host, args []value.Value, at r
 // leave records how a call ended, and throws the host's error.
 func (d *door) leave(r *builtin.Run, index int, err error) {
 	if d.inHost = ""; index < maxRecorded {
-		d.mu.Lock()
-		d.outcome.Calls[index].Answered, d.outcome.Calls[index].Err, d.waiting = true, err, run.Place{}
-		d.mu.Unlock()
+		d.answered(index, err)
 	}
 	if err != nil {
 		d.stopIfDone()
 		run.ThrowFor(r, "HostException", err.Error(), err)
 	}
 	d.stopIfClosed()
+}
+
+func (d *door) answered(index int, err error) {
+	d.mu.Lock()
+	if index < len(d.outcome.Calls) {
+		d.outcome.Calls[index].Answered, d.outcome.Calls[index].Err, d.waiting = true, err, run.Place{}
+	}
+	d.mu.Unlock()
 }
 
 func (d *door) record(call Call) {

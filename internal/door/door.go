@@ -31,6 +31,7 @@ type Config struct {
 	Output     io.Writer // nil keeps the output
 	State      *run.State
 	GiveInputs func(*builtin.Run, *run.State)
+	Watch      *Watch // nil with no policy and no audit
 }
 
 // Outcome is what a run did.

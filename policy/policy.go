@@ -1,0 +1,239 @@
+// Package policy says which host functions a run may call, and describes the record of what it did.
+//
+// Most hosts need only [New], the constraints, and an [Audit]. [Guard] and [Ledger] are how a run
+// applies a policy, and let a host ask the same questions without a script.
+package policy
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Rule allows or denies the functions that match a pattern over "library/function". In a pattern,
+// * is any text within one segment, and ** is any number of segments.
+type Rule struct {
+	// Exactly one of Allow and Deny is set.
+	Allow, Deny string
+	// Where limits the rule to calls that meet all of its constraints.
+	Where Where
+	// Reason is shown to the script's author when the rule refuses a call.
+	Reason string
+
+	// MaxCalls caps, for one run, the calls that the rule matches. Zero means no cap.
+	MaxCalls int
+	// MaxSum caps, for one run, the sum of the numbers at each path. A negative number counts as zero.
+	MaxSum map[string]float64
+	// Rate caps the calls of all runs that share the policy.
+	Rate Rate
+
+	// Origin is optional. Errors and audit records cite it.
+	Origin Origin
+}
+
+// Where holds a constraint for each path. A path is a parameter's name, then any fields, keys or indexes,
+// joined by dots. The step * means every element in an allow rule, and any element in a deny rule.
+type Where map[string]Constraint
+
+// Rate is at most Calls in any period of length Per. The zero value is no limit.
+type Rate struct {
+	Calls int
+	Per   time.Duration
+}
+
+// Origin is where a rule was written.
+type Origin struct {
+	File string
+	Line int
+	// Paths holds the line of each path in Where and MaxSum.
+	Paths map[string]int
+}
+
+// Effect is what a rule, or a policy, says of a call.
+type Effect string
+
+// The effects.
+const (
+	Allow Effect = "allow"
+	Deny  Effect = "deny"
+)
+
+// Policy is a set of rules. What they do not allow is denied, and a deny rule wins. The zero value allows
+// nothing. Any number of runs may share one policy, and then share its rates.
+type Policy struct{ layers []*layer }
+
+// layer is the rules of one call of New. A call must pass every layer.
+type layer struct{ rules []*rule }
+
+type rule struct {
+	effect     Effect
+	pattern    string
+	label      string
+	reason     string
+	origin     Origin
+	conditions []condition
+	maxCalls   int
+	sums       []sumCap
+	window     *window
+}
+
+type condition struct {
+	path
+	Constraint
+}
+
+// New returns a policy, or says which rules make no sense. Whether the functions and arguments
+// exist is checked when it meets the libraries.
+func New(rules ...Rule) (*Policy, error) {
+	l := &layer{rules: make([]*rule, len(rules))}
+	var problems []error
+	for i, given := range rules {
+		l.rules[i] = newRule(given, i)
+		problems = append(problems, l.rules[i].fill(given))
+	}
+	if err := errors.Join(problems...); err != nil {
+		return nil, err
+	}
+	return &Policy{layers: []*layer{l}}, nil
+}
+
+// Narrow returns a policy that allows only what both p and by allow. The quotas of both apply.
+func (p *Policy) Narrow(by *Policy) *Policy {
+	layers := slices.Clone(p.all())
+	for _, l := range by.all() {
+		if !slices.Contains(layers, l) { // or its quotas would be charged twice
+			layers = append(layers, l)
+		}
+	}
+	return &Policy{layers: layers}
+}
+
+func (p *Policy) all() []*layer {
+	if p == nil || len(p.layers) == 0 {
+		return []*layer{{}}
+	}
+	return p.layers
+}
+
+func newRule(given Rule, index int) *rule {
+	r := &rule{effect: Allow, pattern: given.Allow, reason: given.Reason, origin: given.Origin, maxCalls: given.MaxCalls}
+	if given.Deny != "" {
+		r.effect, r.pattern = Deny, given.Deny
+	}
+	if r.origin.Paths, r.label = maps.Clone(r.origin.Paths), fmt.Sprint("rule ", index+1); r.origin.Line > 0 {
+		r.label = r.place("")
+	}
+	return r
+}
+
+func (r *rule) fill(given Rule) error {
+	switch {
+	case (given.Allow == "") == (given.Deny == ""):
+		return r.errorf("", "a rule needs a pattern for exactly one of allow and deny")
+	case !validPattern(r.pattern):
+		return r.errorf("", "the pattern %q has an empty segment, or a ** that is not a whole segment", r.pattern)
+	case given.MaxCalls < 0:
+		return r.errorf("", "the cap on calls is negative")
+	case given.Rate != Rate{} && (given.Rate.Calls <= 0 || given.Rate.Per <= 0):
+		return r.errorf("", "a rate needs a positive count and a positive period")
+	case given.Rate != Rate{}:
+		r.window = &window{Rate: given.Rate}
+	}
+	for _, text := range slices.Sorted(maps.Keys(given.Where)) {
+		if problem := given.Where[text].problem(); problem != "" {
+			return r.errorf(text, "%s: %s", text, problem)
+		}
+		r.conditions = append(r.conditions, condition{newPath(text), given.Where[text]})
+	}
+	for _, text := range slices.Sorted(maps.Keys(given.MaxSum)) {
+		most, ok := amountOf(given.MaxSum[text])
+		if !ok || given.MaxSum[text] < 0 {
+			return r.errorf(text, "the cap on the sum of %s must be a number that is not negative", text)
+		}
+		r.sums = append(r.sums, sumCap{newPath(text), most})
+	}
+	if r.effect == Deny && r.hasQuota() {
+		return r.errorf("", "a deny rule cannot have a quota; put it on the rule that allows the call")
+	}
+	return nil
+}
+
+func (r *rule) hasQuota() bool { return r.maxCalls > 0 || len(r.sums) > 0 || r.window != nil }
+
+func (r *rule) place(path string) string {
+	if r.origin.Line == 0 {
+		return r.label
+	}
+	return fmt.Sprintf("%s:%d", cmp.Or(r.origin.File, "policy"), cmp.Or(r.origin.Paths[path], r.origin.Line))
+}
+
+func (r *rule) errorf(path, format string, args ...any) error {
+	return fmt.Errorf("%s: %s", r.place(path), fmt.Sprintf(format, args...))
+}
+
+// Function is a host function, as a policy knows it.
+type Function struct {
+	// Name is "library/function".
+	Name   string
+	Params []string
+	// Has reports whether a parameter's type can have something at the given steps. Nil means that it can.
+	Has func(param int, steps []string) bool
+}
+
+// Validate reports each pattern that matches none of the functions, and each path
+// that is in none of those that its rule matches.
+func (p *Policy) Validate(functions []Function) error {
+	var problems []error
+	for _, l := range p.all() {
+		for _, r := range l.rules {
+			problems = append(problems, r.validate(functions)...)
+		}
+	}
+	return errors.Join(problems...)
+}
+
+func (r *rule) validate(functions []Function) (problems []error) {
+	var matched []Function
+	for _, f := range functions {
+		if matches(r.pattern, f.Name) {
+			matched = append(matched, f)
+		}
+	}
+	if len(matched) == 0 {
+		return []error{r.errorf("", "%q matches no function of the granted libraries%s", r.pattern, suggest(r.pattern, functions))}
+	}
+	check := func(p path) {
+		if f := matched[0]; !slices.ContainsFunc(matched, p.isIn) {
+			problems = append(problems, r.errorf(p.text, "%s(%s) has no argument %q", f.Name, strings.Join(f.Params, ", "), p.text))
+		}
+	}
+	for _, c := range r.conditions {
+		check(c.path)
+	}
+	for _, s := range r.sums {
+		check(s.path)
+	}
+	return problems
+}
+
+// suggest names a few functions: those that end as the pattern does, or else the first.
+func suggest(pattern string, functions []Function) string {
+	const most = 5
+	var all, alike []string
+	for _, f := range functions {
+		if all = append(all, f.Name); matches("**/*"+strings.TrimLeft(pattern[strings.LastIndexAny(pattern, "/.")+1:], "*"), f.Name) {
+			alike = append(alike, f.Name)
+		}
+	}
+	if len(alike) > 0 {
+		all = alike
+	}
+	if len(all) == 0 {
+		return ", which have no host functions"
+	}
+	return ", which have names such as " + strings.Join(all[:min(len(all), most)], ", ")
+}
