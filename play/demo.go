@@ -1,0 +1,80 @@
+package play
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/autolang/autolang"
+	"github.com/autolang/autolang/bindings"
+	"github.com/autolang/autolang/policy"
+)
+
+//go:embed demo
+var demo embed.FS
+
+func demoFile(name string) string {
+	text, _ := demo.ReadFile("demo/" + name + ".atl") // the names are constants, and a test runs each file
+	return string(text)
+}
+
+// addDemo fills in what the host left out, and returns the examples that suit the result.
+func (p *Playground) addDemo() ([]Example, error) {
+	general := []Example{{"A type mistake", demoFile("mistake")}, {"An endless loop", demoFile("loop")}}
+	if slices.Contains(p.libs, nil) {
+		return nil, errors.New("a library is nil")
+	}
+	if len(p.libs) > 0 {
+		return append([]Example{starter(p.libs)}, general...), nil
+	}
+	shop, err := bindings.NewLibrary("demo/shop", demoFile("shop"), bindings.Natives{"orders": orders, "refund": refund})
+	if err != nil {
+		return nil, err
+	}
+	p.libs = []*bindings.Library{shop}
+	examples := append([]Example{{"Sales by customer", demoFile("sales")}}, general...)
+	probe, err := autolang.Compile("", p.libs, p.opts...)
+	if err != nil || probe.Policy() != nil {
+		return examples, err
+	}
+	rules, err := policy.New(
+		policy.Rule{Allow: "demo/shop/orders"},
+		policy.Rule{Allow: "demo/shop/refund", Where: policy.Where{"amount": policy.AtMost(100)}},
+	)
+	p.opts = append(p.opts, autolang.WithPolicy(rules))
+	return append(examples, Example{"A refused call", demoFile("refused")}), err
+}
+
+func starter(libs []*bindings.Library) Example {
+	const mostImports = 10
+	var script strings.Builder
+	for _, lib := range libs[:min(len(libs), mostImports)] {
+		script.WriteString(importOf(lib) + "\n")
+	}
+	script.WriteString("\n// The Declarations pane shows what you can call.\nprintln(\"Ready.\")\n")
+	return Example{"Your libraries", script.String()}
+}
+
+type order struct {
+	ID       int
+	Customer string
+	Total    int
+	Damaged  bool
+}
+
+func orders() []order {
+	return []order{
+		{101, "Alder Books", 120, false}, {102, "Birch Café", 35, true}, {103, "Cedar Cycles", 410, false},
+		{104, "Alder Books", 64, false}, {105, "Cedar Cycles", 280, true}, {106, "Birch Café", 52, false},
+	}
+}
+
+// refund changes nothing, so that an example gives the same result each time.
+func refund(id, amount int) (string, error) {
+	if !slices.ContainsFunc(orders(), func(o order) bool { return o.ID == id }) {
+		return "", fmt.Errorf("there is no order %d", id)
+	}
+	return fmt.Sprintf("R-%d-%d", id, amount), nil
+}
