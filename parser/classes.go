@@ -114,7 +114,7 @@ func (p *parser) constructorArguments() *ast.Call {
 	}
 	mark := len(p.argStack)
 	call.Broken = !p.list(p.argument)
-	call.Args, call.Span = p.args.pop(&p.argStack, mark), p.here()
+	call.Args, call.Span = p.args.Pop(&p.argStack, mark), p.here()
 	return call
 }
 

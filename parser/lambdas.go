@@ -52,7 +52,7 @@ func (p *parser) braces(start diag.Span, label string) ast.Expr {
 		if p.at < closer {
 			return p.collection(start, nil, closer, stmts[0])
 		}
-		lambda.Body = p.blocks.put(ast.Block{Span: start.To(p.tokens[closer].Span), Stmts: stmts, Broken: broken})
+		lambda.Body = p.blocks.Put(ast.Block{Span: start.To(p.tokens[closer].Span), Stmts: stmts, Broken: broken})
 	}
 	if !p.close(closer) {
 		return p.bad(start)

@@ -39,7 +39,7 @@ func (p *parser) number() ast.Expr {
 	if base == 10 && len(digits) > 1 && digits[0] == '0' {
 		p.report(at, diag.Syntax, "a number cannot start with 0").Hintf("write %d", value)
 	}
-	return p.ints.put(ast.IntLit{Span: at, Value: value, Long: long || value > math.MaxInt32})
+	return p.ints.Put(ast.IntLit{Span: at, Value: value, Long: long || value > math.MaxInt32})
 }
 
 func (p *parser) float(at diag.Span, digits string) ast.Expr {
@@ -86,7 +86,7 @@ func (p *parser) leastInteger(minus diag.Span) ast.Expr {
 
 func (p *parser) stringLiteral() ast.Expr {
 	t := p.next()
-	return p.strings.put(ast.StringLit{Span: t.Span, Value: t.Value})
+	return p.strings.Put(ast.StringLit{Span: t.Span, Value: t.Value})
 }
 
 func (p *parser) template() ast.Expr {
@@ -103,7 +103,7 @@ func (p *parser) templatePart() ast.Expr {
 	case t.Kind == lexer.String:
 		return p.stringLiteral()
 	case t.Kind == lexer.Name:
-		return p.idents.put(ast.Ident(p.name()))
+		return p.idents.Put(ast.Ident(p.name()))
 	case t.Kind == lexer.Open:
 		closer := p.open()
 		if x := p.expression(); p.close(closer) {

@@ -40,7 +40,7 @@ func (p *parser) suffix(x ast.Expr) ast.Expr {
 	case ".", "?.":
 		p.next()
 		name := p.name()
-		return p.members.put(ast.Member{Span: p.from(x.Pos()), X: x, Dot: t.Span, Name: name, Safe: t.Text == "?."})
+		return p.members.Put(ast.Member{Span: p.from(x.Pos()), X: x, Dot: t.Span, Name: name, Safe: t.Text == "?."})
 	case "(":
 		return p.call(x, nil)
 	case "[":
@@ -119,8 +119,8 @@ func (p *parser) call(fn ast.Expr, types []*ast.Type) ast.Expr {
 		lambda := p.operand()
 		p.argStack = append(p.argStack, ast.Arg{Value: lambda, Trailing: true})
 	}
-	args := p.args.pop(&p.argStack, mark)
-	return p.calls.put(ast.Call{Span: p.from(fn.Pos()), Fn: fn, TypeArgs: types, Args: args, Broken: !sound})
+	args := p.args.Pop(&p.argStack, mark)
+	return p.calls.Put(ast.Call{Span: p.from(fn.Pos()), Fn: fn, TypeArgs: types, Args: args, Broken: !sound})
 }
 
 func (p *parser) argument() {
@@ -227,7 +227,7 @@ func (p *parser) named() ast.Expr {
 		}
 	}
 	p.next()
-	return p.idents.put(ast.Ident{Span: t.Span, Text: t.Value})
+	return p.idents.Put(ast.Ident{Span: t.Span, Text: t.Value})
 }
 
 func (p *parser) parenthesized() ast.Expr {

@@ -170,7 +170,7 @@ func (p *parser) binary(lowest level) ast.Expr {
 }
 
 func (p *parser) join(x ast.Expr, op ast.Op, at diag.Span, y ast.Expr) ast.Expr {
-	return p.binaries.put(ast.Binary{Span: x.Pos().To(y.Pos()), Op: op, OpSpan: at, X: x, Y: y})
+	return p.binaries.Put(ast.Binary{Span: x.Pos().To(y.Pos()), Op: op, OpSpan: at, X: x, Y: y})
 }
 
 func (p *parser) infix(x ast.Expr) ast.Expr {

@@ -21,11 +21,13 @@ func Parse(src *diag.Source) (*ast.File, diag.List) {
 	stream := lexer.Scan(src.Text)
 	p := parsers.Get().(*parser)
 	p.src, p.stream, p.tokens, p.file = src, stream, stream.Tokens, new(ast.File)
+	p.slabs = spareSlabs.Get().(*slabs)
+	p.file.Memory = p.slabs
 	p.seek(0)
 	p.file.Stmts, _ = p.statements(topLevel, len(p.tokens)-1)
 	file, mistakes := p.file, append(stream.Mistakes, p.mistakes...)
 	if p.refusal != nil {
-		file, mistakes = new(ast.File), diag.List{p.refusal}
+		file, mistakes = &ast.File{Memory: p.slabs}, diag.List{p.refusal}
 	}
 	p.release()
 	return file, mistakes
@@ -56,7 +58,7 @@ type parser struct {
 	bodyBrace   int             // the index of a brace that opens a body, so is no trailing lambda
 	declared    map[string]bool // the answers of [parser.declares]
 
-	slabs
+	*slabs
 	nodeStack []ast.Node
 	argStack  []ast.Arg
 }

@@ -173,7 +173,7 @@ func (p *parser) block() *ast.Block {
 	closer := p.open()
 	stmts, broken := p.statements(inBlock, closer)
 	p.close(closer)
-	return p.blocks.put(ast.Block{Span: p.from(start), Stmts: stmts, Broken: broken})
+	return p.blocks.Put(ast.Block{Span: p.from(start), Stmts: stmts, Broken: broken})
 }
 
 // body parses what an if, a loop or a branch controls: a block, one statement or nothing.

@@ -88,19 +88,19 @@ func (p *parser) namedType() *ast.Type {
 	}
 	// Most types are one name, which is not worth a rule.
 	if next := p.peek(1); next.Text != "." && (next.Text != "<" || next.Newline) {
-		path := p.names.take(1)
+		path := p.names.Take(1)
 		path[0] = p.name()
-		return p.types.put(ast.Type{Path: path})
+		return p.types.Put(ast.Type{Path: path})
 	}
 	rule := namedTypes.parse(p)
 	if p.failed {
 		return p.badType()
 	}
-	path := p.names.take((len(rule.Path) + 1) / 2)
+	path := p.names.Take((len(rule.Path) + 1) / 2)
 	for i := range path {
 		path[i] = nameOf(rule.Path[2*i])
 	}
-	return p.types.put(ast.Type{Path: path, Args: typesOf(rule.Args)})
+	return p.types.Put(ast.Type{Path: path, Args: typesOf(rule.Args)})
 }
 
 func (p *parser) parameterTypes() (params []*ast.Type) {
@@ -119,7 +119,7 @@ func (p *parser) functionType(start diag.Span, receiver *ast.Type, params []*ast
 	p.enter()
 	fn := &ast.FuncType{Receiver: receiver, Params: params, Result: result(p)}
 	p.leave()
-	return p.types.put(ast.Type{Span: p.from(start), Func: fn})
+	return p.types.Put(ast.Type{Span: p.from(start), Func: fn})
 }
 
 func (p *parser) typeArgument() *ast.Type {

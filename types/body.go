@@ -42,10 +42,8 @@ func (b *body) function() *function {
 }
 
 func (c *checker) newLocal(name ast.Name, t *typ, mutable bool) *variable {
-	room := &struct {
-		variable
-		storage ir.Var
-	}{storage: ir.Var{Name: name.Text, Mutable: mutable}}
+	room := c.mem.locals.New()
+	room.storage.Name, room.storage.Mutable = name.Text, mutable
 	v := &room.variable
 	v.name, v.typ, v.mutable, v.storage, v.body, v.slot, v.scope = name.Text, t, mutable, &room.storage, c.body, -1, c.scope
 	v.root = path{variable: v, stable: true}
@@ -56,14 +54,14 @@ func (c *checker) newLocal(name ast.Name, t *typ, mutable bool) *variable {
 func (c *checker) declareLocal(name ast.Name, t *typ, mutable bool) *variable {
 	v := c.newLocal(name, t, mutable)
 	if name.Text != "_" && name.Text != "" {
-		c.enterVariable(c.scope.names.enter(name.Text), v, name)
+		c.enterVariable(c.enter(&c.scope.names, name.Text), v, name)
 	}
 	return v
 }
 
 // declareThis opens a scope with a new implicit receiver, which is the next parameter.
 func (c *checker) declareThis(label string, t *typ) *receiver {
-	c.scope = c.scope.child()
+	c.scope = c.childScope(c.scope)
 	c.scope.this = &receiver{label: label, variable: c.newLocal(ast.Name{Text: "this"}, t, false)}
 	c.body.params = append(c.body.params, c.scope.this.variable.storage)
 	return c.scope.this
@@ -110,7 +108,7 @@ func (c *checker) enterReceiver(this *receiver) {
 	if k := this.class; k.outerSlot >= 0 {
 		c.enterReceiver(&receiver{label: k.class.name, class: k.class, inner: this})
 	}
-	c.scope = c.scope.child()
+	c.scope = c.childScope(c.scope)
 	c.scope.this = this
 }
 
@@ -288,7 +286,7 @@ func (c *checker) typedBody(d *ast.Func, result *typ) ir.Expr {
 // localFunction checks a function declared in a block. It is a closure in a variable.
 func (c *checker) localFunction(d *ast.Func) ir.Expr {
 	outer := c.postponeQueues()
-	n := c.scope.names.enter(d.Name.Text)
+	n := c.enter(&c.scope.names, d.Name.Text)
 	f := c.declare(d, n, nil, false)
 	f.closure = c.newLocal(d.Name, c.std.any, false)
 	f.env = &ir.Env{Self: f.closure.storage}

@@ -11,7 +11,7 @@ import (
 
 func (c *checker) call(e *ast.Call, w want) operand {
 	site := &callSite{span: e.Span, want: w.typ, broken: e.Broken}
-	site.setArgs(e.Args)
+	c.setArgs(site, e.Args)
 	for _, t := range e.TypeArgs {
 		site.typeArgs = append(site.typeArgs, c.resolveType(t))
 	}
@@ -218,7 +218,7 @@ func (c *checker) hasPropertyCall(x operand, site *callSite) bool {
 func (c *checker) callOperator(x operand, written ast.Expr, name string, where ast.Node, w want, args ...ast.Expr) operand {
 	site := &callSite{span: where.Pos(), name: ast.Name{Span: where.Pos(), Text: name}, operator: true, want: w.typ}
 	site.member = &ast.Member{Span: site.span, X: written, Name: site.name}
-	site.args = make([]argument, len(args))
+	site.args = c.mem.arguments.Take(len(args))
 	for i, arg := range args {
 		site.args[i].Value = arg
 	}
@@ -310,7 +310,7 @@ func (c *checker) invoke(f *function, args []ir.Expr, span diag.Span, direct boo
 		}
 		return call
 	}
-	call := &ir.Call{At: at(span), Fn: f.code, Args: args, Span: span}
+	call := c.mem.calls.Put(ir.Call{At: at(span), Fn: f.code, Args: args, Span: span})
 	if f.code.Builtin != nil || f.code.Host != nil {
 		first := len(args) - len(f.params) - f.reifiedCount()
 		for i, p := range f.params {

@@ -48,6 +48,7 @@ type Module struct {
 	names    table
 	imports  []*Module
 	earlier  *Module
+	arena    *arena
 }
 
 // Check checks a script or library. The module is usable only if there are no diagnostics.
@@ -59,11 +60,16 @@ func Check(in Input) (*Module, diag.List) {
 
 func newChecker(in Input, work int) *checker {
 	module := &Module{name: in.Library, earlier: in.Earlier}
+	if in.Library == "" && !in.Session {
+		module.arena = arenas.Get().(*arena)
+	} else {
+		module.arena = new(arena)
+	}
 	if in.Earlier != nil {
 		module.Globals = in.Earlier.Globals
 		module.imports = append(module.imports, in.Earlier.imports...)
 	}
-	c := &checker{std: in.Standard, module: module, granted: in.Granted, session: in.Session, work: work, skipped: in.File.Skipped}
+	c := &checker{std: in.Standard, module: module, mem: module.arena, granted: in.Granted, session: in.Session, work: work, skipped: in.File.Skipped}
 	c.scope = &scope{file: &file{source: in.Source, assigned: in.File.Assigned, module: module}}
 	if len(in.File.Stmts) > 0 {
 		c.top = in.File.Stmts[0].Pos()
@@ -85,6 +91,7 @@ func (c *checker) run(in Input) {
 type checker struct {
 	context
 	queues
+	mem      *arena
 	std      *Standard
 	module   *Module
 	granted  Granted

@@ -38,12 +38,12 @@ func (c *checker) newClass(d *ast.Class, in *scope, outer *class) *class {
 	for _, member := range d.Members {
 		switch m := member.(type) {
 		case *ast.Class:
-			n := k.statics.enter(m.Name.Text)
+			n := c.enter(&k.statics, m.Name.Text)
 			if c.declare(m, n, k, false); m.Mods.Has(ast.Companion) {
 				k.companion = n.class
 			}
 		case *ast.TypeAlias:
-			c.declare(m, k.statics.enter(m.Name.Text), k, false)
+			c.declare(m, c.enter(&k.statics, m.Name.Text), k, false)
 		}
 	}
 	c.scope = saved
@@ -127,7 +127,7 @@ func (c *checker) inherit(k *class, super *typ) {
 	for i := -1; i < len(parent.ancestors); i++ {
 		ancestor := super
 		if i >= 0 {
-			ancestor = c.bounded(parent.ancestors[i].substitute(super.argument), k.decl.Name)
+			ancestor = c.bounded(c.substitute(parent.ancestors[i], super.argument), k.decl.Name)
 		}
 		if ancestor.kind == classKind && !k.extends(ancestor.class) {
 			k.ancestors = append(k.ancestors, ancestor)
@@ -177,14 +177,14 @@ func (k *class) addField(f value.Field) int {
 func (c *checker) declareMember(k *class, member ast.Node) {
 	switch m := member.(type) {
 	case *ast.Func:
-		c.declare(m, k.tableFor(m.Mods).enter(m.Name.Text), k, false)
+		c.declare(m, c.enter(k.tableFor(m.Mods), m.Name.Text), k, false)
 	case *ast.Var:
 		if m.Parts != nil {
 			c.errorf(m.Name, diag.Misplaced, "a class cannot destructure into properties").Hintf("declare each property by itself")
 			k.broken = true
 			return
 		}
-		v := c.declareProperty(m, k.tableFor(m.Mods).enter(m.Name.Text), k, false)
+		v := c.declareProperty(m, c.enter(k.tableFor(m.Mods), m.Name.Text), k, false)
 		if v.owner == nil || m.Receiver != nil {
 			return
 		}
@@ -228,7 +228,7 @@ func (c *checker) member(t *typ, name string, visit func(n *named, owner *typ)) 
 		c.spend(1 + len(t.class.ancestors))
 		for _, ancestor := range t.class.ancestors {
 			if n := ancestor.class.members.find(name); n != nil {
-				visit(n, ancestor.substitute(t.argument))
+				visit(n, c.substitute(ancestor, t.argument))
 			}
 		}
 	case paramKind:
@@ -246,7 +246,7 @@ func (c *checker) localClass(d *ast.Class) (*class, ir.Expr) {
 	outer := c.postponeQueues()
 	k := c.newClass(d, c.scope, nil)
 	if d.Name.Text != "" {
-		n := c.scope.names.enter(d.Name.Text)
+		n := c.enter(&c.scope.names, d.Name.Text)
 		c.refuseSecondType(n, d.Name)
 		n.class = k
 	}

@@ -158,7 +158,7 @@ func (c *checker) cast(e *ast.As) operand {
 		facts := c.isA(x, t.nonNull())
 		x = hold(x, &setUp)
 		choice := &ir.If{At: at(e), Cond: c.isExpr(x.expr, t, e), Then: x.expr, Else: nullValue}
-		return after(setUp, operand{expr: choice, typ: t.orNull(), more: &extra{ifNotNull: facts}})
+		return after(setUp, operand{expr: choice, typ: t.orNull(), more: c.mem.extras.Put(extra{ifNotNull: facts})})
 	case erased:
 		return operand{expr: x.expr, typ: t}
 	}

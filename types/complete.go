@@ -77,7 +77,7 @@ func (c *checker) checkFunctionArgument(a *attempt, site *callSite, i int, useRe
 	formal = c.asFunction(formal)
 	sinks := c.settleInputs(a, formal, lambda)
 	shape := lambdaShape{receiver: formal.receiver, name: site.name.Text, passed: true}
-	shape.params = make([]*typ, len(formal.params()))
+	shape.params = c.mem.typeLists.Take(len(formal.params()))
 	for j, p := range formal.params() {
 		shape.params[j] = c.apply(&a.inference, p)
 	}
@@ -90,7 +90,7 @@ func (c *checker) checkFunctionArgument(a *attempt, site *callSite, i int, useRe
 	case arg.ref != nil:
 		arg.operand = c.referenceAs(arg.ref, shape)
 	default:
-		arg.operand = c.anonymousFunction(arg.Value.(*ast.Func), funcType(shape.params, unknown, shape.receiver))
+		arg.operand = c.anonymousFunction(arg.Value.(*ast.Func), c.funcType(shape.params, unknown, shape.receiver))
 	}
 	for _, b := range sinks {
 		b.exact = b.exact.sink.collected
@@ -141,7 +141,7 @@ func (c *checker) build(site *callSite, a *attempt) ir.Expr {
 		return site.args[0].expr // a lambda is its own fun interface
 	}
 	var setUp []ir.Expr
-	args := make([]ir.Expr, 0, len(f.params)+2)
+	args := c.mem.exprs.Take(len(f.params) + 2)[:0]
 	reordered := !slices.IsSorted(a.mapping) || f.copies
 	keep := func(x operand) ir.Expr {
 		if reordered { // arguments are evaluated in the order in which they are written
@@ -240,7 +240,7 @@ func (c *checker) vet(f *function, args []ir.Expr, site *callSite) {
 
 func (c *checker) construct(f *function, args []ir.Expr, how candidate, site *callSite) ir.Expr {
 	k, where := f.constructs, at(site.name)
-	var instance ir.Expr = &ir.New{At: where, Type: &k.exact}
+	var instance ir.Expr = &ir.New{At: where, Type: k.exact}
 	var setUp []ir.Expr
 	switch {
 	case how.instance != nil:
@@ -248,7 +248,7 @@ func (c *checker) construct(f *function, args []ir.Expr, how candidate, site *ca
 	case k.isAbstract() || k.mods.Has(ast.Enum) || k.decl.Kind == ast.Object:
 		c.cannotConstruct(k, site.name)
 	case k.runtime.Simple && f == k.primary && !slices.Contains(args, ir.Expr(omitted)):
-		return &ir.New{At: where, Type: &k.exact, Fields: args}
+		return &ir.New{At: where, Type: k.exact, Fields: args}
 	case how.outer != nil:
 		instance = hold(operand{expr: instance}, &setUp).expr
 		setUp = append(setUp, &ir.SetField{At: where, X: instance, Slot: k.outerSlot, Value: how.outer.expr})

@@ -44,7 +44,7 @@ func (c *checker) declareConstructors(k *class) {
 		k.constructors = slices.Insert(k.constructors, 0, k.primary)
 	}
 	if k.mods.Has(ast.Data) && d.Kind != ast.Object {
-		declareCopy(k)
+		c.declareCopy(k)
 	}
 }
 
@@ -62,17 +62,17 @@ func (c *checker) declareParamProperty(k *class, written *ast.Param, p *param) {
 		mutable: written.Mutable, owner: k, fromParam: true, state: finished,
 	}
 	v.root = path{variable: v, stable: !v.mutable}
-	c.enterVariable(k.members.enter(v.name), v, written.Name)
+	c.enterVariable(c.enter(&k.members, v.name), v, written.Name)
 	c.addProperty(k, v)
 }
 
 // declareCopy adds a data class's copy. It has no code, as each call becomes one of the constructor.
-func declareCopy(k *class) {
+func (c *checker) declareCopy(k *class) {
 	f := &function{access: access{class: k, scope: k.inside}, name: "copy", owner: k, result: k.self, copies: true, signature: finished, broken: k.broken}
 	for _, p := range k.primary.params {
 		f.params = append(f.params, &param{name: p.name, typ: p.typ, fallback: &ast.Bad{}})
 	}
-	n := k.members.enter("copy")
+	n := c.enter(&k.members, "copy")
 	n.funcs = append(n.funcs, f)
 }
 
@@ -152,7 +152,7 @@ func (c *checker) finishProperty(k *class, v *variable) {
 		}
 	}
 	if v.overrides != nil {
-		if wanted := c.typeOf(v.overrides, name).substitute(v.overridesIn.argument); !c.fits(t, wanted) {
+		if wanted := c.substitute(c.typeOf(v.overrides, name), v.overridesIn.argument); !c.fits(t, wanted) {
 			c.errorf(name, diag.TypeMismatch, "%s must be %s, like what it overrides, not %s", v.name, wanted, t)
 		}
 	}
@@ -164,12 +164,12 @@ func (c *checker) callSuper(k *class, this operand, delegate *ast.Call) ir.Expr 
 	for i, written := range k.decl.Supers {
 		if written.Called || i == 0 {
 			site.span = written.Type.Span
-			site.setArgs(written.Args)
+			c.setArgs(site, written.Args)
 		}
 	}
 	if delegate != nil {
 		site.span = delegate.Span
-		site.setArgs(delegate.Args)
+		c.setArgs(site, delegate.Args)
 	}
 	if k.super == nil || k.mods.Has(ast.Enum) {
 		if c.useArgs(site); len(site.args) > 0 && !k.broken {
@@ -178,7 +178,7 @@ func (c *checker) callSuper(k *class, this operand, delegate *ast.Call) ir.Expr 
 		return unitValue
 	}
 	if k.enumEntry != nil {
-		site.setArgs(k.enumEntry.Args)
+		c.setArgs(site, k.enumEntry.Args)
 	}
 	return c.initializeAs(c.asSuper(k.self, k.super), this, site)
 }
@@ -187,7 +187,7 @@ func (c *checker) callSuper(k *class, this operand, delegate *ast.Call) ir.Expr 
 func (c *checker) initializeAs(t *typ, instance operand, site *callSite) ir.Expr {
 	site.name = ast.Name{Span: site.span, Text: t.class.name}
 	for _, f := range t.class.constructors {
-		site.add(candidate{fn: f, instance: &instance, fixed: t})
+		c.add(site, candidate{fn: f, instance: &instance, fixed: t})
 	}
 	return c.resolveCall(site).expr
 }
@@ -197,7 +197,7 @@ func (c *checker) secondaryBody(k *class, d *ast.Constructor) ir.Expr {
 	items := k.storeEnv(this)
 	if d.Delegate != nil && isThis(d.Delegate.Fn) {
 		site := &callSite{span: d.Delegate.Span}
-		site.setArgs(d.Delegate.Args)
+		c.setArgs(site, d.Delegate.Args)
 		items = append(items, c.initializeAs(k.self, this, site))
 	} else {
 		if len(k.primary.params) > 0 {
@@ -247,7 +247,7 @@ func (c *checker) declareInstances(k *class) {
 		v := c.singleton(k, entry.Name, of, fields, args)
 		v.entry = true
 		k.entries = append(k.entries, v)
-		c.enterVariable(k.statics.enter(v.name), v, entry.Name)
+		c.enterVariable(c.enter(&k.statics, v.name), v, entry.Name)
 	}
 	c.declareEnumStatics(k)
 }
@@ -259,10 +259,10 @@ func (c *checker) singleton(k *class, name ast.Name, of *class, fields []ir.Expr
 	c.makeGlobal(v)
 	f := c.staticFunction(k, name.Text, name.Span, k.self, func(c *checker) ir.Expr {
 		site := &callSite{span: name.Span, broken: k.broken}
-		site.setArgs(args)
+		c.setArgs(site, args)
 		// It is stored before it is filled in, so that its initializers can refer to it.
 		return &ir.Seq{Items: []ir.Expr{
-			&ir.Assign{At: at(name), Var: v.storage, Value: &ir.New{At: at(name), Type: &of.exact, Fields: fields}},
+			&ir.Assign{At: at(name), Var: v.storage, Value: &ir.New{At: at(name), Type: of.exact, Fields: fields}},
 			c.initializeAs(of.self, operand{expr: v.storage, typ: of.self}, site),
 		}}
 	})
@@ -298,15 +298,15 @@ func (c *checker) declareEnumStatics(k *class) {
 	})
 	byName.params = []*param{{name: "value", typ: c.std.text}}
 
-	k.statics.enter("values").funcs = []*function{all}
-	k.statics.enter("valueOf").funcs = []*function{byName}
-	k.statics.enter("entries").variable = entries
+	c.enter(&k.statics, "values").funcs = []*function{all}
+	c.enter(&k.statics, "valueOf").funcs = []*function{byName}
+	c.enter(&k.statics, "entries").variable = entries
 }
 
 // objectExpression checks `object : T { ... }`.
 func (c *checker) objectExpression(d *ast.Class) operand {
 	k, setUp := c.localClass(d)
-	blank := operand{expr: &ir.New{At: at(d), Type: &k.exact}, typ: k.self}
+	blank := operand{expr: &ir.New{At: at(d), Type: k.exact}, typ: k.self}
 	if k.primary == nil {
 		return bad
 	}

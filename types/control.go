@@ -109,7 +109,7 @@ func (c *checker) catch(o *outcome, clause ast.Catch, caught *ir.Var, from flow,
 		}
 	}
 	outer := c.scope
-	c.scope = outer.child()
+	c.scope = c.childScope(outer)
 	v := c.declareLocal(clause.Var.Name, t, false)
 	handle := &ir.Seq{Items: []ir.Expr{&ir.Declare{Var: v.storage, Value: caught}, c.branch(o, clause.Body, from, w)}}
 	c.scope = outer

@@ -282,7 +282,7 @@ func (c *checker) accepts(x operand, t *typ) bool {
 // convertsResult reports whether x is a lambda, just written, whose result converts to that of t.
 func (c *checker) convertsResult(x operand, t *typ) bool {
 	return x.more != nil && x.more.lambda != nil && t.kind == funcKind && t.result().prim == doubleClass &&
-		c.converts(x.typ.result(), t.result()) && c.fits(x.typ, funcType(t.params(), unknown, false))
+		c.converts(x.typ.result(), t.result()) && c.fits(x.typ, c.funcType(t.params(), unknown, false))
 }
 
 // coerce returns x as a t, or reports that it is not one.

@@ -164,7 +164,7 @@ func (c *checker) outcomes(x operand) (yes, no flow) {
 // test returns a Boolean that tells apart two flows, and makes the current one their meeting.
 func (c *checker) test(e ir.Expr, yes, no flow) operand {
 	c.flow = c.merge(yes, no)
-	return operand{expr: e, typ: c.std.boolean, more: &extra{branches: true, yes: yes, no: no}}
+	return operand{expr: e, typ: c.std.boolean, more: c.mem.extras.Put(extra{branches: true, yes: yes, no: no})}
 }
 
 // recalled returns what a val still says of others when it is read, as after val ok = x != null.

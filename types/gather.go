@@ -22,8 +22,7 @@ type callSite struct {
 	want     *typ
 
 	candidates []candidate
-	level      int         // of the candidates now being added
-	misfits    []candidate // whose receivers did not fit
+	level      int // of the candidates now being added
 }
 
 type argument struct {
@@ -44,18 +43,18 @@ type candidate struct {
 	outer    *operand // for the constructor of an inner class
 }
 
-func (s *callSite) setArgs(args []ast.Arg) {
-	s.args = make([]argument, len(args))
+func (c *checker) setArgs(s *callSite, args []ast.Arg) {
+	s.args = c.mem.arguments.Take(len(args))
 	for i, arg := range args {
 		s.args[i].Arg = arg
 	}
 }
 
-func (s *callSite) add(c candidate) {
-	if c.level = s.level; s.candidates == nil {
-		s.candidates = make([]candidate, 0, 4)
+func (c *checker) add(s *callSite, each candidate) {
+	if each.level = s.level; len(s.candidates) == cap(s.candidates) {
+		s.candidates = append(c.mem.candidates.Take(2*len(s.candidates) + 2)[:0], s.candidates...)
 	}
-	s.candidates = append(s.candidates, c)
+	s.candidates = append(s.candidates, each)
 }
 
 // functionsOf returns the functions of a name, or for a property its getters.
@@ -74,10 +73,10 @@ func (s *callSite) functionsOf(n *named) []*function {
 }
 
 // addExtensions adds the extensions of a name, on receiver. They may be members of instance.
-func (s *callSite) addExtensions(n *named, receiver, instance *operand, owner *typ) {
+func (c *checker) addExtensions(s *callSite, n *named, receiver, instance *operand, owner *typ) {
 	for _, f := range s.functionsOf(n) {
 		if f.receiver != nil {
-			s.add(candidate{fn: f, receiver: receiver, instance: instance, owner: owner})
+			c.add(s, candidate{fn: f, receiver: receiver, instance: instance, owner: owner})
 		}
 	}
 	s.level++
@@ -90,7 +89,7 @@ func (c *checker) addPlain(s *callSite, n *named) {
 	}
 	for _, f := range n.funcs {
 		if c.resolveSignature(f); f.receiver == nil && f.staticOf == nil {
-			s.add(candidate{fn: f})
+			c.add(s, candidate{fn: f})
 		}
 	}
 	c.addConstructors(s, n, nil)
@@ -122,13 +121,13 @@ func (c *checker) addConstructors(s *callSite, n *named, outer *operand) {
 			each.fixed = t
 		}
 		if t.class.instance == nil && !t.class.mods.Has(ast.Enum) {
-			s.add(each)
+			c.add(s, each)
 		}
 	}
 	if k := t.class.companion; k != nil {
 		c.resolveMembers(k)
 		for _, f := range s.functionsOf(k.members.find("invoke")) {
-			s.add(candidate{fn: f, instance: &operand{expr: k.instance.storage, typ: k.self}, owner: k.self})
+			c.add(s, candidate{fn: f, instance: &operand{expr: k.instance.storage, typ: k.self}, owner: k.self})
 		}
 	}
 }
@@ -141,20 +140,20 @@ func (c *checker) gatherOn(s *callSite, x *operand) {
 	}
 	for sc := c.scope; sc != nil; sc = sc.parent {
 		if c.spend(1); len(sc.names.list) > 0 {
-			s.addExtensions(sc.names.find(name), x, nil, nil)
+			c.addExtensions(s, sc.names.find(name), x, nil, nil)
 		}
 	}
 	c.eachImplicit(s.span, func(this *operand, statics *class) bool {
 		if statics == nil {
 			c.member(this.typ, name, func(n *named, owner *typ) {
 				held := *this
-				s.addExtensions(n, x, &held, owner)
+				c.addExtensions(s, n, x, &held, owner)
 			})
 		}
 		return true
 	})
 	c.eachTop(name, func(n *named, _ *Module, _ bool) bool {
-		s.addExtensions(n, x, nil, nil)
+		c.addExtensions(s, n, x, nil, nil)
 		return true
 	})
 	c.addStandardExtensions(s, x)
@@ -164,7 +163,7 @@ func (c *checker) addStandardExtensions(s *callSite, x *operand) {
 	c.eachExtension(s.name.Text, x.typ, func(n *named) {
 		for _, f := range s.functionsOf(n) {
 			if c.resolveSignature(f); f.receiver != nil {
-				s.add(candidate{fn: f, receiver: x})
+				c.add(s, candidate{fn: f, receiver: x})
 			}
 		}
 	})
@@ -184,7 +183,7 @@ func (c *checker) gatherMembers(s *callSite, x *operand) {
 				return len(f.selectors) > 0 && slices.Contains(below.fn.selectors, f.selectors[0])
 			})
 			if f.receiver == nil && !hidden {
-				s.add(candidate{fn: f, instance: x, owner: owner})
+				c.add(s, candidate{fn: f, instance: x, owner: owner})
 			}
 		}
 	})
@@ -242,7 +241,7 @@ func (c *checker) gatherStatic(s *callSite, k *class) {
 	add := func(n *named, _ *Module, _ bool) bool {
 		for _, f := range s.functionsOf(n) {
 			if c.resolveSignature(f); f.staticOf == k || f.staticOf != nil && !k.file.module.standard && k.extends(f.staticOf) {
-				s.add(candidate{fn: f})
+				c.add(s, candidate{fn: f})
 			}
 		}
 		s.level++

@@ -91,7 +91,7 @@ func (c *checker) expect(in *inference, wanted, result *typ) {
 	if wanted == nil || len(in.params) == 0 || !result.generic {
 		return
 	}
-	hints := inference{params: in.params, vars: make([]bounds, len(in.params))}
+	hints := inference{params: in.params, vars: c.mem.bounds.Take(len(in.params))}
 	if result.kind == paramKind && !result.nullable {
 		c.constrain(&hints, wanted, result, contravariant, false)
 	} else {
@@ -141,7 +141,7 @@ func (c *checker) solve(b *bounds) *typ {
 
 // apply substitutes what is known so far; the rest becomes unknown.
 func (c *checker) apply(in *inference, t *typ) *typ {
-	return t.substitute(func(p *typeParam) *typ {
+	return c.substitute(t, func(p *typeParam) *typ {
 		b := in.bounds(p)
 		if b == nil {
 			return in.owner.argument(p)
@@ -155,7 +155,7 @@ func (c *checker) apply(in *inference, t *typ) *typ {
 
 // firm is apply with only what later arguments cannot change, and hints. It guides the checking of an argument.
 func (c *checker) firm(in *inference, t *typ) *typ {
-	return t.substitute(func(p *typeParam) *typ {
+	return c.substitute(t, func(p *typeParam) *typ {
 		switch b := in.bounds(p); {
 		case b == nil:
 			return in.owner.argument(p)

@@ -38,7 +38,7 @@ func (c *checker) asFunction(t *typ) *typ {
 			for i, p := range f.params {
 				params[i] = p.typ
 			}
-			return funcType(params, f.result, false).substitute(t.argument)
+			return c.substitute(c.funcType(params, f.result, false), t.argument)
 		}
 	}
 	return t
@@ -101,6 +101,7 @@ func (c *checker) lambda(e *ast.Lambda, shape lambdaShape) operand {
 
 // declareLambdaParams returns the parameters' types, and the code that checks and destructures them.
 func (c *checker) declareLambdaParams(bindings []ast.Binding, expected []*typ, quiet bool) (params []*typ, setUp []ir.Expr) {
+	params, setUp = c.mem.typeLists.Take(len(bindings))[:0], c.mem.exprs.Take(len(bindings) + 2)[:0]
 	for i, b := range bindings {
 		t := invalid
 		switch {
@@ -126,12 +127,14 @@ func (c *checker) declareLambdaParams(bindings []ast.Binding, expected []*typ, q
 // closure checks a function that is a value. inside declares its parameters and checks its body.
 func (c *checker) closure(span diag.Span, shape lambdaShape, seeThru bool, inside func(expected []*typ) ([]*typ, operand)) operand {
 	outer := c.context
-	b := &body{parent: c.body, name: shape.name, label: new(ir.Label), isLambda: true, seeThru: seeThru, passed: shape.passed}
+	parts := c.mem.lambdas.New()
+	b := &parts.body
+	*b = body{parent: c.body, name: shape.name, label: &parts.label, params: parts.params[:0], isLambda: true, seeThru: seeThru, passed: shape.passed}
 	if b.hint, b.confused = shape.result.typ, shape.quiet; shape.result.strict {
 		b.result = shape.result.typ
 	}
 	outer.flow = c.forgetAssigned(c.flow, span)
-	c.context = context{scope: c.scope.child(), body: b, flow: flow{facts: outer.flow.facts}}
+	c.context = context{scope: c.childScope(c.scope), body: b, flow: flow{facts: outer.flow.facts}}
 	expected, params := shape.params, []*typ(nil)
 	var guards []ir.Expr
 	if shape.receiver {
@@ -139,6 +142,9 @@ func (c *checker) closure(span diag.Span, shape lambdaShape, seeThru bool, insid
 		params, expected = []*typ{expected[0]}, expected[1:]
 	}
 	own, result := inside(expected)
+	if shape.receiver {
+		own = append(params, own...)
+	}
 	switch {
 	case b.result != nil:
 		result.typ = b.result
@@ -150,13 +156,15 @@ func (c *checker) closure(span diag.Span, shape lambdaShape, seeThru bool, insid
 
 	source := c.scope.file
 	code := &bytecode.Func{Name: "lambda", Source: source.source, Standard: source.module.standard}
-	f := &ir.Func{At: at(span), Code: code, Params: b.params, Body: &ir.Block{Label: b.label, Body: after(guards, result).expr}}
-	f.Env = &ir.Env{Funcs: []*ir.Func{f}}
-	t := c.bounded(funcType(append(params, own...), result.typ, shape.receiver), span)
+	f := &parts.fn
+	parts.block = ir.Block{Label: b.label, Body: after(guards, result).expr}
+	*f = ir.Func{At: at(span), Code: code, Params: b.params, Body: &parts.block, Env: &parts.env}
+	parts.env.Funcs, parts.closure = append(parts.funcs[:0], f), ir.Closure{At: at(span), Env: &parts.env}
+	t := c.bounded(c.funcType(own, result.typ, shape.receiver), span)
 	if b.confused {
 		t = invalid
 	}
-	return operand{expr: &ir.Closure{At: at(span), Env: f.Env}, typ: t, more: &extra{lambda: f}}
+	return operand{expr: &parts.closure, typ: t, more: c.mem.extras.Put(extra{lambda: f})}
 }
 
 // anonymousFunction checks fun(x: Int): Int { ... }.

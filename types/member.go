@@ -35,7 +35,7 @@ func (c *checker) typeIn(v *variable, owner *operand, where ast.Node) *typ {
 	if owner == nil || !t.generic {
 		return t
 	}
-	return c.bounded(t.substitute(c.asSuper(owner.typ, v.owner).argument), where)
+	return c.bounded(c.substitute(t, c.asSuper(owner.typ, v.owner).argument), where)
 }
 
 // read returns the value of a variable, or of a property of owner, with its smart cast.
@@ -50,7 +50,7 @@ func (c *checker) read(v *variable, owner *operand, where ast.Node) operand {
 		x = c.load(v, owner, where)
 	}
 	if x.path = &v.root; owner != nil {
-		x.path = &path{parent: owner.path, variable: v, stable: v.root.stable && owner.isStable()}
+		x.path = c.mem.paths.Put(path{parent: owner.path, variable: v, stable: v.root.stable && owner.isStable()})
 	}
 	if v.implied != nil {
 		x.more = c.recalled(v.implied)
@@ -90,7 +90,7 @@ func (c *checker) load(v *variable, owner *operand, where ast.Node) operand {
 	x := operand{typ: c.typeIn(v, owner, where)}
 	switch {
 	case v.owner != nil:
-		x.expr = &ir.Field{At: at(where), X: owner.expr, Slot: v.slot}
+		x.expr = c.mem.fields.Put(ir.Field{At: at(where), X: owner.expr, Slot: v.slot})
 	case v.constant != nil:
 		return operand{expr: v.constant, typ: x.typ}
 	default:
@@ -240,7 +240,7 @@ func (c *checker) safely(x operand, e *ast.Member, use func(operand) operand) op
 	c.flow = c.merge(before, c.flow)
 	return after(setUp, operand{
 		expr: &ir.If{At: at(e), Cond: &ir.Not{X: &ir.IsNull{X: x.expr}}, Then: result.expr, Else: nullValue},
-		typ:  result.typ.orNull(), more: &extra{ifNotNull: facts},
+		typ:  result.typ.orNull(), more: c.mem.extras.Put(extra{ifNotNull: facts}),
 	})
 }
 
@@ -282,7 +282,7 @@ func (c *checker) classOf(subject ast.Expr, where ast.Node) operand {
 	}
 	x := c.qualifier(subject, want{})
 	if x.expr == nil && x.more.static != nil {
-		return c.namedClass(x.typ.erased(), c.expr(&ast.StringLit{Value: x.more.static.name}), where)
+		return c.namedClass(c.erased(x.typ), c.expr(&ast.StringLit{Value: x.more.static.name}), where)
 	}
 	return c.namedClass(c.std.any, c.callStandard("simpleNameOf", where, c.value(x, subject)), where)
 }

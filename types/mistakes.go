@@ -288,7 +288,7 @@ func (c *checker) fitsWithoutNull(site *callSite, attempts []attempt, i int) boo
 	case have.nullable && !have.isNull():
 		arg.typ = have.nonNull()
 	case have.kind == funcKind && have.result().nullable:
-		arg.typ = funcType(have.params(), have.result().nonNull(), have.receiver)
+		arg.typ = c.funcType(have.params(), have.result().nonNull(), have.receiver)
 	default:
 		return false
 	}

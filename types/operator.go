@@ -98,7 +98,7 @@ func (c *checker) concatenate(x operand, e *ast.Binary) operand {
 		joined = x.more.joined
 	}
 	joined.Parts = append(joined.Parts, textNow(c.expr(e.Y), e.Y))
-	return operand{expr: joined, typ: c.std.text, more: &extra{joined: joined}}
+	return operand{expr: joined, typ: c.std.text, more: c.mem.extras.Put(extra{joined: joined})}
 }
 
 func (c *checker) unary(e *ast.Unary, w want) operand {

@@ -78,7 +78,7 @@ func (c *checker) begin(a *attempt, from candidate, site *callSite) bool {
 	c.resolveSignature(f)
 	*a = attempt{candidate: from, inference: inference{params: f.typeParams, owner: from.owner}}
 	if len(f.typeParams) > 0 {
-		a.vars = make([]bounds, len(f.typeParams))
+		a.vars = c.mem.bounds.Take(len(f.typeParams))
 	}
 	given := site.typeArgs
 	if from.fixed != nil {
@@ -140,7 +140,7 @@ func (c *checker) anyReceiverFits(site *callSite) bool {
 		if first := site.candidates[0]; !first.isHidden(c) && (first.fn.receiver == nil && first.instance == nil || c.begin(&a, first, site)) {
 			return true
 		}
-		site.misfits = append(site.misfits, shift(&site.candidates))
+		site.candidates = site.candidates[1:]
 	}
 	return false
 }
@@ -161,8 +161,9 @@ func (c *checker) wouldFitNonNull(site *callSite) bool {
 
 // resolveCall chooses among a site's candidates, checking each argument once, and returns the call.
 func (c *checker) resolveCall(site *callSite) operand {
-	attempts := make([]attempt, 0, len(site.candidates))
-	mappings := make([]int, len(site.candidates)*len(site.args))
+	c.spend(len(site.candidates) * (8 + len(site.args)))
+	attempts := c.mem.attempts.Take(len(site.candidates))[:0]
+	mappings := c.mem.ints.Take(len(site.candidates) * len(site.args))
 	var nearest attempt
 	for i, each := range site.candidates {
 		attempts = append(attempts, attempt{})
@@ -306,7 +307,7 @@ func (c *checker) roughResult(e *ast.Call) *typ {
 			return nil
 		}
 	}
-	return result.erased()
+	return c.erased(result)
 }
 
 // standardResult returns what f or K.f gives, if those are names of the standard library and of nothing else.
@@ -378,7 +379,7 @@ func (c *checker) roughType(e ast.Expr) *typ {
 	case *ast.Call:
 		return c.roughResult(e)
 	case *ast.Collection:
-		return c.standardClass([...]string{"Array", "MutableSet", "MutableMap"}[e.Kind]).self.erased()
+		return c.erased(c.standardClass([...]string{"Array", "MutableSet", "MutableMap"}[e.Kind]).self)
 	}
 	return nil
 }
@@ -456,7 +457,7 @@ func (c *checker) mostSpecific(site *callSite, rivals []*attempt) *attempt {
 
 // asSpecific reports whether anything that a takes, b takes too.
 func (c *checker) asSpecific(site *callSite, a, b *attempt) bool {
-	if a.fn.receiver != nil && b.fn.receiver != nil && !c.fits(a.fn.receiver, b.fn.receiver.erased()) {
+	if a.fn.receiver != nil && b.fn.receiver != nil && !c.fits(a.fn.receiver, c.erased(b.fn.receiver)) {
 		return false
 	}
 	for i := range site.args {
@@ -464,7 +465,7 @@ func (c *checker) asSpecific(site *callSite, a, b *attempt) bool {
 		if mine.kind == funcKind && theirs.kind == funcKind && !site.args[i].done {
 			continue
 		}
-		if !c.fits(mine, theirs.erased()) {
+		if !c.fits(mine, c.erased(theirs)) {
 			return false
 		}
 	}

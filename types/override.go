@@ -55,7 +55,7 @@ func (k *class) overridable(mods ast.Modifiers) bool {
 	return k.isInterface() || extended || (k.extensible() || k.mods.Has(ast.Enum)) && mods.Has(ast.Open|ast.Abstract|ast.Override)
 }
 
-func (f *function) ownSelector() value.Selector {
+func (c *checker) ownSelector(f *function) value.Selector {
 	var b strings.Builder
 	b.WriteString(f.name + "(")
 	for i, p := range f.params {
@@ -69,7 +69,7 @@ func (f *function) ownSelector() value.Selector {
 		}
 	}
 	if f.receiver != nil {
-		b.WriteString(" on " + f.receiver.erased().String())
+		b.WriteString(" on " + c.erased(f.receiver).String())
 	}
 	return value.SelectorOf(b.String() + ")")
 }
@@ -94,7 +94,7 @@ func (c *checker) overrideFunction(k *class, f *function) {
 		c.overridesNothing(k, d.Name)
 	}
 	if f.virtual && len(f.selectors) == 0 {
-		f.selectors = []value.Selector{f.ownSelector()}
+		f.selectors = []value.Selector{c.ownSelector(f)}
 	}
 }
 
@@ -113,7 +113,7 @@ func (c *checker) overridesAny(f *function) bool {
 	default:
 		return false
 	}
-	f.selectors, f.virtual = []value.Selector{f.ownSelector()}, f.class.extensible() || f.class.mods.Has(ast.Enum)
+	f.selectors, f.virtual = []value.Selector{c.ownSelector(f)}, f.class.extensible() || f.class.mods.Has(ast.Enum)
 	c.requireResult(f, result)
 	return true
 }
@@ -123,13 +123,13 @@ func (c *checker) sameParams(f, base *function, owner *typ) bool {
 		return false
 	}
 	return slices.EqualFunc(f.params, base.params, func(p, q *param) bool {
-		return p.vararg == q.vararg && c.same(p.typ, f.inherited(q.typ, base, owner))
+		return p.vararg == q.vararg && c.same(p.typ, c.inherited(f, q.typ, base, owner))
 	})
 }
 
 // inherited returns a type from base's signature in the terms of f, which overrides it.
-func (f *function) inherited(t *typ, base *function, owner *typ) *typ {
-	return t.substitute(func(p *typeParam) *typ {
+func (c *checker) inherited(f *function, t *typ, base *function, owner *typ) *typ {
+	return c.substitute(t, func(p *typeParam) *typ {
 		if p.index < len(base.typeParams) && base.typeParams[p.index] == p {
 			return f.typeParams[p.index].self
 		}
@@ -165,7 +165,7 @@ type overridden struct {
 func (c *checker) checkOverrideResult(f *function) {
 	for _, o := range f.overrides {
 		if o.base.result != nil || o.base.state != underWay {
-			c.requireResult(f, f.inherited(c.resultOf(o.base, f.span), o.base, o.owner))
+			c.requireResult(f, c.inherited(f, c.resultOf(o.base, f.span), o.base, o.owner))
 		}
 	}
 }

@@ -88,7 +88,7 @@ func (c *checker) prepareReference(e *ast.Ref) *reference {
 
 func (c *checker) referencedType(t *typ, e *ast.Ref) *typ {
 	if len(e.TypeArgs) != len(t.args) || len(t.args) == 0 {
-		return t.erased()
+		return c.erased(t)
 	}
 	args := make([]*typ, len(t.args))
 	for i, arg := range e.TypeArgs {

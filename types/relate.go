@@ -35,7 +35,7 @@ func (c *checker) asSuper(t *typ, target *class) *typ {
 		c.spend(len(t.class.ancestors) >> 3)
 		for _, ancestor := range t.class.ancestors {
 			if ancestor.class == target {
-				return ancestor.substitute(t.argument)
+				return c.substitute(ancestor, t.argument)
 			}
 		}
 	case paramKind:
@@ -182,8 +182,8 @@ func (c *checker) joinNonNull(a, b *typ) *typ {
 		return b
 	case !a.partial && c.fits(b, a):
 		return a
-	case a.kind == funcKind && b.kind == funcKind && c.funcFits(a, funcType(b.params(), unknown, false)):
-		return funcType(b.params(), c.join(a.result(), b.result()), b.receiver)
+	case a.kind == funcKind && b.kind == funcKind && c.funcFits(a, c.funcType(b.params(), unknown, false)):
+		return c.funcType(b.params(), c.join(a.result(), b.result()), b.receiver)
 	case a.kind == classKind:
 		if common := c.commonSuper(a, b); common != nil {
 			return common
@@ -198,7 +198,7 @@ func (c *checker) commonSuper(a, b *typ) (best *typ) {
 	for i := -1; i < len(a.class.ancestors); i++ {
 		mine := a
 		if i >= 0 {
-			mine = a.class.ancestors[i].substitute(a.argument)
+			mine = c.substitute(a.class.ancestors[i], a.argument)
 		}
 		if best != nil && !mine.class.extends(best.class) {
 			continue

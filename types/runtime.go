@@ -48,7 +48,7 @@ func kindsOf(name string) uint16 {
 
 func (k *class) newRuntime() {
 	r := &value.Class{Name: k.name, External: k.isExternal(), Standard: k.file.module.standard}
-	k.runtime, k.exact, k.exactOrNull = r, value.Type{Class: r}, value.Type{Class: r, Nullable: true}
+	k.runtime, k.exact, k.exactOrNull = r, &value.Type{Class: r}, &value.Type{Class: r, Nullable: true}
 	switch {
 	case k.decl.Kind == ast.Object && k.decl.Name.Text != "":
 		r.Shape = value.Singleton
@@ -171,9 +171,9 @@ func (t *typ) runtime() *value.Type {
 	case t.kind != classKind || t.prim == anyClass:
 		return &anyValueOrNull
 	case t.nullable:
-		return &t.class.exactOrNull
+		return t.class.exactOrNull
 	}
-	return &t.class.exact
+	return t.class.exact
 }
 
 // guarded returns e, checked to be a t. It is for a value that leaves a generic position.
@@ -181,7 +181,7 @@ func (c *checker) guarded(e ir.Expr, t *typ, where ast.Node) ir.Expr {
 	if t.kind != classKind || t.prim == anyClass || t.prim == unitClass || t.prim == nothingClass {
 		return e
 	}
-	return &ir.Check{At: at(where), X: e, Type: t.runtime()}
+	return c.mem.checks.Put(ir.Check{At: at(where), X: e, Type: t.runtime()})
 }
 
 // reify returns an expression for t as a value, which needs its type parameters to be reified.

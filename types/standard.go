@@ -51,7 +51,7 @@ func NewStandard(entries []builtin.Entry, parse func(*diag.Source) (*ast.File, d
 		parse: parse, compile: compile, entries: entries, following: make([]int16, len(entries)),
 		types: make(map[string]*shelf, 200), values: make(map[string]*shelf, len(entries)/3),
 	}
-	s.module.standard = true
+	s.module.standard, s.module.arena = true, new(arena)
 	shelves := make([]shelf, len(entries))
 	for i := len(entries) - 1; i >= 0; i-- {
 		heading, index := entries[i].Heading(), s.values
@@ -92,7 +92,7 @@ func (c *checker) loadPrimitives() {
 func (s *Standard) load(work func(*checker)) (err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	c := &checker{std: s, module: &s.module, locked: true, work: maxWork}
+	c := &checker{std: s, module: &s.module, mem: s.module.arena, locked: true, work: maxWork}
 	work(c)
 	c.finishDeclarations()
 	funcs, opened, needed := s.module.Funcs, s.opened, s.needed

@@ -19,7 +19,7 @@ func (c *checker) block(b *ast.Block, w want) operand {
 		x = c.check(b.Stmts[0], w)
 	default:
 		outer := c.scope
-		c.scope = outer.child()
+		c.scope = c.childScope(outer)
 		x = c.statements(b.Stmts, w)
 		c.scope = outer
 	}
@@ -78,7 +78,7 @@ func (c *checker) declaration(stmt ast.Node, items []ir.Expr) []ir.Expr {
 		}
 	case *ast.TypeAlias:
 		if !top {
-			c.declare(d, c.scope.names.enter(d.Name.Text), nil, false)
+			c.declare(d, c.enter(&c.scope.names, d.Name.Text), nil, false)
 		}
 	}
 	return items
@@ -96,7 +96,7 @@ func (c *checker) variableDeclaration(d *ast.Var, top bool, items []ir.Expr) []i
 	}
 	var v *variable
 	if top {
-		if v = c.module.names.enter(d.Name.Text).variable; v == nil || v.decl != d || !v.topLevel {
+		if v = c.enter(&c.module.names, d.Name.Text).variable; v == nil || v.decl != d || !v.topLevel {
 			return items // it has accessors only, or it is a second declaration, which has been reported
 		}
 	} else {
@@ -118,7 +118,7 @@ func (c *checker) variableDeclaration(d *ast.Var, top bool, items []ir.Expr) []i
 	if top {
 		c.reach(v)
 	} else if d.Name.Text != "_" {
-		c.enterVariable(c.scope.names.enter(v.name), v, d.Name)
+		c.enterVariable(c.enter(&c.scope.names, v.name), v, d.Name)
 	}
 	return append(items, &ir.Declare{At: at(d.Name), Var: v.storage, Value: v.initializer})
 }

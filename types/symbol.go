@@ -166,7 +166,7 @@ type class struct {
 	outerSlot int // of an inner class
 
 	runtime            *value.Class
-	exact, exactOrNull value.Type
+	exact, exactOrNull *value.Type
 }
 
 func (k *class) title() string {
@@ -231,12 +231,13 @@ func (t *table) find(name string) *named {
 }
 
 // enter returns the entry for name, adding it if need be.
-func (t *table) enter(name string) *named {
+func (c *checker) enter(t *table, name string) *named {
 	const scanLimit = 16
 	if n := t.find(name); n != nil {
 		return n
 	}
-	n := &named{name: name}
+	n := c.mem.names.New()
+	n.name = name
 	if t.list = append(t.list, n); t.index != nil {
 		t.index[name] = n
 	} else if len(t.list) > scanLimit {

@@ -94,7 +94,7 @@ func (c *checker) topLevel(stmts []ast.Node) {
 	}
 	for _, stmt := range stmts {
 		if name, ok := declaredName(stmt); ok {
-			c.declare(stmt, c.module.names.enter(name), nil, false)
+			c.declare(stmt, c.enter(&c.module.names, name), nil, false)
 		} else if v, ok := stmt.(*ast.Var); ok && isScript {
 			c.hoistParts(v, v.Parts)
 		} else if _, bad := stmt.(*ast.Bad); !isScript && !bad {
@@ -135,7 +135,7 @@ func (c *checker) hoistParts(decl *ast.Var, parts []ast.Binding) {
 		if c.hoistParts(decl, part.Parts); part.Name.Text != "" && part.Name.Text != "_" {
 			v := c.newLocal(part.Name, nil, decl.Mutable)
 			v.decl, v.topLevel = decl, true
-			c.enterVariable(c.module.names.enter(part.Name.Text), v, part.Name)
+			c.enterVariable(c.enter(&c.module.names, part.Name.Text), v, part.Name)
 		}
 	}
 }

@@ -82,8 +82,10 @@ var (
 // maxTypeSize bounds the parts of one type, which could otherwise double on each line.
 const maxTypeSize = 400
 
-func (t *typ) withArgs(args []*typ) *typ {
-	with := &typ{kind: t.kind, prim: t.prim, nullable: t.nullable, receiver: t.receiver, loose: t.loose, class: t.class, args: args, size: 1}
+func (t *typ) withArgs(args []*typ) *typ { return t.withArgsIn(new(typ), args) }
+
+func (t *typ) withArgsIn(with *typ, args []*typ) *typ {
+	*with = typ{kind: t.kind, prim: t.prim, nullable: t.nullable, receiver: t.receiver, loose: t.loose, class: t.class, args: args, size: 1}
 	for _, arg := range args {
 		with.generic = with.generic || arg.generic
 		with.partial = with.partial || arg.partial
@@ -93,8 +95,9 @@ func (t *typ) withArgs(args []*typ) *typ {
 	return with
 }
 
-func funcType(params []*typ, result *typ, receiver bool) *typ {
-	return (&typ{kind: funcKind, receiver: receiver}).withArgs(append(params[:len(params):len(params)], result))
+func (c *checker) funcType(params []*typ, result *typ, receiver bool) *typ {
+	args := append(append(c.mem.typeLists.Take(len(params) + 1)[:0], params...), result)
+	return (&typ{kind: funcKind, receiver: receiver}).withArgsIn(c.mem.types.New(), args)
 }
 
 func (t *typ) params() []*typ { return t.args[:len(t.args)-1] }
@@ -140,7 +143,7 @@ func (t *typ) isStandard(names ...string) bool {
 }
 
 // substitute replaces the type parameters for which find has an answer.
-func (t *typ) substitute(find func(*typeParam) *typ) *typ {
+func (c *checker) substitute(t *typ, find func(*typeParam) *typ) *typ {
 	if !t.generic {
 		return t
 	}
@@ -159,11 +162,12 @@ func (t *typ) substitute(find func(*typeParam) *typ) *typ {
 		}
 		return found
 	}
-	args := make([]*typ, len(t.args))
+	args := c.mem.typeLists.Take(len(t.args))
+	c.work -= len(args) // the next spend notices if that was too much
 	for i, arg := range t.args {
-		args[i] = arg.substitute(find)
+		args[i] = c.substitute(arg, find)
 	}
-	return t.withArgs(args)
+	return t.withArgsIn(c.mem.types.New(), args)
 }
 
 func (t *typ) loosened() *typ {
@@ -184,7 +188,9 @@ func (t *typ) argument(p *typeParam) *typ {
 }
 
 // erased returns t with each type parameter made unknown.
-func (t *typ) erased() *typ { return t.substitute(func(*typeParam) *typ { return unknown }) }
+func (c *checker) erased(t *typ) *typ {
+	return c.substitute(t, func(*typeParam) *typ { return unknown })
+}
 
 func (t *typ) mentions(p *typeParam) bool {
 	if t.param == p {

@@ -47,7 +47,7 @@ func (c *checker) resolveFuncType(f *ast.FuncType) *typ {
 	for _, p := range f.Params {
 		params = append(params, c.resolveType(p))
 	}
-	return funcType(params, c.resolveType(f.Result), f.Receiver != nil)
+	return c.funcType(params, c.resolveType(f.Result), f.Receiver != nil)
 }
 
 func (c *checker) resolveNamedType(t *ast.Type, bare bool) *typ {
@@ -67,13 +67,13 @@ func (c *checker) resolveNamedType(t *ast.Type, bare bool) *typ {
 	case generic.broken:
 		return invalid
 	case len(args) == 0 && bare:
-		return generic.erased()
+		return c.erased(generic)
 	case len(args) != len(params):
 		c.errorf(t, diag.WrongArguments, "%s takes %s, not %d", n.name, count(len(params), "type argument"), len(args)).
 			Hintf("write it like %s", n.name+typeParamList(params))
 		return invalid
 	}
-	return generic.substitute(func(p *typeParam) *typ {
+	return c.substitute(generic, func(p *typeParam) *typ {
 		if p.index < len(params) && params[p.index] == p {
 			return args[p.index]
 		}

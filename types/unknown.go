@@ -256,7 +256,7 @@ func (c *checker) suggestMember(d *diag.Diagnostic, x operand, name ast.Name) bo
 	own := c.memberNames(x.typ)
 	for _, m := range append([]*Module{c.module}, c.module.imports...) {
 		for _, n := range m.names.list {
-			if len(n.extensions) > 0 || len(n.funcs) > 0 && n.funcs[0].receiver != nil && c.fits(x.typ, n.funcs[0].receiver.erased()) {
+			if len(n.extensions) > 0 || len(n.funcs) > 0 && n.funcs[0].receiver != nil && c.fits(x.typ, c.erased(n.funcs[0].receiver)) {
 				own = append(own, n.name)
 			}
 		}

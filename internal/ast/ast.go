@@ -20,6 +20,8 @@ type File struct {
 	// Assigned lists, in source order, each bare name that is the target of =, an
 	// operator assignment, ++ or --. It tells the checker which smart casts a loop undoes.
 	Assigned []Name
+	// Memory holds many of the nodes. Recycling it is optional, and ends the life of the tree.
+	Memory interface{ Recycle() }
 	// Skipped lists the text that was left out of the tree after a mistake. A name that
 	// occurs in it may have been declared there.
 	Skipped []diag.Span

@@ -73,6 +73,10 @@ func Compile(s Script) (program *Program, mistakes diag.List, err error) {
 		in.Earlier = s.Earlier.module
 	}
 	module, more := types.Check(in)
+	if !s.Session {
+		defer file.Memory.Recycle()
+		defer module.Recycle()
+	}
 	if mistakes = append(mistakes, more...); len(mistakes) > 0 {
 		return nil, mistakes.Sorted(), nil
 	}

@@ -1,0 +1,55 @@
+// Package slab hands out values from chunks that can be used again.
+//
+// Most scripts are compiled once and thrown away, and collecting their trees and types would cost
+// more than making them.
+package slab
+
+// Of is a supply of zeroed values. Its zero value is ready to use.
+type Of[T any] struct {
+	chunk []T
+	used  int
+}
+
+// Chunks double in size, so a short script wastes little, up to a size that is worth keeping.
+const firstChunk, largestChunk = 4, 1024
+
+// Take returns n values. Appending to them cannot touch others.
+func (s *Of[T]) Take(n int) []T {
+	if s.used+n > len(s.chunk) {
+		if n > largestChunk {
+			return make([]T, n)
+		}
+		s.chunk, s.used = make([]T, max(n, firstChunk, min(2*len(s.chunk), largestChunk))), 0
+	}
+	s.used += n
+	return s.chunk[s.used-n : s.used : s.used]
+}
+
+// New returns one value.
+func (s *Of[T]) New() *T { return &s.Take(1)[0] }
+
+// Put returns a copy of value.
+func (s *Of[T]) Put(value T) *T {
+	slot := s.New()
+	*slot = value
+	return slot
+}
+
+// Pop moves what a stack has gained since mark into the slab.
+func (s *Of[T]) Pop(stack *[]T, mark int) []T {
+	gained := (*stack)[mark:]
+	if len(gained) == 0 {
+		return nil
+	}
+	kept := s.Take(len(gained))
+	copy(kept, gained)
+	clear(gained)
+	*stack = (*stack)[:mark]
+	return kept
+}
+
+// Reset makes the latest chunk available again. Nothing that was handed out may be used afterwards.
+func (s *Of[T]) Reset() {
+	clear(s.chunk[:s.used])
+	s.used = 0
+}
