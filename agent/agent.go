@@ -48,6 +48,9 @@ func New(libs []*bindings.Library, opts ...autolang.Option) (*Tool, error) {
 	if t.catalog, err = newCatalog(libs); err != nil {
 		return nil, fmt.Errorf("agent: %w", err)
 	}
+	if err := t.catalog.restrict(libs, probe.Policy()); err != nil {
+		return nil, fmt.Errorf("agent: %w", err)
+	}
 	t.Description, t.Schema = prompt(t.catalog, probe.Inputs())
 	return t, nil
 }

@@ -92,7 +92,8 @@ func (g *Guard) Preflight(constants map[string]any) Decision {
 	}
 	d := g.decide(args, true)
 	for _, r := range d.quotas {
-		if r.unmet(args, bias{preflight: true}) != nil {
+		isOnlyWay := slices.ContainsFunc(g.allows, func(rules []*boundRule) bool { return len(rules) == 1 && rules[0] == r })
+		if !isOnlyWay && r.unmet(args, bias{preflight: true}) != nil {
 			continue // the run may find that the rule does not apply
 		}
 		if _, problem := r.add(nil, nil, args); problem != "" {
@@ -103,21 +104,21 @@ func (g *Guard) Preflight(constants map[string]any) Decision {
 	return d
 }
 
-func (g *Guard) decide(args []any, preflight bool) Decision {
+func (g *Guard) decide(args []any, preflight bool) (d Decision) {
 	for _, r := range g.denies {
 		if r.unmet(args, bias{unsure: true, preflight: preflight}) == nil {
 			return r.refuse(strings.TrimSuffix("it is denied when "+r.conditionText(), " when "))
 		}
 	}
-	d, quotasSeen := Decision{Effect: Allow}, 0
+	quotasSeen := 0
 	for _, rules := range g.allows {
-		var room [4]miss
-		misses := room[:0]
+		var misses []miss
+		allowed, hopeful := false, bias{unknown: true, preflight: preflight}
 		for _, r := range rules {
-			c := r.unmet(args, bias{unknown: true, preflight: preflight})
-			if c != nil {
+			c := r.unmet(args, hopeful)
+			if allowed = allowed || c == nil; !allowed {
 				misses = append(misses, miss{r, c})
-			} else if d.Rule == "" || r.hasQuota() {
+			} else if c == nil && (d.Rule == "" || r.hasQuota()) {
 				d.Rule = r.label
 			}
 			if r.hasQuota() {
@@ -126,10 +127,11 @@ func (g *Guard) decide(args []any, preflight bool) Decision {
 				}
 			}
 		}
-		if len(misses) == len(rules) {
+		if !allowed {
 			return notAllowed(misses)
 		}
 	}
+	d.Effect = Allow
 	return d
 }
 
@@ -168,6 +170,12 @@ func (r *rule) refuse(why string) Decision {
 func (r *boundRule) unmet(args []any, b bias) *condition {
 	for i := range r.conditions {
 		c, arg := &r.conditions[i], argument(args, r.conditionParams[i])
+		if len(c.steps) == 0 {
+			if !c.holds(arg, b) {
+				return c
+			}
+			continue
+		}
 		// A deny rule's condition holds for some element exactly when it does not fail for every one.
 		want := r.effect != Deny
 		if every(arg, c.steps, func(v any) bool { return c.holds(v, b) == want }) != want {

@@ -13,56 +13,65 @@ import (
 // Ledger is what one run has used of its quotas. The zero value has used nothing. It is safe for concurrent use.
 type Ledger struct {
 	mu       sync.Mutex
-	accounts map[*rule]*account
+	accounts []*account // a run meets few quotas, so a search is quicker than a map
 }
 
 type account struct {
+	rule  *rule
 	calls int
 	sums  []amount
 	next  []amount // the sums if the call being charged goes ahead
 }
 
-// Charge counts a call that [Guard.Decide] allowed against every quota that covers it, and returns d.
-// If one of them has no room, it charges none and returns a denial.
-func (l *Ledger) Charge(d Decision, args []any) Decision {
+// Charge counts a call that [Guard.Decide] allowed against every quota that covers it.
+// If one of them has no room, it charges none and turns d into a denial.
+func (l *Ledger) Charge(d *Decision, args []any) {
 	if len(d.quotas) == 0 {
-		return d
+		return
 	}
+	if full, why := l.charge(d.quotas, args); full != nil {
+		*d = full.refuse(why)
+	}
+}
+
+func (l *Ledger) charge(quotas []*boundRule, args []any) (full *boundRule, why string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	var room [4]*account
 	accounts, rated := room[:0], false
-	for _, r := range d.quotas {
+	for _, r := range quotas {
 		a := l.account(r.rule)
 		if r.maxCalls > 0 && a.calls >= r.maxCalls {
-			return r.refuse("it is allowed " + r.callsText())
+			return r, "it is allowed " + r.callsText()
 		}
-		var problem string
-		if a.next, problem = r.add(a.next[:0], a.sums, args); problem != "" {
-			return r.refuse(problem)
+		if len(r.sums) > 0 {
+			if a.next, why = r.add(a.next[:0], a.sums, args); why != "" {
+				return r, why
+			}
 		}
 		accounts, rated = append(accounts, a), rated || r.window != nil
 	}
 	if rated {
-		if r := chargeRates(d.quotas); r != nil {
-			return r.refuse("it is allowed " + r.window.String())
+		if r := chargeRates(quotas); r != nil {
+			return r, "it is allowed " + r.window.String()
 		}
 	}
 	for _, a := range accounts {
-		a.calls, a.sums, a.next = a.calls+1, a.next, a.sums
+		if a.calls++; len(a.next) > 0 {
+			a.sums, a.next = a.next, a.sums
+		}
 	}
-	return d
+	return nil, ""
 }
 
 func (l *Ledger) account(r *rule) *account {
-	a := l.accounts[r]
-	if a == nil {
-		if a = new(account); l.accounts == nil {
-			l.accounts = map[*rule]*account{}
+	for _, a := range l.accounts {
+		if a.rule == r {
+			return a
 		}
-		l.accounts[r] = a
 	}
-	return a
+	l.accounts = append(l.accounts, &account{rule: r})
+	return l.accounts[len(l.accounts)-1]
 }
 
 func (r *rule) callsText() string { return "at most " + calls(r.maxCalls) + " in a run" }

@@ -36,10 +36,15 @@ func (cmd *promptCommand) Run(c *console) error {
 type mcpCommand struct {
 	grantFlags `embed:""`
 	limitFlags `embed:""`
+	auditFlags `embed:""`
 }
 
 func (cmd *mcpCommand) Run(c *console) error {
-	tool, err := cmd.tool(c, cmd.option())
+	audit, err := cmd.audit(c)
+	if err != nil {
+		return err
+	}
+	tool, err := cmd.tool(c, cmd.option(), audit)
 	if err != nil {
 		return err
 	}

@@ -17,14 +17,21 @@ type grantFlags struct {
 	Libs   string `type:"existingdir" placeholder:"DIR" help:"Make each DIR/a/b.atl importable as \"a/b\"."`
 	Config string `placeholder:"FILE" help:"Make each server in the mcpServers of a JSON file importable by its name."`
 	Input  string `placeholder:"FILE" help:"Give the script each key of a JSON object as a typed val."`
+
+	accessFlags `embed:""`
 }
 
 // grant returns the libraries and the options that the flags name. Servers stay up until the command ends.
 func (f *grantFlags) grant(c *console) (libs []*bindings.Library, opts []autolang.Option, err error) {
+	if libs, opts, err = f.access(c); err != nil {
+		return nil, nil, err
+	}
 	if f.Input != "" {
-		if opts, err = readFile(f.Input, parseInputs); err != nil {
+		inputs, err := readFile(f.Input, parseInputs)
+		if err != nil {
 			return nil, nil, err
 		}
+		opts = append(opts, inputs...)
 	}
 	if f.Libs != "" {
 		found, err := build.FromFiles(os.DirFS(f.Libs))

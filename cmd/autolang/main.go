@@ -21,6 +21,7 @@ const (
 	exitUsage
 	exitNotCompiled
 	exitLimit
+	exitDenied
 )
 
 type commands struct {
@@ -29,6 +30,7 @@ type commands struct {
 	Disasm  disasmCommand    `cmd:"" help:"List a script's bytecode."`
 	Prompt  promptCommand    `cmd:"" help:"Print the description of the tool that a model is given."`
 	MCP     mcpCommand       `cmd:"" name:"mcp" help:"Offer that tool as an MCP server, over standard input and output."`
+	Play    playCommand      `cmd:"" help:"Serve a live editor to a browser on this machine."`
 	Version kong.VersionFlag `help:"Print the version."`
 }
 
@@ -82,6 +84,8 @@ func status(err error) int {
 	switch {
 	case err == nil:
 		return exitOK
+	case errors.Is(err, autolang.ErrDenied):
+		return exitDenied
 	case errors.As(err, &compile):
 		return exitNotCompiled
 	case !errors.As(err, &runtime):

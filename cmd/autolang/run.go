@@ -24,6 +24,7 @@ func (f *limitFlags) option() autolang.Option {
 type runCommand struct {
 	scriptFlags `embed:""`
 	limitFlags  `embed:""`
+	auditFlags  `embed:""`
 	JSON        bool `help:"Print the whole result as JSON, value included."`
 }
 
@@ -35,7 +36,11 @@ type runReport struct {
 }
 
 func (cmd *runCommand) Run(c *console) error {
-	program, err := cmd.compile(c, cmd.option())
+	audit, err := cmd.audit(c)
+	if err != nil {
+		return err
+	}
+	program, err := cmd.compile(c, cmd.option(), audit)
 	if status(err) == exitUsage || err != nil && !cmd.JSON {
 		return err
 	}

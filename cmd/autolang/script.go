@@ -51,12 +51,21 @@ type checkCommand struct {
 	JSON        bool `help:"Print the diagnostics as JSON."`
 }
 
+// checkReport is what --json prints.
+type checkReport struct {
+	Diagnostics []autolang.Diagnostic `json:"diagnostics"`
+	Calls       []permission          `json:"calls,omitempty"`
+}
+
 func (cmd *checkCommand) Run(c *console) error {
-	_, err := cmd.compile(c)
+	program, err := cmd.compile(c)
+	if err == nil && !cmd.JSON {
+		return printPermissions(c.out, permissions(program))
+	}
 	if !cmd.JSON || status(err) == exitUsage {
 		return err
 	}
-	return c.printJSON(autolang.CompileError{Diagnostics: diagnosticsOf(err)}, err)
+	return c.printJSON(checkReport{diagnosticsOf(err), permissions(program)}, err)
 }
 
 type disasmCommand struct {

@@ -23,12 +23,13 @@ type Rules struct {
 // guarded is a host function with what is needed to check and record its calls.
 type guarded struct {
 	policy.Function
+	host    *bytecode.Host
 	guard   *policy.Guard // nil if the run has no policy
 	targets []target
 }
 
 func newGuarded(host *bytecode.Host, p *policy.Policy) *guarded {
-	g := &guarded{Function: policy.Function{Name: host.Library + "/" + host.Name}}
+	g := &guarded{host: host, Function: policy.Function{Name: host.Library + "/" + host.Name}}
 	goTypes := convert.Targets(host)
 	for i, param := range host.Params {
 		var goType reflect.Type

@@ -30,6 +30,7 @@ type viewer struct {
 type target struct {
 	declared *value.Type  // nil where anything goes
 	goType   reflect.Type // nil if the host gets JSON
+	widens   bool         // an integer becomes a Go float
 }
 
 func (t target) form() convert.Form {
@@ -43,7 +44,7 @@ func targetOf(declared *value.Type, goType reflect.Type) target {
 	for goType != nil && goType.Kind() == reflect.Pointer {
 		goType = goType.Elem()
 	}
-	return target{declared, goType}
+	return target{declared, goType, goType != nil && declared != nil && convert.FormOf(declared) == convert.Float}
 }
 
 // loose is the target of the parts of a value that has no declared shape.
@@ -81,7 +82,7 @@ func (t target) scalar(v value.Value) (_ any, ok bool) {
 	case value.Char:
 		return string(v.Char()), true
 	case value.Int:
-		if t.goType != nil && t.declared != nil && convert.FormOf(t.declared) == convert.Float {
+		if t.widens {
 			return t.float(float64(v.Int())), true
 		}
 		return v.Int(), true
@@ -102,14 +103,15 @@ func (t target) float(f float64) any {
 }
 
 func (w *viewer) view(v value.Value, t target) any {
-	const boxSize = 24
 	if data, ok := t.scalar(v); ok {
-		if text, isText := data.(string); isText {
-			w.Work(len(text) >> 4) // a constraint may search it
-		}
-		w.Alloc(boxSize)
+		text, _ := data.(string)
+		w.Work(2 + len(text)>>4) // a constraint may search it
 		return data
 	}
+	return w.nested(v, t)
+}
+
+func (w *viewer) nested(v value.Value, t target) any {
 	w.Descend()
 	defer w.Ascend()
 	switch v.Kind() {
@@ -136,8 +138,8 @@ func (w *viewer) view(v value.Value, t target) any {
 
 // item is view for an element, of which a rule may test or sum any number.
 func (w *viewer) item(v value.Value, t target) any {
-	const testCost, decimalSumCost = 4, 100
-	if w.Work(testCost); v.Kind() == value.Float {
+	const testCost, decimalSumCost, boxSize = 4, 100, 24
+	if w.Pay(builtin.Cost{Ops: testCost, Bytes: boxSize}); v.Kind() == value.Float {
 		w.Work(decimalSumCost)
 	}
 	return w.view(v, t)

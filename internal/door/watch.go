@@ -14,6 +14,7 @@ type Watch struct {
 	ledger  policy.Ledger
 	refused int                         // calls that count towards the limit, but were not made
 	others  map[*bytecode.Host]*guarded // those that rules has no entry for
+	last    *guarded                    // a loop tends to call one function
 	auditor
 }
 
@@ -46,7 +47,10 @@ func (w *Watch) function(host *bytecode.Host) *guarded {
 func (d *door) watchedCall(r *builtin.Run, fn *bytecode.Host, args []value.Value, at run.Place) value.Value {
 	const watchCost = 8
 	w, index := d.Watch, int(d.callCount.Load())
-	g := w.function(fn)
+	if w.last == nil || w.last.host != fn {
+		w.last = w.function(fn)
+	}
+	g := w.last
 	var entry *attempt
 	if len(w.audits) > 0 {
 		entry = w.attempt(d, g, at)
@@ -56,13 +60,15 @@ func (d *door) watchedCall(r *builtin.Run, fn *bytecode.Host, args []value.Value
 		panic(d.tooManyCalls())
 	}
 	var room [4]any
-	seen, decision := d.decide(r, g, args, room[:0], entry)
-	d.enforce(r, g, decision, entry)
+	var decision policy.Decision
+	seen := d.decide(r, g, args, room[:0], entry, &decision)
+	d.enforce(r, g, &decision, entry)
 	var call bytecode.HostCall
 	if fn.Direct == nil {
 		call = fn.Invoke.Prepare(r, args)
 	}
-	d.enforce(r, g, w.ledger.Charge(decision, seen), entry)
+	w.ledger.Charge(&decision, seen)
+	d.enforce(r, g, &decision, entry)
 	entry.start()
 	d.enter(r, fn, args, at, index)
 	entry.entered()
@@ -84,35 +90,37 @@ func (d *door) watchedCall(r *builtin.Run, fn *bytecode.Host, args []value.Value
 }
 
 // decide appends the arguments to seen if anyone needs them, and asks the policy.
-func (d *door) decide(r *builtin.Run, g *guarded, args []value.Value, seen []any, entry *attempt) ([]any, policy.Decision) {
+func (d *door) decide(r *builtin.Run, g *guarded, args []value.Value, seen []any, entry *attempt, decision *policy.Decision) []any {
 	if entry != nil || g.guard.ReadsArgs() {
 		w := viewer{Run: r}
 		for i, arg := range args {
 			seen = append(seen, w.view(arg, g.targets[i]))
 		}
 		if w.unstable != "" {
-			return nil, policy.Decision{Effect: policy.Deny, Reason: "its arguments cannot be checked, as the host might read a " + w.unstable +
+			*decision = policy.Decision{Effect: policy.Deny, Reason: "its arguments cannot be checked, as the host might read a " + w.unstable +
 				" in them differently; pass text, numbers, lists, or maps with text keys"}
+			return nil
 		}
 		entry.describe(r, seen)
 	}
 	if g.guard == nil {
-		return seen, policy.Decision{Effect: policy.Allow}
+		decision.Effect = policy.Allow
+		return seen
 	}
 	d.inHost = "a predicate of the policy"
-	decision := g.guard.Decide(seen)
+	*decision = g.guard.Decide(seen)
 	d.inHost = ""
-	return seen, decision
+	return seen
 }
 
 // enforce throws unless the call is allowed.
-func (d *door) enforce(r *builtin.Run, g *guarded, decision policy.Decision, entry *attempt) {
+func (d *door) enforce(r *builtin.Run, g *guarded, decision *policy.Decision, entry *attempt) {
 	if entry != nil {
 		entry.Decision, entry.Rule, entry.Reason = decision.Effect, decision.Rule, decision.Reason
 	}
 	if decision.Effect != policy.Allow {
 		d.Watch.refused++
 		entry.conclude(policy.NotMade)
-		run.ThrowFor(r, "SecurityException", g.refusal(decision), ErrDenied)
+		run.ThrowFor(r, "SecurityException", g.refusal(*decision), ErrDenied)
 	}
 }

@@ -5,13 +5,16 @@ package policyfile
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
@@ -42,7 +45,7 @@ func document(data []byte) (*yaml.Node, error) {
 		return nil, errors.New("it passes the limit of 1 MiB")
 	}
 	var first, second yaml.Node
-	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	decoder := yaml.NewDecoder(bytes.NewReader(withYAMLEscapes(data)))
 	switch err := decoder.Decode(&first); {
 	case errors.Is(err, io.EOF):
 		return nil, errors.New(`it is empty; a policy starts with "version: 1"`)
@@ -56,6 +59,20 @@ func document(data []byte) (*yaml.Node, error) {
 		return nil, err
 	}
 	return first.Content[0], nil
+}
+
+// withYAMLEscapes respells the strings of a JSON file, as the YAML parser knows neither \/ nor surrogate pairs.
+func withYAMLEscapes(data []byte) []byte {
+	if !json.Valid(bytes.TrimPrefix(data, []byte("\uFEFF"))) || !utf8.Valid(data) {
+		return data
+	}
+	return regexp.MustCompile(`"(?:[^"\\]|\\.)*"`).ReplaceAllFunc(data, func(literal []byte) []byte {
+		var text string
+		if json.Unmarshal(literal, &text) != nil {
+			return literal
+		}
+		return strconv.AppendQuote(nil, text)
+	})
 }
 
 // reader keeps the first mistake. After it, its methods return values that are never used.

@@ -1,0 +1,138 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/autolang/autolang"
+	"github.com/autolang/autolang/bindings"
+	"github.com/autolang/autolang/policy"
+	"github.com/autolang/autolang/policy/policyfile"
+	"github.com/autolang/autolang/std/csv"
+	"github.com/autolang/autolang/std/file"
+	"github.com/autolang/autolang/std/http"
+)
+
+// accessFlags say what a script may reach, and on what terms.
+type accessFlags struct {
+	// The names of files are pointers so that an empty one, from an unset variable, is an error and not "no policy".
+	Policy        *string  `placeholder:"FILE" help:"Allow only the calls that a YAML or JSON policy allows."`
+	Mount         []string `sep:"none" placeholder:"NAME=DIR" help:"Grant std/file and std/csv, with DIR read-only as NAME."`
+	MountWritable []string `sep:"none" placeholder:"NAME=DIR" help:"The same, but the script may write up to 64 MiB to DIR."`
+	AllowURL      []string `sep:"none" placeholder:"URL" help:"Grant std/http, for URL and what is below it."`
+}
+
+const fileQuota = 64 << 20
+
+func (f *accessFlags) access(c *console) (libs []*bindings.Library, opts []autolang.Option, err error) {
+	if f.Policy != nil {
+		data, err := readFile(*f.Policy, func(data []byte) ([]byte, error) { return data, nil })
+		if err != nil {
+			return nil, nil, err
+		}
+		rules, err := policyfile.Parse(*f.Policy, data)
+		if err != nil {
+			return nil, nil, err
+		}
+		opts = append(opts, autolang.WithPolicy(rules))
+	}
+	if len(f.Mount)+len(f.MountWritable) > 0 {
+		files, err := f.files(c)
+		if err != nil {
+			return nil, nil, err
+		}
+		libs = append(libs, files.Library(), csv.Library())
+	}
+	if len(f.AllowURL) == 0 {
+		return libs, opts, nil
+	}
+	var config http.Config
+	for _, url := range f.AllowURL {
+		config.Endpoints = append(config.Endpoints, http.Endpoint{URL: url})
+	}
+	web, err := http.Library(config)
+	return append(libs, web), opts, err
+}
+
+func (f *accessFlags) files(c *console) (*file.FS, error) {
+	files := file.New(fileQuota)
+	for i, mount := range append(f.Mount, f.MountWritable...) {
+		name, dir, ok := strings.Cut(mount, "=")
+		if !ok {
+			return nil, fmt.Errorf("the mount %q must be written NAME=DIR", mount)
+		}
+		root, err := os.OpenRoot(dir)
+		if err != nil {
+			return nil, err
+		}
+		if c.opened = append(c.opened, root); i < len(f.Mount) {
+			err = files.Mount(name, root)
+		} else {
+			err = files.MountWritable(name, root, fileQuota)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return files, nil
+}
+
+// auditFlags are for the commands that run scripts.
+type auditFlags struct {
+	Audit       *string `placeholder:"FILE" help:"Append a JSON line to FILE before and after each host call."`
+	AuditValues bool    `help:"Put the arguments in the audit, and not only their hash."`
+}
+
+// audit returns a nil option if none is wanted.
+func (f *auditFlags) audit(c *console) (autolang.Option, error) {
+	if f.Audit == nil {
+		if f.AuditValues {
+			return nil, errors.New("--audit-values needs --audit")
+		}
+		return nil, nil
+	}
+	log, err := os.OpenFile(*f.Audit, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	c.opened = append(c.opened, log)
+	audit := policy.JSONLines(log)
+	audit.Values = f.AuditValues
+	return autolang.WithAudit(audit), nil
+}
+
+// permission is a host function that a script can reach, and the policy's terms for it.
+type permission struct {
+	Function string `json:"function"`
+	Terms    string `json:"terms,omitempty"`
+	// Denied is true only for a call in a library's own code, which is refused when it happens.
+	Denied bool `json:"denied,omitempty"`
+}
+
+// permissions is empty without a program that has a policy.
+func permissions(program *autolang.Program) (list []permission) {
+	if program == nil || program.Policy() == nil {
+		return nil
+	}
+	for _, name := range program.Natives() {
+		guard := program.Policy().Guard(policy.Function{Name: name})
+		list = append(list, permission{name, guard.Terms(), guard.Forbids()})
+	}
+	return list
+}
+
+func printPermissions(w io.Writer, list []permission) error {
+	var b strings.Builder
+	for _, p := range list {
+		if p.Denied {
+			fmt.Fprintf(&b, "will be refused %s, if a library calls it\n", p.Function)
+		} else {
+			fmt.Fprintln(&b, strings.TrimSuffix("may call "+p.Function+": "+p.Terms, ": "))
+		}
+	}
+	_, err := io.WriteString(w, b.String())
+	return err
+}
