@@ -33,6 +33,8 @@ func show(node any) string {
 		if len(n.Path) == 1 && n.Args == nil && !n.Nullable && n.Variance == ast.Invariant {
 			return n.Path[0].Text
 		}
+	case interface{ Recycle() }:
+		return ""
 	case ast.Arg:
 		if n == (ast.Arg{Value: n.Value}) {
 			return show(n.Value)

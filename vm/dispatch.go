@@ -29,7 +29,7 @@ resume:
 		case bytecode.Move:
 			*r.At(in.A) = *r.At(in.B)
 		case bytecode.LoadInt:
-			*r.At(in.A) = value.OfInt(in.K)
+			r.At(in.A).SetInt(in.K)
 		case bytecode.LoadConst:
 			*r.At(in.A) = m.frames[m.depth].fn.Consts[in.K]
 		case bytecode.LoadNull:
@@ -42,77 +42,77 @@ resume:
 			if ((x+y)^x)&((x+y)^y) < 0 {
 				goto slow
 			}
-			*r.At(in.A) = value.OfInt(x + y)
+			r.At(in.A).SetInt(x + y)
 		case bytecode.AddIntK:
 			x, y := r.At(in.B).Int(), in.K
 			if ((x+y)^x)&((x+y)^y) < 0 {
 				goto slow
 			}
-			*r.At(in.A) = value.OfInt(x + y)
+			r.At(in.A).SetInt(x + y)
 		case bytecode.SubInt:
 			x, y := r.At(in.B).Int(), r.At(in.C).Int()
 			if (x^y)&((x-y)^x) < 0 {
 				goto slow
 			}
-			*r.At(in.A) = value.OfInt(x - y)
+			r.At(in.A).SetInt(x - y)
 		case bytecode.MulInt:
 			x, y := r.At(in.B).Int(), r.At(in.C).Int()
 			if x != int64(int32(x)) || y != int64(int32(y)) {
 				goto slow
 			}
-			*r.At(in.A) = value.OfInt(x * y)
+			r.At(in.A).SetInt(x * y)
 		case bytecode.MulIntK:
 			x, y := r.At(in.B).Int(), in.K
 			if x != int64(int32(x)) || y != int64(int32(y)) {
 				goto slow
 			}
-			*r.At(in.A) = value.OfInt(x * y)
+			r.At(in.A).SetInt(x * y)
 		case bytecode.DivInt:
 			y := r.At(in.C).Int()
 			if y <= 0 {
 				goto slow
 			}
-			*r.At(in.A) = value.OfInt(r.At(in.B).Int() / y)
+			r.At(in.A).SetInt(r.At(in.B).Int() / y)
 		case bytecode.RemInt:
 			y := r.At(in.C).Int()
 			if y <= 0 {
 				goto slow
 			}
-			*r.At(in.A) = value.OfInt(r.At(in.B).Int() % y)
+			r.At(in.A).SetInt(r.At(in.B).Int() % y)
 		case bytecode.DivIntK:
-			*r.At(in.A) = value.OfInt(r.At(in.B).Int() / in.K)
+			r.At(in.A).SetInt(r.At(in.B).Int() / in.K)
 		case bytecode.RemIntK:
-			*r.At(in.A) = value.OfInt(r.At(in.B).Int() % in.K)
+			r.At(in.A).SetInt(r.At(in.B).Int() % in.K)
 		case bytecode.And:
-			*r.At(in.A) = value.OfInt(r.At(in.B).Int() & r.At(in.C).Int())
+			r.At(in.A).SetInt(r.At(in.B).Int() & r.At(in.C).Int())
 		case bytecode.Or:
-			*r.At(in.A) = value.OfInt(r.At(in.B).Int() | r.At(in.C).Int())
+			r.At(in.A).SetInt(r.At(in.B).Int() | r.At(in.C).Int())
 		case bytecode.Xor:
-			*r.At(in.A) = value.OfInt(r.At(in.B).Int() ^ r.At(in.C).Int())
+			r.At(in.A).SetInt(r.At(in.B).Int() ^ r.At(in.C).Int())
 
 		case bytecode.AddFloat:
-			*r.At(in.A) = value.OfFloat(r.At(in.B).Float() + r.At(in.C).Float())
+			r.At(in.A).SetFloat(r.At(in.B).Float() + r.At(in.C).Float())
 		case bytecode.SubFloat:
-			*r.At(in.A) = value.OfFloat(r.At(in.B).Float() - r.At(in.C).Float())
+			r.At(in.A).SetFloat(r.At(in.B).Float() - r.At(in.C).Float())
 		case bytecode.MulFloat:
-			*r.At(in.A) = value.OfFloat(r.At(in.B).Float() * r.At(in.C).Float())
+			r.At(in.A).SetFloat(r.At(in.B).Float() * r.At(in.C).Float())
 		case bytecode.DivFloat:
-			*r.At(in.A) = value.OfFloat(r.At(in.B).Float() / r.At(in.C).Float())
+			r.At(in.A).SetFloat(r.At(in.B).Float() / r.At(in.C).Float())
 		case bytecode.AddFloatK:
-			*r.At(in.A) = value.OfFloat(r.At(in.B).Float() + math.Float64frombits(uint64(in.K)))
+			r.At(in.A).SetFloat(r.At(in.B).Float() + math.Float64frombits(uint64(in.K)))
 		case bytecode.MulFloatK:
-			*r.At(in.A) = value.OfFloat(r.At(in.B).Float() * math.Float64frombits(uint64(in.K)))
+			r.At(in.A).SetFloat(r.At(in.B).Float() * math.Float64frombits(uint64(in.K)))
 		case bytecode.DivFloatK:
-			*r.At(in.A) = value.OfFloat(r.At(in.B).Float() / math.Float64frombits(uint64(in.K)))
+			r.At(in.A).SetFloat(r.At(in.B).Float() / math.Float64frombits(uint64(in.K)))
 		case bytecode.NegFloat:
-			*r.At(in.A) = value.OfFloat(-r.At(in.B).Float())
+			r.At(in.A).SetFloat(-r.At(in.B).Float())
 		case bytecode.IntToFloat:
 			if !r.At(in.B).IsInt() {
 				goto slow
 			}
-			*r.At(in.A) = value.OfFloat(float64(r.At(in.B).Int()))
+			r.At(in.A).SetFloat(float64(r.At(in.B).Int()))
 		case bytecode.CharCode:
-			*r.At(in.A) = value.OfInt(r.At(in.B).Int())
+			r.At(in.A).SetInt(r.At(in.B).Int())
 
 		case bytecode.Jump:
 			goto jump
@@ -179,7 +179,7 @@ resume:
 
 		case bytecode.RangeNext:
 			if n := r.At(in.A).Int(); n != r.At(in.A+1).Int() {
-				*r.At(in.A) = value.OfInt(n + r.At(in.A+2).Int())
+				r.At(in.A).SetInt(n + r.At(in.A+2).Int())
 				goto jump
 			}
 		case bytecode.EachNext:
@@ -189,7 +189,7 @@ resume:
 			}
 			if i := r.At(in.A + 1).Int(); uint64(i) < uint64(len(l.Items)) {
 				*r.At(in.A + 3) = l.Items[i]
-				*r.At(in.A + 1) = value.OfInt(i + 1)
+				r.At(in.A + 1).SetInt(i + 1)
 				goto jump
 			}
 
@@ -205,6 +205,14 @@ resume:
 			if r.At(in.A).IsNull() {
 				goto slow
 			}
+		case bytecode.New:
+			class := m.frames[m.depth].fn.Types[in.K].Class
+			size := int64(value.SlotSize * (len(class.Fields) + 1))
+			if m.Allocated+size > m.NextMeasure || m.Fuel < size {
+				goto slow
+			}
+			m.Allocated, m.Fuel = m.Allocated+size, m.Fuel-1-size>>4 // as builtin.Run.Alloc charges
+			*r.At(in.A) = value.NewObject(class, r.Span(in.B, in.C)...)
 		case bytecode.GetField:
 			field := r.At(in.B).Slot(value.Object, in.C)
 			if field == nil || !field.IsSet() {
@@ -259,9 +267,9 @@ resume:
 			if l == nil {
 				goto slow
 			}
-			*r.At(in.A) = value.OfInt(len(l.Items))
+			r.At(in.A).SetInt(int64(len(l.Items)))
 		case bytecode.Length:
-			*r.At(in.A) = value.OfInt(r.At(in.B).Length())
+			r.At(in.A).SetInt(int64(r.At(in.B).Length()))
 
 		case bytecode.Call:
 			callee = in.Fn
@@ -293,6 +301,11 @@ resume:
 			}
 			m.stack[base] = result
 			r = value.WindowAt(&m.stack[base-int(in.A)])
+		case bytecode.CallHost:
+			m.frames[m.depth].pc = in
+			m.Begin()
+			m.set(in.A, m.job.Host.Call(&m.Run, in.Fn.Host, r.Span(in.A+1, in.C), m.callSite()))
+			r = value.WindowAt(&m.stack[m.frames[m.depth].base])
 		case bytecode.Throw, bytecode.Escape, bytecode.Resume:
 			m.frames[m.depth].pc = in
 			if pending := m.raise(in, r); pending.IsSet() {

@@ -67,15 +67,11 @@ func (m *machine) compute(in *bytecode.Instr, r value.Window) value.Value {
 	switch in.Op {
 	case bytecode.New:
 		return m.New(fn.Types[in.K].Class, r.Span(in.B, in.C)...)
-	case bytecode.CallHost:
-		return m.job.Host.Call(&m.Run, in.Fn.Host, r.Span(in.A+1, in.C), m.callSite())
 	case bytecode.NewCell:
 		return m.New(cell, *r.At(in.A))
 	case bytecode.Closure:
 		m.Alloc(value.SlotSize * (int(in.C) + 1))
-		closure := value.NewClosure(in.Fn, int(in.C))
-		copy(closure.Captures(), r.Span(in.B, in.C))
-		return closure
+		return value.NewClosure(in.Fn, r.Span(in.B, in.C)...)
 	case bytecode.Template:
 		return m.template(r.Span(in.B, in.C))
 	case bytecode.NewList:

@@ -120,9 +120,7 @@ func (r *Run) Identity(v value.Value) uint32 { return v.Identity(&r.identities) 
 // New pays for and returns an instance of c with the given leading fields. It runs no constructor.
 func (r *Run) New(c *value.Class, fields ...value.Value) value.Value {
 	r.Alloc(value.SlotSize * (len(c.Fields) + 1))
-	object := value.NewObject(c)
-	copy(object.Fields(), fields)
-	return object
+	return value.NewObject(c, fields...)
 }
 
 // Thrown is a script exception on its way through Go code.

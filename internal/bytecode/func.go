@@ -109,7 +109,7 @@ type HostSite struct {
 }
 
 // Closure returns f as a value that captures nothing.
-func (f *Func) Closure() value.Value { return value.NewClosure(f, 0) }
+func (f *Func) Closure() value.Value { return value.NewClosure(f) }
 
 // Verify reports an instruction that could take the VM outside the function's registers or code.
 // The VM checks neither as it runs.

@@ -63,6 +63,20 @@ func OfInt[N int | int64](n N) Value { return Value{tag(Int), uint64(n)} }
 // OfFloat returns a Double.
 func OfFloat(f float64) Value { return Value{tag(Float), *(*uint64)(unsafe.Pointer(&f))} }
 
+// SetInt is *v = OfInt(n). A register mostly keeps its kind, and then no write barrier is needed.
+func (v *Value) SetInt(n int64) {
+	if v.n = uint64(n); v.p != tag(Int) {
+		v.p = tag(Int)
+	}
+}
+
+// SetFloat is *v = OfFloat(f).
+func (v *Value) SetFloat(f float64) {
+	if *(*float64)(unsafe.Pointer(&v.n)) = f; v.p != tag(Float) {
+		v.p = tag(Float)
+	}
+}
+
 // OfChar returns a Char.
 func OfChar(c rune) Value { return Value{tag(Char), uint64(c)} }
 
@@ -140,29 +154,40 @@ func OfNative(n NativeData) Value {
 
 func (v Value) box() *box { return (*box)(v.pointer(Native)) }
 
-func record(k Kind, header unsafe.Pointer, slots int) Value {
-	var first *Value
+func record(k Kind, header unsafe.Pointer, slots int, leading []Value) Value {
+	var all []Value
 	switch slots { // a fixed size takes the allocator's quicker path
 	case 1:
-		first = &new([2]Value)[0]
+		all = new([2]Value)[:]
 	case 2:
-		first = &new([3]Value)[0]
+		all = new([3]Value)[:]
 	case 3:
-		first = &new([4]Value)[0]
+		all = new([4]Value)[:]
+	case 4:
+		all = new([5]Value)[:]
+	case 5:
+		all = new([6]Value)[:]
+	case 6:
+		all = new([7]Value)[:]
 	default:
-		first = &make([]Value, slots+1)[0]
+		all = make([]Value, slots+1)
 	}
-	first.p = header
-	return Value{unsafe.Pointer(first), uint64(k)<<kindShift | uint64(slots)}
+	all[0].p = header
+	for i, v := range leading {
+		all[i+1] = v
+	}
+	return Value{unsafe.Pointer(&all[0]), uint64(k)<<kindShift | uint64(slots)}
 }
 
-// NewObject returns an instance of c with every field Unset.
-func NewObject(c *Class) Value { return record(Object, unsafe.Pointer(c), len(c.Fields)) }
+// NewObject returns an instance of c with the given leading fields. The rest are Unset.
+func NewObject(c *Class, fields ...Value) Value {
+	return record(Object, unsafe.Pointer(c), len(c.Fields), fields)
+}
 
-// NewClosure returns a function value with room for its captures. Code is always bytecode.Func,
+// NewClosure returns a function value. Code is always bytecode.Func,
 // which this package cannot name.
-func NewClosure[Code any](code *Code, captures int) Value {
-	return record(Func, unsafe.Pointer(code), captures)
+func NewClosure[Code any](code *Code, captures ...Value) Value {
+	return record(Func, unsafe.Pointer(code), len(captures), captures)
 }
 
 // CodeOf returns the code that v was given by [NewClosure].

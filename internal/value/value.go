@@ -36,10 +36,10 @@ func (k Kind) String() string { return kindNames[k] }
 
 // Sizes, in bytes, that memory is counted in.
 const (
-	SlotSize  = 16 // a Value
-	ListSize  = 64 // a ListData, without its items
+	SlotSize  = 16  // a Value
+	ListSize  = 64  // a ListData, without its items
 	TableSize = 112 // a Table, without its entries
-	EntrySize = 56 // an entry of a Table, with its share of the index
+	EntrySize = 56  // an entry of a Table, with its share of the index
 	// SharedText is the longest string that substrings may point into. Any string counts
 	// as at least this, so a substring never hides its parent.
 	SharedText = 32
