@@ -198,10 +198,10 @@ func TestConstraintsSeeWhatAToolIsSent(t *testing.T) {
 		},
 	}}, bindings.AutoImport())
 	require.NoError(t, err)
-	_, err = autolang.Run(`Bank.pay(PayTo("NL1"), listOf(BigDecimal("2.50"), 1))
-		runCatching { Bank.pay(PayTo("GB1"), 1..2) }
-		runCatching { Bank.pay(PayTo("NL2"), 1..3) }
-		Bank.pay(meta = listOf(1))`, []*bindings.Library{lib},
+	_, err = autolang.Run(`bank.pay(to = To("NL1"), meta = listOf(BigDecimal("2.50"), 1))
+		runCatching { bank.pay(to = To("GB1"), meta = 1..2) }
+		runCatching { bank.pay(to = To("NL2"), meta = 1..3) }
+		bank.pay(meta = listOf(1))`, []*bindings.Library{lib},
 		underRules(policy.Rule{Allow: "bank/*", Where: policy.Where{"to.iban": policy.Prefix("NL"), "meta.*": policy.Less(3)}}))
 	assert.ErrorIs(t, err, autolang.ErrDenied)
 	assert.Equal(t, []string{`{"meta":[2.50,1],"to":{"iban":"NL1"}}`}, sent)

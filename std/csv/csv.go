@@ -22,12 +22,13 @@ object Csv {
     /** Every row that is not blank, the header too. All must be equally long. */
     @native("parse") fun parse(text: String, separator: String? = null): List<List<String>>
 
-    /** The rows after the header, each keyed by the header's names. */
+    /** The rows after the header, each keyed by the header's names, with spaces trimmed. */
     fun records(text: String, separator: String? = null): List<Map<String, String>> {
         val rows = parse(text, separator)
         val header = rows.firstOrNull()?.map { it.trim() } ?: return emptyList()
-        require(header.toSet().size == header.size) { "the header repeats a name, so use Csv.parse: $header" }
-        return rows.drop(1).map { header.zip(it).toMap() }
+        val used = header.indices.filter { i -> rows.any { it[i].isNotBlank() } }
+        require(used.map { header[it] }.toSet().size == used.size) { "the first row repeats a name or is a title, so use Csv.parse: $header" }
+        return rows.drop(1).map { row -> used.associate { header[it] to row[it].trim() } }
     }
 
     /** Cells are text, numbers, Booleans or null. Text that a spreadsheet would run as a formula gets a ' before it. */
@@ -132,7 +133,7 @@ func defuse(cell string, separator rune) string {
 		if end < 0 {
 			end = len(cell)
 		}
-		if isFormula(cell[:end]) {
+		if isFormula(cell[:end], end == len(cell)) {
 			safe.WriteByte('\'')
 		}
 		if end == len(cell) {
@@ -143,9 +144,10 @@ func defuse(cell string, separator rune) string {
 	}
 }
 
-func isFormula(text string) bool {
+// isFormula lets a negative number pass only if nothing follows it in the cell.
+func isFormula(text string, last bool) bool {
 	text = strings.TrimLeftFunc(text, func(c rune) bool { return c == '"' || unicode.IsSpace(c) || !unicode.IsGraphic(c) })
 	first, size := utf8.DecodeRuneInString(text)
-	isNumber := first == '-' && len(text) > size && strings.Trim(text[size:], "0123456789.") == ""
+	isNumber := last && first == '-' && len(text) > size && strings.Trim(text[size:], "0123456789.") == ""
 	return strings.ContainsRune("=+-@＝＋－＠", first) && !isNumber
 }

@@ -25,7 +25,7 @@ func Example() {
 }
 
 func TestReading(t *testing.T) {
-	for _, text := range []string{"b,a\n1,\"é,2\"\n", "\uFEFF\"b\",a\r\n\r\n1,\"é,2\"\r\n,\r\n", "b,a\r1,\"é,2\""} {
+	for _, text := range []string{"b,a\n1,\"é,2\"\n", "\uFEFF\"b\",a\r\n\r\n1,\"é,2\"\r\n,\r\n", "b, a,,\n 1,\"é,2\",,", "b,a\r1,\"é,2\""} {
 		got, err := run("Csv.records(text).toString()", text)
 		require.NoError(t, err)
 		assert.Equal(t, "[{b=1, a=é,2}]", got)
@@ -39,6 +39,7 @@ func TestReading(t *testing.T) {
 func TestTextNeverBecomesAFormula(t *testing.T) {
 	for text, want := range map[string]string{
 		"+1+1": "'+1+1", "@A1": "'@A1", "-1-1": "'-1-1", " =1": "' =1", "\t=1": "\t'=1", "a;=1": "a;'=1", "＝1": "'＝1", "-1.5": "-1.5", "a=b": "a=b",
+		"-1\n*A1": "'-1\n*A1",
 	} {
 		got, err := run("Csv.parse(Csv.format(listOf(listOf(text))), \",\")[0][0]", text)
 		require.NoError(t, err)
