@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"strings"
 	"testing"
 
@@ -159,4 +160,15 @@ func TestRunsAreCappedAndAStoppedOneKeepsItsOutput(t *testing.T) {
 	}
 	assert.False(t, decoded[bool](t, post(p, "stop", request{Run: "0"})))
 	assert.Equal(t, 200, post(p, "run", request{Run: "one more"}).Code)
+}
+
+func TestTheManualQuotesTheExample(t *testing.T) {
+	manual, err := os.ReadFile("../docs/playground.md")
+	require.NoError(t, err)
+	example, err := os.ReadFile("example_test.go")
+	require.NoError(t, err)
+	_, code, found := strings.Cut(string(manual), "```go\n")
+	require.True(t, found)
+	code, _, _ = strings.Cut(code, "```")
+	assert.Contains(t, strings.ReplaceAll(string(example), "\n\t", "\n"), code)
 }

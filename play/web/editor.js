@@ -19,7 +19,10 @@ export const editor = ace.edit("editor", {
   enableKeyboardAccessibility: true,
 });
 editor.renderer.setScrollMargin(12, 12, 0, 0);
-editor.commands.removeCommands(["showSettingsMenu", "goToNextError", "goToPreviousError", "openCommandPalette"]); // they load files that we leave out
+// These would load parts of Ace that the binary leaves out.
+for (const name of ["find", "replace", "gotoline", "modeSelect", "showSettingsMenu", "goToNextError", "goToPreviousError", "openCommandPalette"]) {
+  editor.commands.removeCommand(name);
+}
 
 const dark = matchMedia("(prefers-color-scheme: dark)");
 const followScheme = () => editor.setTheme(dark.matches ? "ace/theme/github_dark" : "ace/theme/github_light_default");

@@ -68,13 +68,22 @@ function callItem(call) {
   return element("li", "", what, element("span", "note", `${call.library}, line ${call.line}`));
 }
 
+/**
+ * A quoted line and its carets must not wrap, or they would no longer line up.
+ * @param {string} error
+ */
+function errorText(error) {
+  const parts = error.split(/^(.*\n *\^+$\n?)/m);
+  return element("pre", "", ...parts.map((part, i) => (i % 2 ? element("span", "excerpt", part) : part)));
+}
+
 /** @param {Ran} ran */
 function showOutput(ran) {
   const parts = [
     ran.output && element("pre", "", ran.output),
     ran.truncated && element("p", "note", "The output was cut at its limit."),
     ran.value && element("div", "card", element("h2", "", "Value"), element("pre", "", ran.value)),
-    ran.error && element("div", "card error", element("h2", "", ran.outcome), element("pre", "", ran.error)),
+    ran.error && element("div", "card error", element("h2", "", ran.outcome), errorText(ran.error)),
   ].filter((part) => part instanceof Node);
   fill("output", ...(parts.length ? parts : [element("p", "note", "The script printed nothing.")]));
 }
