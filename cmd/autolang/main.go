@@ -54,6 +54,7 @@ func execute(args []string, c *console) int {
 	answered := false // by --help or --version
 	parser := kong.Must(new(commands),
 		kong.Name("autolang"), kong.Description("Runs a model's script, checked first and under limits."),
+		kong.WithHyphenPrefixedParameters(true), // for --max-ops -1
 		kong.Vars{"version": "autolang " + version()}, kong.Writers(c.out, c.err), kong.Exit(func(int) { answered = true }))
 	parsed, err := parser.Parse(args)
 	if answered {

@@ -8,13 +8,13 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/autolang/autolang"
 	"github.com/autolang/autolang/play"
 )
 
 type playCommand struct {
 	grantFlags `embed:""`
 	limitFlags `embed:""`
+	auditFlags `embed:""`
 	Port       uint16 `placeholder:"N" help:"The port to listen on, at 127.0.0.1 (default: any that is free)."`
 }
 
@@ -23,8 +23,11 @@ func (cmd *playCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	limits := autolang.Limits{Ops: cmd.MaxOps, Memory: cmd.MaxMemory, Timeout: cmd.Timeout}
-	playground, err := play.New(play.Config{Libraries: libs, Limits: limits, Options: opts})
+	audit, err := cmd.audit(c)
+	if err != nil {
+		return err
+	}
+	playground, err := play.New(play.Config{Libraries: libs, Limits: cmd.limits(), Options: append(opts, audit)})
 	if err != nil {
 		return err
 	}

@@ -17,9 +17,24 @@ type limitFlags struct {
 	Timeout   time.Duration `placeholder:"30s" help:"How long the run may take."`
 }
 
-func (f *limitFlags) option() autolang.Option {
-	return autolang.WithLimits(autolang.Limits{Ops: f.MaxOps, Memory: f.MaxMemory, Timeout: f.Timeout})
+// Validate is called by the parser, so that a mistake is named by its flag and not by its field of Limits.
+func (f *limitFlags) Validate() error {
+	switch {
+	case f.MaxOps < autolang.Unlimited:
+		return errors.New("--max-ops must be positive, or -1 for no limit")
+	case f.MaxMemory < autolang.Unlimited:
+		return errors.New("--max-memory must be positive, or -1 for no limit")
+	case f.Timeout < autolang.Unlimited:
+		return errors.New("--timeout must be positive, or -1ns for no limit")
+	}
+	return nil
 }
+
+func (f *limitFlags) limits() autolang.Limits {
+	return autolang.Limits{Ops: f.MaxOps, Memory: f.MaxMemory, Timeout: f.Timeout}
+}
+
+func (f *limitFlags) option() autolang.Option { return autolang.WithLimits(f.limits()) }
 
 type runCommand struct {
 	scriptFlags `embed:""`
