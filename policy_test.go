@@ -201,7 +201,7 @@ func TestConstraintsSeeWhatAToolIsSent(t *testing.T) {
 	_, err = autolang.Run(`bank.pay(to = To("NL1"), meta = listOf(BigDecimal("2.50"), 1))
 		runCatching { bank.pay(to = To("GB1"), meta = 1..2) }
 		runCatching { bank.pay(to = To("NL2"), meta = 1..3) }
-		bank.pay(meta = listOf(1))`, []*bindings.Library{lib},
+		for (to in listOf(null)) bank.pay(to = to, meta = listOf(1))`, []*bindings.Library{lib},
 		underRules(policy.Rule{Allow: "bank/*", Where: policy.Where{"to.iban": policy.Prefix("NL"), "meta.*": policy.Less(3)}}))
 	assert.ErrorIs(t, err, autolang.ErrDenied)
 	assert.Equal(t, []string{`{"meta":[2.50,1],"to":{"iban":"NL1"}}`}, sent)

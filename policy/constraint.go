@@ -76,6 +76,12 @@ func OneOf[S Scalar](list ...S) Constraint {
 		c.fault = "the list of values is empty"
 	}
 	c.text, c.test = "in ["+strings.Join(texts, ", ")+"]", func(v any) (bool, bool) { return among(v, wanted) }
+	if names, areText := any(slices.Clone(list)).([]string); areText {
+		c.test = func(v any) (bool, bool) {
+			s, sure := v.(string)
+			return slices.Contains(names, s), sure
+		}
+	}
 	return c
 }
 

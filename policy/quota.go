@@ -29,14 +29,15 @@ func (l *Ledger) Charge(d *Decision, args []any) {
 	if len(d.quotas) == 0 {
 		return
 	}
-	if full, why := l.charge(d.quotas, args); full != nil {
+	l.mu.Lock()
+	full, why := l.charge(d.quotas, args)
+	l.mu.Unlock()
+	if full != nil {
 		*d = full.refuse(why)
 	}
 }
 
 func (l *Ledger) charge(quotas []*boundRule, args []any) (full *boundRule, why string) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
 	var room [4]*account
 	accounts, rated := room[:0], false
 	for _, r := range quotas {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"math"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -102,10 +103,26 @@ func (t target) float(f float64) any {
 	return f
 }
 
+// arguments overwrites the view of an earlier call. Boxing is most of the cost, so it keeps a string that has not changed.
+func (w *viewer) arguments(earlier []any, args []value.Value, targets []target) []any {
+	seen := slices.Grow(earlier[:0], len(args))[:len(args)]
+	for i, arg := range args {
+		if text, isText := seen[i].(string); isText && arg.Kind() == value.String && text == arg.Str() {
+			w.payForText(text)
+		} else {
+			seen[i] = w.view(arg, targets[i])
+		}
+	}
+	return seen
+}
+
+// payForText pays for a scalar, whose text a constraint may search.
+func (w *viewer) payForText(text string) { w.Work(2 + len(text)>>4) }
+
 func (w *viewer) view(v value.Value, t target) any {
 	if data, ok := t.scalar(v); ok {
 		text, _ := data.(string)
-		w.Work(2 + len(text)>>4) // a constraint may search it
+		w.payForText(text)
 		return data
 	}
 	return w.nested(v, t)

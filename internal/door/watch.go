@@ -15,6 +15,7 @@ type Watch struct {
 	refused int                         // calls that count towards the limit, but were not made
 	others  map[*bytecode.Host]*guarded // those that rules has no entry for
 	last    *guarded                    // a loop tends to call one function
+	seen    []any                       // the last call's arguments
 	auditor
 }
 
@@ -59,9 +60,8 @@ func (d *door) watchedCall(r *builtin.Run, fn *bytecode.Host, args []value.Value
 	if r.Work(callCost + watchCost); index+w.refused >= d.MaxCalls {
 		panic(d.tooManyCalls())
 	}
-	var room [4]any
 	var decision policy.Decision
-	seen := d.decide(r, g, args, room[:0], entry, &decision)
+	seen := d.decide(r, g, args, entry, &decision)
 	d.enforce(r, g, &decision, entry)
 	var call bytecode.HostCall
 	if fn.Direct == nil {
@@ -69,6 +69,9 @@ func (d *door) watchedCall(r *builtin.Run, fn *bytecode.Host, args []value.Value
 	}
 	w.ledger.Charge(&decision, seen)
 	d.enforce(r, g, &decision, entry)
+	if call != nil {
+		clear(seen) // a large copy must not outlive the call that paid for it
+	}
 	entry.start()
 	d.enter(r, fn, args, at, index)
 	entry.entered()
@@ -89,13 +92,12 @@ func (d *door) watchedCall(r *builtin.Run, fn *bytecode.Host, args []value.Value
 	return directAnswer(r, answer)
 }
 
-// decide appends the arguments to seen if anyone needs them, and asks the policy.
-func (d *door) decide(r *builtin.Run, g *guarded, args []value.Value, seen []any, entry *attempt, decision *policy.Decision) []any {
+// decide asks the policy. It returns the view of the arguments, if anyone needs one.
+func (d *door) decide(r *builtin.Run, g *guarded, args []value.Value, entry *attempt, decision *policy.Decision) (seen []any) {
 	if entry != nil || g.guard.ReadsArgs() {
 		w := viewer{Run: r}
-		for i, arg := range args {
-			seen = append(seen, w.view(arg, g.targets[i]))
-		}
+		seen = w.arguments(d.Watch.seen, args, g.targets)
+		d.Watch.seen = seen
 		if w.unstable != "" {
 			*decision = policy.Decision{Effect: policy.Deny, Reason: "its arguments cannot be checked, as the host might read a " + w.unstable +
 				" in them differently; pass text, numbers, lists, or maps with text keys"}
