@@ -36,6 +36,7 @@ type Program struct {
 	code     *build.Program
 	defaults settings
 	inputs   inputs
+	session  *Session // that it is a script of, if any
 
 	libraries []*build.Library
 	rules     *door.Rules // of the default policy
@@ -48,9 +49,16 @@ func Compile(script string, libs []*bindings.Library, opts ...Option) (*Program,
 	if err := p.defaults.apply(opts); err != nil {
 		return nil, err
 	}
+	if err := p.compile(script, libs); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+func (p *Program) compile(script string, libs []*bindings.Library) error {
 	source := &diag.Source{Name: p.defaults.name, Text: script}
 	if limit := p.defaults.limits.Source; len(script) > limit {
-		return nil, tooLong(source, limit)
+		return tooLong(source, limit)
 	}
 	libraries := make([]*build.Library, len(libs))
 	for i, lib := range libs {
@@ -58,21 +66,25 @@ func Compile(script string, libs []*bindings.Library, opts ...Option) (*Program,
 	}
 	libraries, err := p.inputs.declare(p.defaults.inputs, libraries)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	code, mistakes, err := build.Compile(build.Script{Source: source, Libraries: libraries, Plain: p.defaults.plain})
+	job := build.Script{Source: source, Libraries: libraries, Plain: p.defaults.plain}
+	if p.session != nil {
+		job.Session, job.Earlier = true, p.session.latest
+	}
+	code, mistakes, err := build.Compile(job)
 	if err != nil {
-		return nil, fmt.Errorf("autolang: %w", err)
+		return fmt.Errorf("autolang: %w", err)
 	}
 	if len(mistakes) > 0 {
-		return nil, newCompileError(source, mistakes)
+		return newCompileError(source, mistakes)
 	}
 	p.code, p.libraries = code, libraries
 	if p.rules, err = p.preflight(p.defaults.policy); err != nil {
-		return nil, err
+		return err
 	}
 	p.inputs.plan(code)
-	return p, nil
+	return nil
 }
 
 // Run runs the program. The result is never nil; after a failure it holds what was printed and
@@ -93,7 +105,13 @@ func (p *Program) Run(ctx context.Context, opts ...Option) (*Result, error) {
 	}
 	start, config := time.Now(), s.config()
 	config.GiveInputs, config.Watch = give, door.NewWatch(rules, s.audits, p.code.Source.Text)
+	if p.session != nil {
+		config.State = &p.session.state
+	}
 	outcome := door.Run(ctx, p.code, config)
+	if p.session != nil {
+		p.session.running = outcome.Running
+	}
 	result := newResult(outcome, time.Since(start))
 	if outcome.Failure != nil {
 		return result, newRuntimeError(outcome.Failure, result, p.code.Source)

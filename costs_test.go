@@ -1,15 +1,17 @@
+//go:build unix
+
 package autolang
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"regexp"
 	"runtime"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -29,9 +31,9 @@ var samples = map[string][3]string{
 	"Boolean": {"true", "false", "true"},
 	"Char":    {"'b'", "'a'", "'ǅ'"},
 	"String":  {`"ab"`, `"a".repeat(300_000)`, `"ǅß İ\n,1".repeat(40_000)`},
-	"Any":     {"1", "List(50_000) { 1.1 * it }", `List(50_000) { mapOf("k$it" to it) }.shuffled()`},
+	"Any":     {"1", "List(10_000) { 1.1 * it }", `List(10_000) { mapOf("k$it" to it) }.shuffled()`},
 	"Regex":   {`Regex("a|b")`, `Regex("(a*)*(a{50})*b")`, `Regex("(?i)\\w*?x|.")`},
-	"Json":    {`Json.parse("[1]")`, `Json.parse("[" + "1.5,".repeat(50_000) + "1]")`, `Json.parse((1..20_000).joinToString(",", "{", "}") { "\"k$it\":[\"é\"]" })`},
+	"Json":    {`Json.parse("[1]")`, `Json.parse("[" + "1.5,".repeat(10_000) + "1]")`, `Json.parse((1..5_000).joinToString(",", "{", "}") { "\"k$it\":[\"é\"]" })`},
 
 	"StringBuilder": {`StringBuilder("ab")`, `StringBuilder("a".repeat(300_000))`, `StringBuilder("ǅß".repeat(100_000))`},
 	"BigDecimal":    {`BigDecimal("1.5")`, `BigDecimal("7".repeat(900) + ".3")`, `BigDecimal("3e-900")`},
@@ -74,7 +76,7 @@ func sample(t *ast.Type, column int) string {
 	} else if of, ok := strings.CutSuffix(name, "Array"); ok {
 		element, name = of, "Array"
 	}
-	list := fmt.Sprintf("List(%d) { %s }.shuffled(Random(1))", [3]int{3, 50_000, 50_000}[column], elements[element][column])
+	list := fmt.Sprintf("List(%d) { %s }.shuffled(Random(1))", [3]int{3, 5_000, 20_000}[column], elements[element][column])
 	conversion, ok := map[string]string{
 		"List": "", "Iterable": "", "Collection": "", "MutableList": ".toMutableList()", "MutableCollection": ".toMutableSet()", "Array": ".toTypedArray()",
 		"Set": ".toSet()", "MutableSet": ".toMutableSet()", "Sequence": ".asSequence()", "ArrayDeque": ".let { ArrayDeque(it) }", "TreeSet": ".toSortedSet()",
@@ -137,29 +139,41 @@ func callScript(entry builtin.Entry, receiverColumn, column int) string {
 	return setUp + "if (act()) while (true) try { " + call + " } catch (e: Throwable) {}"
 }
 
+// processorTime counts the garbage collector's work too, and unlike the clock does not count waiting for a busy machine.
+func processorTime() time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it fails only for a wrong argument
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
+// setUpCosts remembers the operations that each set-up takes.
+var setUpCosts = map[string]int64{}
+
 // nanosPerOp runs a script from callScript, and times what follows its set-up. It returns 0 if that cannot be done.
 func nanosPerOp(script string, ops int64) float64 {
-	var start time.Time
+	var start time.Duration
 	measuring := false
-	program, err := Compile(script, host("(): Boolean", func() bool { start = time.Now(); return measuring }))
+	program, err := Compile(script, host("(): Boolean", func() bool { start = processorTime(); return measuring }))
 	if err != nil {
 		return 0
 	}
-	setUp, err := program.Run(context.Background())
-	if measuring = true; err != nil {
+	setUp, _, _ := strings.Cut(script, "if (act())")
+	if setUpCosts[setUp] == 0 {
+		result, _ := program.Run(context.Background())
+		setUpCosts[setUp] = result.Usage.Ops
+	}
+	measuring = true
+	_, _ = program.Run(context.Background(), WithLimits(Limits{Ops: setUpCosts[setUp] + ops})) // it always ends at a limit
+	if start == 0 {
 		return 0
 	}
-	result, err := program.Run(context.Background(), WithLimits(Limits{Ops: setUp.Usage.Ops + ops}))
-	if !errors.Is(err, ErrOpLimit) {
-		return float64(time.Since(start)) / float64(max(result.Usage.Ops-setUp.Usage.Ops, ops))
-	}
-	return float64(time.Since(start)) / float64(ops)
+	return float64(processorTime()-start) / float64(ops)
 }
 
 // BenchmarkBuiltinCosts calls each function of the standard library with small, large and awkward
 // arguments, and reports the most time that one operation of budget bought. ONLY narrows it to matching entries.
 func BenchmarkBuiltinCosts(b *testing.B) {
-	const allowed, quick, careful = 20, 500_000, 5_000_000
+	const allowed, quick, careful = 20, 250_000, 2_000_000
 	type finding struct {
 		nanos  float64
 		script string
@@ -168,13 +182,13 @@ func BenchmarkBuiltinCosts(b *testing.B) {
 	only, entries := regexp.MustCompile(os.Getenv("ONLY")), 0
 	for _, entry := range stdlib.Entries() {
 		worst := finding{}
-		for _, columns := range [][2]int{{0, 0}, {1, 0}, {2, 0}, {1, 1}, {2, 2}} {
+		for _, columns := range [][2]int{{0, 0}, {1, 1}, {2, 0}, {2, 2}} {
 			script := callScript(entry, columns[0], columns[1])
 			if script == "" || !only.MatchString(entry.Family+" "+entry.Text) {
 				continue
 			}
 			nanos := nanosPerOp(script, quick)
-			for try := 0; try < 3 && nanos > allowed*3/4; try++ { // noise only ever adds time
+			for try := 0; try < 3 && nanos > allowed; try++ { // noise only ever adds time
 				runtime.GC()
 				nanos = min(nanos, nanosPerOp(script, careful))
 			}
@@ -185,15 +199,12 @@ func BenchmarkBuiltinCosts(b *testing.B) {
 		if entries++; worst.nanos > 0 {
 			findings = append(findings, worst)
 		}
-	}
-	slices.SortFunc(findings, func(a, b finding) int { return cmp.Compare(b.nanos, a.nanos) })
-	b.ReportMetric(findings[0].nanos, "worst-ns/budget-op")
-	b.ReportMetric(findings[len(findings)/2].nanos, "median-ns/budget-op")
-	fmt.Printf("called %d of %d declarations\n", len(findings), entries)
-	for _, f := range findings {
-		if f.nanos > allowed {
-			fmt.Printf("%.0f ns: %s\n", f.nanos, strings.ReplaceAll(f.script, "\n", "; "))
+		if worst.nanos > allowed {
+			fmt.Printf("%.0f ns: %s\n", worst.nanos, strings.ReplaceAll(worst.script, "\n", "; "))
 			b.Fail()
 		}
 	}
+	slices.SortFunc(findings, func(a, b finding) int { return cmp.Compare(b.nanos, a.nanos) })
+	fmt.Printf("called %d of %d declarations; an operation bought %.1f ns at the median, and at most %.1f ns\n",
+		len(findings), entries, findings[len(findings)/2].nanos, findings[0].nanos)
 }

@@ -29,6 +29,7 @@ type Tool struct {
 	libs    []*bindings.Library
 	opts    []autolang.Option
 	catalog catalog
+	session *autolang.Session
 }
 
 // New returns a tool whose scripts can import libs. The options apply to every run.
@@ -91,8 +92,24 @@ func (t *Tool) Call(ctx context.Context, arguments string, opts ...autolang.Opti
 	case request.Script == "":
 		return refusal(errors.New(`the arguments have no "script"`))
 	}
-	result, err := autolang.RunContext(ctx, request.Script, t.libs, slices.Concat(t.opts, opts)...)
+	result, err := t.run(ctx, request.Script, opts)
 	return Reply{Text: replyText(result, err), Err: err, Result: result}
+}
+
+func (t *Tool) run(ctx context.Context, script string, opts []autolang.Option) (*autolang.Result, error) {
+	if t.session != nil {
+		return t.session.Run(ctx, script, opts...)
+	}
+	return autolang.RunContext(ctx, script, t.libs, slices.Concat(t.opts, opts)...)
+}
+
+// InSession returns a copy of the tool whose scripts share one new [autolang.Session], and whose
+// description says so. Make one for each conversation.
+func (t *Tool) InSession() *Tool {
+	with := *t
+	with.session = autolang.NewSession(t.libs, t.opts...)
+	with.Description = strings.Replace(t.Description, nothingIsKept, allIsKept, 1)
+	return &with
 }
 
 func refusal(err error) Reply { return Reply{Text: cut("error: "+err.Error(), maxReply), Err: err} }

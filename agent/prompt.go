@@ -14,8 +14,12 @@ const primer = `Runs a Kotlin script and replies with what it prints and the val
 - Json is a dynamic value: j["a"][0].asString(), asInt(), asDouble(), asBoolean(), asList(), keys(), decode<MyClass>(). Print a sample if you do not know its shape.
 - A failed call throws HostException, which you may catch.
 - The script is type-checked first; if that fails, nothing has run. After a later error the reply lists the calls already made, so do not repeat those that changed something.
-- Nothing is kept from one script to the next.
-`
+` + nothingIsKept
+
+const (
+	nothingIsKept = "- Nothing is kept from one script to the next.\n"
+	allIsKept     = "- Top-level variables, functions, classes and imports are kept for your next script, so fetch data once.\n"
+)
 
 const lookupNote = `
 There are too many functions to list. Before you write a script, use this tool with "search" to find them by keyword, and with "describe" for their exact declarations. The libraries:

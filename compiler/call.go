@@ -46,6 +46,8 @@ func (f *function) noteHostCall(e *ir.Call) {
 	for i, arg := range e.Args {
 		if c, ok := arg.(*ir.Const); ok {
 			site.Args[i] = c.Value
+		} else if v, ok := arg.(*ir.Var); ok && v.IsEntry {
+			site.Args[i] = value.OfString(v.Name)
 		}
 	}
 	f.out.HostSites = append(f.out.HostSites, site)

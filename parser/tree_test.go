@@ -86,6 +86,9 @@ var required = strings.Fields(`Assign.Target Assign.Value For.Over For.Body Whil
 func inspect(v reflect.Value, size int, flaw func(string)) (depth int) {
 	switch v.Kind() {
 	case reflect.Interface:
+		if _, isMemory := v.Interface().(interface{ Recycle() }); isMemory {
+			return 0
+		}
 		return inspect(v.Elem(), size, flaw)
 	case reflect.Pointer:
 		return 1 + inspect(v.Elem(), size, flaw)

@@ -149,7 +149,7 @@ func (c *checker) resolveMembers(k *class) {
 	c.within(context{scope: k.inside}, func() {
 		c.at = k.decl.Name.Span
 		k.inheritRuntime()
-		c.spend(len(k.runtime.Fields))
+		c.spend(6 * len(k.runtime.Fields))
 		if k.env != nil {
 			k.envSlot = k.addField(value.Field{Name: "(captures)", Hidden: true})
 		}

@@ -245,7 +245,7 @@ func (c *checker) declareInstances(k *class) {
 		}
 		fields := []ir.Expr{constant(value.OfString(entry.Name.Text)), constant(value.OfInt(ordinal))}
 		v := c.singleton(k, entry.Name, of, fields, args)
-		v.entry = true
+		v.entry, v.storage.IsEntry = true, true
 		k.entries = append(k.entries, v)
 		c.enterVariable(c.enter(&k.statics, v.name), v, entry.Name)
 	}

@@ -1,6 +1,8 @@
 package types
 
 import (
+	"strings"
+
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/ir"
@@ -269,9 +271,9 @@ func (c *checker) lookupTop(name ast.Name, wanted func(*named) bool) (found *nam
 		}
 		if found == nil {
 			found = n
-			return imported
+			return imported && !strings.HasPrefix(from.name, "(") // inputs hide earlier inputs, and imports
 		}
-		c.ambiguous(name, found.module(), from)
+		c.ambiguous(name, from, found.module())
 		return false
 	})
 	return found
@@ -356,9 +358,11 @@ func (c *checker) checkAccess(a *access, name ast.Name) {
 // local returns the storage of a local or top-level variable, and notes that it is captured if it is.
 func (c *checker) local(v *variable, where ast.Node) *ir.Var {
 	switch {
+	case v.topLevel && !c.body.isMain:
+		if v.storage.Captured = true; v.storage.Global == nil {
+			v.storage.Global = c.newGlobal(v.name)
+		}
 	case v.body == c.body || v.storage.Global != nil:
-	case v.topLevel:
-		v.storage.Global = c.newGlobal(v.name)
 	case c.reaches(v):
 		v.storage.Captured = true
 	default:

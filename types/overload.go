@@ -403,7 +403,7 @@ func (c *checker) choose(site *callSite, attempts []attempt) *attempt {
 	chosen := c.mostSpecific(site, best)
 	for _, other := range best {
 		if theirs, mine := other.fn.scope.file.module, chosen.fn.scope.file.module; theirs != mine && other.fn.class == chosen.fn.class && theirs.name != "" && mine.name != "" {
-			c.ambiguous(site.name, mine, theirs)
+			c.ambiguous(site.name, theirs, mine)
 		}
 	}
 	return chosen

@@ -72,6 +72,9 @@ func (c *checker) fits(from, to *typ) bool {
 		c.widened += 2 * int(max(from.prim, to.prim)-to.prim) // a Long fits an Int less well than the reverse
 		return true
 	}
+	if max(from.size, to.size) == 2*maxTypeSize {
+		c.giveUp("a type keeps growing as it is compared here")
+	}
 	c.descend()
 	fits := c.fitsNonNull(from, to) || from.also != nil && c.fits(from.also, to)
 	c.depth--

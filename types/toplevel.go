@@ -29,7 +29,7 @@ func (c *checker) imports(f *ast.File) {
 
 func (c *checker) use(m *Module) {
 	if !slices.Contains(c.module.imports, m) {
-		c.module.imports = append(c.module.imports, m)
+		c.module.imports = slices.Insert(c.module.imports, 0, m)
 	}
 }
 

@@ -163,7 +163,7 @@ func (c *checker) substitute(t *typ, find func(*typeParam) *typ) *typ {
 		return found
 	}
 	args := c.mem.typeLists.Take(len(t.args))
-	c.work -= len(args) // the next spend notices if that was too much
+	c.spend(4 + 4*len(args))
 	for i, arg := range t.args {
 		args[i] = c.substitute(arg, find)
 	}

@@ -62,7 +62,7 @@ func (m *machine) Call(fn value.Value, args ...value.Value) value.Value {
 
 // reenter is the one way from Go back into the script. It runs the frames that begin pushes.
 func (m *machine) reenter(begin func()) (pending value.Value) {
-	const reentryCost = 3
+	const reentryCost = 6
 	if m.Work(reentryCost); m.reentries == maxReentries {
 		m.tooDeep("the script passed the limit of %d calls inside one another through built-in functions", maxReentries)
 	}
@@ -83,6 +83,8 @@ func (m *machine) reenter(begin func()) (pending value.Value) {
 // rethrow sends on, through Go code, what ended a reentry.
 func (m *machine) rethrow(pending value.Value) {
 	if pending.IsSet() {
+		const panicCost = 150
+		m.Work(panicCost)
 		panic(builtin.Thrown{Exception: pending})
 	}
 }

@@ -36,7 +36,7 @@ func Execute(job *run.Job) (run.Usage, *run.Failure) {
 		job.Finish(&m.Run, result)
 	})
 	usage := m.usage()
-	m.state.Held, m.state.Identities = job.Limits.Memory-(m.NextMeasure-m.Allocated), m.Identities()
+	m.state.Held, m.state.Identities = job.Limits.Memory-max(m.NextMeasure-m.Allocated, 0), m.Identities()
 	return usage, failure
 }
 

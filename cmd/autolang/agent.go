@@ -37,6 +37,7 @@ type mcpCommand struct {
 	grantFlags `embed:""`
 	limitFlags `embed:""`
 	auditFlags `embed:""`
+	Session    bool `help:"Keep each script's variables, functions and classes for the next."`
 }
 
 func (cmd *mcpCommand) Run(c *console) error {
@@ -47,6 +48,9 @@ func (cmd *mcpCommand) Run(c *console) error {
 	tool, err := cmd.tool(c, cmd.option(), audit)
 	if err != nil {
 		return err
+	}
+	if cmd.Session {
+		tool = tool.InSession()
 	}
 	in, closable := c.in.(io.ReadCloser)
 	if !closable {

@@ -93,3 +93,6 @@ func Compile(s Script) (program *Program, mistakes diag.List, err error) {
 	}
 	return program, nil, nil
 }
+
+// Settle tidies a session's slots after p, one of its scripts, has run.
+func (p *Program) Settle(slots []value.Value) { p.module.Settle(slots) }

@@ -59,7 +59,7 @@ func (a Args) List(i int) *value.ListData { return a.Values[i].List() }
 func (a Args) Table(i int) *value.Table { return a.Values[i].Table() }
 
 // Cost is time, in operations of at most 20 ns, and memory. Allocating the bytes also costs time,
-// which the meter adds: an operation for each 16.
+// which the meter adds: an operation for each 16, or two in a large block.
 type Cost struct{ Ops, Bytes int64 }
 
 // MaxCost is where costs saturate, far enough from overflow that they can be added.

@@ -92,6 +92,10 @@ func (r *Run) Pay(c Cost) {
 	if r.Allocated += c.Bytes; r.Allocated > r.NextMeasure {
 		r.Measure()
 	}
+	const large = 32 << 10 // Go takes these from the heap one by one, and they soon start a collection
+	if c.Bytes > large {
+		c.Ops += c.Bytes >> 4
+	}
 	if r.Fuel -= c.Ops + c.Bytes>>4; r.Fuel < 0 {
 		r.Refuel()
 	}

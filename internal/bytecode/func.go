@@ -105,7 +105,7 @@ type Host struct {
 type HostSite struct {
 	Host *Host
 	Span diag.Span
-	Args []value.Value // Unset where an argument is not a constant
+	Args []value.Value // Unset where an argument is not a constant; an enum entry is its name
 }
 
 // Closure returns f as a value that captures nothing.

@@ -44,6 +44,8 @@ type Outcome struct {
 	Printed   int64
 	Usage     run.Usage
 	Failure   *run.Failure
+	// Running is set if the run was left behind, and is closed when its goroutine ends.
+	Running <-chan struct{}
 }
 
 // The reasons for which the door stops a run, as the Cause of its failure.
@@ -104,7 +106,16 @@ func Run(ctx context.Context, program *build.Program, config Config) Outcome {
 	}
 }
 
+// growStack takes the stack to the size that a run needs while it is empty, and so cheap to move.
+//
+//go:noinline
+func growStack(at int) byte {
+	var frame [5 << 10]byte
+	return frame[at]
+}
+
 func (d *door) work() {
+	growStack(0)
 	var usage run.Usage
 	var failure *run.Failure
 	returned := false
@@ -130,7 +141,7 @@ func (d *door) close(finished bool) Outcome {
 	outcome := d.outcome
 	outcome.Output, outcome.CallCount = value.Frozen(d.output), int(d.callCount.Load())
 	if !finished {
-		outcome.Calls = append([]Call(nil), outcome.Calls...)
+		outcome.Calls, outcome.Running = append([]Call(nil), outcome.Calls...), d.done
 		if outcome.Value, outcome.Failure = nil, d.interruption(); d.waiting.Func != nil {
 			outcome.Failure.Stack = []run.Place{d.waiting}
 		}

@@ -43,6 +43,7 @@ type Var struct {
 	At
 	Name     string
 	Mutable  bool
+	IsEntry  bool             // of an enum, so its name is a constant to a policy
 	Captured bool             // with Mutable, it lives in a cell
 	Global   *bytecode.Global // if it is not in a register
 
