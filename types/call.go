@@ -45,6 +45,10 @@ func (c *checker) callBare(site *callSite, e *ast.Call) operand {
 	if v != nil {
 		return c.callValue(c.read(v, owner, site.name), site, nil)
 	}
+	if member := c.importedMember(site.name); member != nil {
+		site.name, site.member, site.candidates = member.Name, member, nil
+		return c.callQualified(site, member)
+	}
 	if c.importMissing(site.name) {
 		return c.callBare(site, e)
 	}

@@ -100,9 +100,10 @@ type checker struct {
 	mistakes diag.List
 	main     *context // of the script's statements
 
-	renamed    map[string]string // by `import a.B as C`
-	quietNames bool              // an import failed, so unknown names are probably its
-	widened    int               // counts each fit of an Int to a Long or back, to rank overloads
+	memberImports []ast.PackageImport // of the members of a class
+	renamed       map[string]string   // by `import a.B as C`
+	quietNames    bool                // an import failed, so unknown names are probably its
+	widened       int                 // counts each fit of an Int to a Long or back, to rank overloads
 
 	onDemand int         // how many top-level variables are being checked ahead of their statements
 	skipped  []diag.Span // text that the parser dropped

@@ -51,6 +51,9 @@ func (c *checker) builtinName(name ast.Name) operand {
 		}
 		return operand{expr: constant(value.OfString(function)), typ: c.std.text}
 	}
+	if member := c.importedMember(name); member != nil {
+		return c.selector(member)
+	}
 	if isPackageRoot(name.Text) {
 		return operand{typ: invalid, more: &extra{pkg: name.Text}}
 	}

@@ -2,89 +2,12 @@ package types
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/bytecode"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/ir"
 )
-
-// IsAlwaysGranted reports whether a library is a part of the standard one, so that importing it has no effect.
-func IsAlwaysGranted(library string) bool {
-	return slices.Contains([]string{"std/math", "std/json", "std/regex", "std/time", "std/date", "std/bytes"}, library)
-}
-
-func (c *checker) imports(f *ast.File) {
-	for _, name := range f.Imports {
-		c.importLibrary(name)
-	}
-	for _, m := range c.granted.Implicit() {
-		c.use(m)
-	}
-	for _, imported := range f.Packages {
-		c.importPackage(imported)
-	}
-}
-
-func (c *checker) use(m *Module) {
-	if !slices.Contains(c.module.imports, m) {
-		c.module.imports = slices.Insert(c.module.imports, 0, m)
-	}
-}
-
-func (c *checker) importLibrary(name ast.Name) {
-	if IsAlwaysGranted(name.Text) {
-		return
-	}
-	m, err := c.granted.Import(name.Text)
-	if m != nil {
-		c.use(m)
-		return
-	}
-	if err != nil {
-		c.errorf(name, diag.UnknownLibrary, "library %q cannot be used: %v", name.Text, err)
-		c.quietNames = true
-		return
-	}
-	d := c.errorf(name, diag.UnknownLibrary, "there is no library %q here", name.Text)
-	near, sure := c.closest(name.Text, slices.Values(c.granted.Names()))
-	if m, _ = c.granted.Import(near); m == nil {
-		d.Hint = c.grantedHint()
-		c.quietNames = true
-		return
-	}
-	c.use(m)
-	if d.Hintf("the closest library is %q", near); sure {
-		d.Fix(name.Span, `"`+near+`"`)
-	}
-}
-
-func (c *checker) importPackage(imported ast.PackageImport) {
-	if len(imported.Path) == 0 {
-		return
-	}
-	path, last := strings.Join(imported.Path, "."), imported.Path[len(imported.Path)-1]
-	if imported.Alias != "" {
-		if c.renamed == nil {
-			c.renamed = map[string]string{}
-		}
-		c.renamed[imported.Alias] = last
-	}
-	known := slices.ContainsFunc(imported.Path[1:], func(part string) bool { return c.std.types[part] != nil || c.std.values[part] != nil })
-	switch root := imported.Path[0]; {
-	case isOutside(path) || root != "kotlin" && root != "java":
-		d := c.errorf(imported, diag.Unavailable, "%s does not exist here", path)
-		d.Hint = c.grantedHint()
-		if library := strings.Join(imported.Path, "/"); slices.Contains(c.granted.Names(), library) {
-			d.Hintf("write @import(%q)", library).Fix(imported.Span, `@import("`+library+`")`)
-		}
-		c.quietNames = true
-	case last != "*" && !known, path == "java.util.Random":
-		c.errorf(imported, diag.Unsupported, "%s is not supported here", path).Hint = absentHint(last)
-		c.quietNames = true
-	}
-}
 
 func (c *checker) topLevel(stmts []ast.Node) {
 	isScript := c.module.name == ""

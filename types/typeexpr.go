@@ -173,7 +173,7 @@ func (c *checker) lookupType(name ast.Name) (*named, *typeParam) {
 	if n := c.standardType(c.original(name.Text)); n != nil && (n.class == nil || c.mayUse(&n.class.access)) {
 		return n, nil
 	}
-	return nil, nil
+	return c.importedType(name.Text), nil
 }
 
 func (c *checker) aliasTarget(a *alias) *typ {
