@@ -16,7 +16,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/autolang/autolang"
 	"github.com/autolang/autolang/bindings"
@@ -61,29 +60,18 @@ type Playground struct {
 
 // New returns a playground with a new random token, or says what is wrong with its libraries or options.
 func New(config Config) (*Playground, error) {
-	limits := withDefaults(config.Limits)
 	p := &Playground{
 		token: rand.Text(), hosts: slices.Clone(config.Hosts), libs: slices.Clone(config.Libraries),
-		opts: append([]autolang.Option{autolang.WithLimits(limits)}, config.Options...),
+		opts: append([]autolang.Option{autolang.WithLimits(config.Limits)}, config.Options...),
 	}
 	examples, err := p.addDemo()
 	if err == nil {
-		p.setup, err = newSetup(p.libs, p.opts, limits, slices.Concat(config.Examples, examples))
+		p.setup, err = newSetup(p.libs, p.opts, slices.Concat(config.Examples, examples))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("play: %w", err)
 	}
 	return p, nil
-}
-
-// withDefaults sets each limit that the page shows, so that what it shows is what applies.
-func withDefaults(l autolang.Limits) autolang.Limits {
-	l.Ops = cmp.Or(l.Ops, 100_000_000)
-	l.Memory = cmp.Or(l.Memory, 64<<20)
-	l.Timeout = cmp.Or(l.Timeout, 30*time.Second)
-	l.Calls = cmp.Or(l.Calls, 1000)
-	l.Output = cmp.Or(l.Output, 1<<20)
-	return l
 }
 
 // URL returns the link that opens the playground mounted at base, such as "http://localhost:8080/play/".

@@ -19,11 +19,16 @@ type setup struct {
 	Limits autolang.Usage `json:"limits"`
 }
 
-func newSetup(libs []*bindings.Library, opts []autolang.Option, l autolang.Limits, examples []Example) (setup, error) {
+func newSetup(libs []*bindings.Library, opts []autolang.Option, examples []Example) (setup, error) {
 	tool, err := agent.New(libs, opts...)
 	if err != nil {
 		return setup{}, err
 	}
+	empty, err := autolang.Compile("", libs, opts...)
+	if err != nil {
+		return setup{}, err
+	}
+	l := empty.Limits()
 	var declarations strings.Builder
 	for _, lib := range libs {
 		source, _, err := (*build.Library)(lib).Syntax()

@@ -236,10 +236,11 @@ func (c *checker) guardParams(f *function, code ir.Expr) ir.Expr {
 		return code
 	}
 	var items []ir.Expr
+	first := len(c.body.params) - len(f.params) - f.reifiedCount()
 	for i, p := range f.params {
 		for _, o := range f.overrides {
 			if o.base.params[i].typ.kind == paramKind && !p.vararg {
-				items = append(items, c.guarded(c.scope.names.find(p.name).variable.storage, p.typ, p.span))
+				items = append(items, c.guarded(c.body.params[first+i], p.typ, p.span))
 				break
 			}
 		}

@@ -94,9 +94,9 @@ func (c *checker) primaryBody(k *class) ir.Expr {
 	if k.constructors[0] == k.primary {
 		items = append(items, c.callSuper(k, this, nil))
 	}
-	for _, v := range k.properties {
-		if v.fromParam {
-			items = append(items, &ir.SetField{X: this.expr, Slot: v.slot, Value: c.scope.names.find(v.name).variable.storage})
+	for i, p := range k.runtime.Params {
+		if p.Slot >= 0 {
+			items = append(items, &ir.SetField{X: this.expr, Slot: p.Slot, Value: c.body.params[1+i]})
 		}
 	}
 	stored := k.properties

@@ -26,7 +26,7 @@ func newOutcome() outcome { return outcome{flow: flow{dead: true}} }
 // branch checks one branch, starting from a flow.
 func (c *checker) branch(o *outcome, b *ast.Block, from flow, w want) ir.Expr {
 	c.flow = from
-	if w.typ == nil && o.typ != nil && o.typ.prim == notPrimitive {
+	if w.typ == nil && o.typ != nil && o.typ.kind == classKind && o.typ.prim == notPrimitive {
 		w.typ = o.typ
 	}
 	x := c.block(b, w)

@@ -220,7 +220,9 @@ func (c *checker) gatherBare(s *callSite) {
 		}
 		return true
 	})
-	s.level++
+	if s.level++; len(c.memberImports) > 0 && !s.property {
+		c.addConstructors(s, c.importedType(name), nil)
+	}
 	c.gatherStandard(s)
 }
 

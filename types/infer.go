@@ -163,7 +163,7 @@ func (c *checker) firm(in *inference, t *typ) *typ {
 			return b.exact
 		case b.hint != nil && (b.lower == nil || c.fits(b.lower, b.hint)):
 			return b.hint
-		case b.lower != nil && b.lower.prim == notPrimitive:
+		case b.lower != nil && b.lower.kind == classKind && b.lower.prim == notPrimitive:
 			return b.lower
 		}
 		return unknown

@@ -146,6 +146,9 @@ func operatorText(name string) string {
 }
 
 func (c *checker) noOperator(x operand, site *callSite) {
+	if x.typ.kind == classKind && x.typ.class.broken {
+		return
+	}
 	d := c.errorf(site.span, diag.UnknownMember, "the operator %s does not work on %s", operatorText(site.name.Text), x.typ)
 	switch name := site.name.Text; {
 	case c.suggestMutable(d, x, site.member, name):

@@ -51,7 +51,7 @@ func (c *checker) unavailable(where ast.Node, what string) {
 // unknownName reports a bare name, which is the function of call if that is set.
 func (c *checker) unknownName(name ast.Name, call *ast.Call) {
 	text := name.Text
-	if c.isExcused(text) || c.isConfused() && (text == "it" || c.std.values[text] != nil || c.quietReceiver()) {
+	if c.isExcused(text) || c.inBrokenClass() || c.isConfused() && (text == "it" || c.std.values[text] != nil || c.quietReceiver()) {
 		return
 	}
 	if n := c.module.names.find(text); n != nil && n.variable != nil {
@@ -82,6 +82,16 @@ func (c *checker) unknownName(name ast.Name, call *ast.Call) {
 	default:
 		c.suggestName(d, name, call)
 	}
+}
+
+// inBrokenClass reports whether a class around here may have members that a mistake hides.
+func (c *checker) inBrokenClass() bool {
+	for s := c.scope; s != nil; s = s.parent {
+		if s.class != nil && s.class.broken {
+			return true
+		}
+	}
+	return false
 }
 
 // quietReceiver reports whether a lambda around here may have had a `this` that a mistake hides.
