@@ -89,7 +89,7 @@ func (p *Program) compile(script string, libs []*bindings.Library) error {
 
 // Run runs the program. The result is never nil; after a failure it holds what was printed and
 // which host calls were made, and the error is a [*RuntimeError]. A policy that is given here
-// may refuse the script before it starts, with a [*CompileError].
+// may refuse the script before it starts, with a [*CompileError]. A run that must wait ends with a [*PendingError].
 func (p *Program) Run(ctx context.Context, opts ...Option) (*Result, error) {
 	s := p.defaults
 	if err := s.apply(opts); err != nil {
@@ -105,6 +105,11 @@ func (p *Program) Run(ctx context.Context, opts ...Option) (*Result, error) {
 	}
 	start, config := time.Now(), s.config()
 	config.GiveInputs, config.Watch = give, door.NewWatch(rules, s.audits, p.code.Source.Text)
+	if s.waits != nil || rules != nil && rules.Asks {
+		if config.Waits, err = p.waitsOf(s.waits, rules); err != nil {
+			return &Result{}, err
+		}
+	}
 	if p.session != nil {
 		config.State = &p.session.state
 	}
@@ -113,6 +118,9 @@ func (p *Program) Run(ctx context.Context, opts ...Option) (*Result, error) {
 		p.session.running = outcome.Running
 	}
 	result := newResult(outcome, time.Since(start))
+	if outcome.Journal != nil {
+		return result, newPendingError(outcome)
+	}
 	if outcome.Failure != nil {
 		return result, newRuntimeError(outcome.Failure, result, p.code.Source)
 	}
@@ -123,7 +131,7 @@ func (p *Program) Run(ctx context.Context, opts ...Option) (*Result, error) {
 func (p *Program) Natives() []string {
 	var names []string
 	for _, native := range p.code.Natives() {
-		if name := native.Library + "/" + native.Name; len(names) == 0 || names[len(names)-1] != name {
+		if name := native.Path(); len(names) == 0 || names[len(names)-1] != name {
 			names = append(names, name)
 		}
 	}

@@ -23,6 +23,7 @@ type settings struct {
 	inputs []input
 	policy *policy.Policy
 	audits []policy.Audit
+	waits  *waits // never changed once it is shared
 	err    error
 }
 
@@ -105,7 +106,7 @@ func (s *settings) apply(opts []Option) error {
 func (s *settings) config() door.Config {
 	l := s.limits
 	return door.Config{
-		Limits:  run.Limits{Ops: l.Ops, Memory: l.Memory, Depth: l.Depth},
+		Limits:  run.Limits{Ops: l.Ops, Memory: l.Memory, Depth: l.Depth, Parallel: l.Parallel},
 		Timeout: l.Timeout, MaxCalls: l.Calls, MaxOutput: l.Output, Output: s.output,
 	}
 }

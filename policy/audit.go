@@ -12,6 +12,7 @@ import (
 // Audit receives the record of each host call that a run attempts.
 type Audit struct {
 	// Write gets one record before a call is made and another after it, or just one if it is not made.
+	// A call that needs approval has one more, before those.
 	// An error stops the run. Runs may call it from many goroutines at once.
 	Write func(context.Context, Record) error
 	// Values asks for the arguments themselves, and the text of the host's errors, which may repeat them.
@@ -23,6 +24,7 @@ type Outcome string
 
 // The outcomes. A call whose last record is Started may or may not have taken effect.
 const (
+	Waiting   Outcome = "waiting" // for approval
 	Started   Outcome = "started"
 	Succeeded Outcome = "succeeded"
 	Failed    Outcome = "failed"  // the host's function returned an error, or panicked

@@ -10,7 +10,8 @@ import (
 type Guard struct {
 	params []string
 	denies []*boundRule
-	allows [][]*boundRule // for each layer
+	allows [][]*boundRule // for each layer; ask rules too
+	asks   []*boundRule
 	quotas []*boundRule
 	reads  bool
 }
@@ -26,7 +27,7 @@ type Decision struct {
 	Effect Effect
 	// Rule is the rule that decided, as "rule 2" or "file:line". It is empty if none matched.
 	Rule string
-	// Reason says why a call is denied.
+	// Reason says why a call is denied, or is the reason of the rule that asks.
 	Reason string
 
 	quotas []*boundRule // what the call must be charged to
@@ -44,6 +45,9 @@ func (p *Policy) Guard(f Function) *Guard {
 			bound := r.bind(f.Params)
 			if g.reads = g.reads || len(r.conditions)+len(r.sums) > 0; r.hasQuota() {
 				g.quotas = append(g.quotas, bound)
+			}
+			if r.effect == Ask {
+				g.asks, g.reads = append(g.asks, bound), true
 			}
 			if r.effect == Deny {
 				g.denies = append(g.denies, bound)
@@ -69,6 +73,9 @@ func (r *rule) bind(params []string) *boundRule {
 
 // ReadsArgs reports whether a decision depends on the arguments. If not, they may be nil.
 func (g *Guard) ReadsArgs() bool { return g.reads }
+
+// Asks reports whether a call of the function can need approval.
+func (g *Guard) Asks() bool { return g != nil && len(g.asks) > 0 }
 
 // Forbids reports whether the function is denied whatever its arguments are.
 func (g *Guard) Forbids() bool {
@@ -122,7 +129,7 @@ func (g *Guard) decide(args []any, preflight bool) (d Decision) {
 				d.Rule = r.label
 			}
 			if r.hasQuota() {
-				if quotasSeen++; c == nil {
+				if quotasSeen++; c == nil || !preflight && r.asks(args) {
 					d.quotas = g.withQuota(d.quotas, quotasSeen)
 				}
 			}
@@ -132,7 +139,18 @@ func (g *Guard) decide(args []any, preflight bool) (d Decision) {
 		}
 	}
 	d.Effect = Allow
+	for _, r := range g.asks {
+		if !preflight && r.asks(args) {
+			d.Effect, d.Rule, d.Reason = Ask, r.label, r.reason
+			break
+		}
+	}
 	return d
+}
+
+// asks reads the conditions as a deny rule's, so that no odd value gets past a person by way of an allow rule.
+func (r *boundRule) asks(args []any) bool {
+	return r.effect == Ask && r.unmet(args, bias{unsure: true}) == nil
 }
 
 // withQuota adds the nth quota to a list. While none has been skipped, that needs no memory.
@@ -177,7 +195,7 @@ func (r *boundRule) unmet(args []any, b bias) *condition {
 			continue
 		}
 		// A deny rule's condition holds for some element exactly when it does not fail for every one.
-		want := r.effect != Deny
+		want := !b.unsure
 		if every(arg, c.steps, func(v any) bool { return c.holds(v, b) == want }) != want {
 			return c
 		}
@@ -216,6 +234,9 @@ func (g *Guard) Terms() string {
 	}
 	for _, r := range g.denies {
 		terms = append(terms, strings.TrimSuffix("never when "+r.conditionText(), " when "))
+	}
+	for _, r := range g.asks {
+		terms = append(terms, strings.TrimSuffix("needs a person's approval when "+r.conditionText(), " when "))
 	}
 	for _, r := range g.quotas {
 		terms = append(terms, r.quotaText(slices.ContainsFunc(g.allows, func(rules []*boundRule) bool { return len(rules) > 1 })))

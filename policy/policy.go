@@ -17,8 +17,9 @@ import (
 // Rule allows or denies the functions that match a pattern over "library/function". In a pattern,
 // * is any text within one segment, and ** is any number of segments.
 type Rule struct {
-	// Exactly one of Allow and Deny is set.
-	Allow, Deny string
+	// Exactly one of Allow, Ask and Deny is set. Ask allows a call once a person has said yes.
+	// It wins over Allow, and Deny wins over both.
+	Allow, Ask, Deny string
 	// Where limits the rule to calls that meet all of its constraints.
 	Where Where
 	// Reason is shown to the script's author when the rule refuses a call.
@@ -59,6 +60,7 @@ type Effect string
 // The effects.
 const (
 	Allow Effect = "allow"
+	Ask   Effect = "ask"
 	Deny  Effect = "deny"
 )
 
@@ -121,6 +123,9 @@ func (p *Policy) all() []*layer {
 
 func newRule(given Rule, index int) *rule {
 	r := &rule{effect: Allow, pattern: given.Allow, reason: given.Reason, origin: given.Origin, maxCalls: given.MaxCalls}
+	if given.Ask != "" {
+		r.effect, r.pattern = Ask, given.Ask
+	}
 	if given.Deny != "" {
 		r.effect, r.pattern = Deny, given.Deny
 	}
@@ -132,8 +137,8 @@ func newRule(given Rule, index int) *rule {
 
 func (r *rule) fill(given Rule) error {
 	switch {
-	case (given.Allow == "") == (given.Deny == ""):
-		return r.errorf("", "a rule needs a pattern for exactly one of allow and deny")
+	case r.pattern == "" || r.pattern != given.Allow+given.Ask+given.Deny:
+		return r.errorf("", "a rule needs a pattern for exactly one of allow, ask and deny")
 	case !validPattern(r.pattern):
 		return r.errorf("", "the pattern %q has an empty segment, or a ** that is not a whole segment", r.pattern)
 	case given.MaxCalls < 0:

@@ -37,6 +37,27 @@ func (l *Ledger) Charge(d *Decision, args []any) {
 	}
 }
 
+// Restore counts a call that was made before the run was resumed. It refuses nothing, and leaves rates alone.
+func (l *Ledger) Restore(g *Guard, args []any) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, r := range g.quotas {
+		if r.unmet(args, bias{unknown: true}) != nil && !r.asks(args) {
+			continue
+		}
+		a := l.account(r.rule)
+		a.calls++
+		a.sums = append(a.sums, make([]amount, len(r.sums)-len(a.sums))...)
+		for i, s := range r.sums {
+			every(argument(args, r.sumParams[i]), s.steps, func(v any) bool {
+				more, _ := amountOf(v) // what is not a number adds nothing
+				a.sums[i] = a.sums[i].plus(more)
+				return true
+			})
+		}
+	}
+}
+
 func (l *Ledger) charge(quotas []*boundRule, args []any) (full *boundRule, why string) {
 	var room [4]*account
 	accounts, rated := room[:0], false

@@ -4,6 +4,7 @@ var families = []family{
 	{"core", reflectFuncs},
 	{"sequences", generatorFuncs},
 	{"core", coreFuncs},
+	{"transforms", parallelFuncs},
 	{"lists", listFuncs},
 	{"collections", collectionFuncs},
 	{"maps", mapFuncs},

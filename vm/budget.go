@@ -56,6 +56,7 @@ func (m *machine) census() *value.Census {
 	census := value.NewCensus(m.state.Epoch)
 	m.thread.count(census)
 	census.Add(m.Kept)
+	m.turns.count(census)
 	census.Add(m.globals)
 	for _, v := range m.state.Statics {
 		census.Add([]value.Value{v})

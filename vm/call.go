@@ -20,10 +20,10 @@ func (t *thread) stackTop() int {
 // makeRoom gets the stack ready for one more frame, with its registers at base.
 func (m *machine) makeRoom(registers, base int) {
 	if limit := m.job.Limits.Depth; m.depth+1 == len(m.frames) {
-		if m.depth >= limit {
+		if m.below+m.depth >= limit {
 			m.tooDeep("the script passed its limit of %d calls inside one another", limit)
 		}
-		more := min(len(m.frames), limit-m.depth)
+		more := min(len(m.frames), limit-m.below-m.depth)
 		m.Alloc(more * frameSize)
 		m.frames = append(make([]frame, 0, len(m.frames)+more), m.frames...)[:len(m.frames)+more]
 	}

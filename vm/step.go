@@ -143,8 +143,13 @@ func (m *machine) perform(in *bytecode.Instr, r value.Window, fn *bytecode.Func)
 
 // callSite returns the place that made a host call, looking past the code that fills in its defaults.
 func (m *machine) callSite() run.Place {
-	if m.frames[m.depth].fn.Host != nil && m.depth > 0 {
-		return m.frames[m.depth-1].place()
+	if m.frames[m.depth].fn.Host != nil {
+		if m.depth > 0 {
+			return m.frames[m.depth-1].place()
+		}
+		if outer := m.outerCalls(); len(outer) > 0 {
+			return outer[0]
+		}
 	}
 	return m.frames[m.depth].place()
 }
@@ -229,7 +234,7 @@ func (m *machine) global(g *bytecode.Global) value.Value {
 			delete(m.state.Statics, g)
 		}
 	}()
-	v = m.Call(g.Init.Closure())
+	v = m.CallAlone(g.Init.Closure())
 	m.setGlobal(g, v)
 	done = true
 	return v

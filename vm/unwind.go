@@ -109,7 +109,8 @@ func (m *machine) trace() []run.Place {
 			stack = append(stack, f.place())
 		}
 	}
-	return stack
+	outer := m.outerCalls()
+	return append(stack, outer[:min(len(outer), mostKept-len(stack))]...)
 }
 
 func (f *frame) place() run.Place {

@@ -29,6 +29,9 @@ func Execute(job *run.Job) (run.Usage, *run.Failure) {
 		if job.Start != nil {
 			job.Start(&m.Run)
 		}
+		if !job.Main.IsSet() {
+			return
+		}
 		m.Begin()
 		result := m.Call(job.Main)
 		m.Begin()
@@ -55,6 +58,7 @@ type machine struct {
 	hasNext, next value.Selector
 	entryClass    *value.Class
 	random        *rand.Rand
+	turns         *turns
 	// stopped is why the run is ending, once nothing can catch that.
 	stopped *run.Failure
 
@@ -67,6 +71,7 @@ type thread struct {
 	stack       []value.Value
 	frames      []frame
 	depth       int   // the index of the current frame
+	below       int   // how many frames the strands that are waiting for this one have
 	reentries   int   // how many calls from Go into the script are under way
 	suspendable int   // the reentry that is running a generator, or 0
 	pinned      int64 // the temporaries of the built-ins that made those calls

@@ -25,6 +25,14 @@ type Machine interface {
 	NewGenerator(body value.Value) value.Value
 	Resume(generator value.Value) bool
 	Suspend()
+	// ParallelMap calls fn with each item, on strands that take turns, and returns the results as a list.
+	ParallelMap(items []value.Value, fn value.Value) value.Value
+	// CallAlone runs a function of no arguments, and no other strand runs until it ends.
+	CallAlone(fn value.Value) value.Value
+	// PassTurn lets the other strands run. It returns false if one of them has failed meanwhile,
+	// and the caller must then call Abandon, which throws, in place of going on.
+	PassTurn() bool
+	Abandon()
 	// Class returns a class of the standard library.
 	Class(name string) *value.Class
 	// Print writes to the script's output.
@@ -46,6 +54,8 @@ type Run struct {
 	Strand
 	// Patterns caches regular expressions by their source.
 	Patterns map[string]value.Value
+	// Drafting says that a host's data is being read only to be written down, so no script code may run.
+	Drafting bool
 
 	identities uint32
 	scratch    []byte
@@ -63,6 +73,8 @@ type Strand struct {
 	KeptBase int
 	// Nesting is how far down a value it is.
 	Nesting int
+	// StrandID numbers the strands of parallelMap in the order of their start. Outside it, it is 0.
+	StrandID int
 }
 
 // Begin starts a built-in, and so lets go of the temporaries of the one before.

@@ -97,6 +97,9 @@ func (c *classReader) read(r *builtin.Run, from reflect.Value) (value.Value, *Mi
 	if bad := c.fill(r, from, args); bad != nil {
 		return value.Value{}, bad
 	}
+	if r.Drafting {
+		return value.OfList(&value.ListData{Items: args}), nil
+	}
 	return r.Construct(c.class, args...), nil
 }
 

@@ -167,16 +167,20 @@ func enumReader(from reflect.Type, t *value.Type) Reader {
 	}
 	return func(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
 		name, bad := readName(r, from)
-		if bad != nil {
+		if bad != nil || r.Drafting {
 			return name, bad
 		}
-		for _, entry := range r.Call(t.Class.Entries).List().Items {
-			if r.Work(1); entry.Fields()[value.EnumName].Str() == name.Str() {
-				return entry, nil
-			}
-		}
-		return value.Value{}, Mismatchf("%.60q is not an entry of %s", name.Str(), t.Class.Name)
+		return entryNamed(r, t.Class, name.Str())
 	}
+}
+
+func entryNamed(r *builtin.Run, enum *value.Class, name string) (value.Value, *Mismatch) {
+	for _, entry := range r.Call(enum.Entries).List().Items {
+		if r.Work(1); entry.Fields()[value.EnumName].Str() == name {
+			return entry, nil
+		}
+	}
+	return value.Value{}, Mismatchf("%.60q is not an entry of %s", name, enum.Name)
 }
 
 func (p *Planner) listReader(from reflect.Type, t *value.Type) (Reader, *Mismatch) {
@@ -196,7 +200,7 @@ func (p *Planner) listReader(from reflect.Type, t *value.Type) (Reader, *Mismatc
 			}
 			list.Items = append(list.Items, item)
 		}
-		if r.Ascend(); isSet {
+		if r.Ascend(); isSet && !r.Drafting {
 			return setOf(r, list.Items), nil
 		}
 		return value.OfList(list), nil

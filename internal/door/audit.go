@@ -1,6 +1,7 @@
 package door
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -25,20 +26,22 @@ type auditor struct {
 // attempt is the record of one call, as far as it has got. Its methods do nothing on nil, which is a run with no audit.
 type attempt struct {
 	policy.Record
-	door     *door
-	function *guarded
-	began    time.Time // zero until the host's function is entered
-	done     bool
+	door   *door
+	inHost *string   // of the goroutine that has the attempt
+	began  time.Time // zero until the host's function is entered
+	done   bool
 }
 
 func (a *auditor) attempt(d *door, g *guarded, at run.Place) *attempt {
-	if a.attempts++; a.id == "" {
-		a.id, a.hash = fmt.Sprintf("%016x%016x", rand.Uint64(), rand.Uint64()), digest([]byte(a.script))
+	if a.attempts++; a.hash == "" {
+		a.id, a.hash = cmp.Or(a.id, newRunID()), digest([]byte(a.script))
 	}
-	return &attempt{door: d, function: g, Record: policy.Record{
+	return &attempt{door: d, inHost: &d.inHost, Record: policy.Record{
 		Run: a.id, Call: a.attempts, Script: a.hash, File: at.Source().Name, Line: at.Source().Line(at.Offset), Function: g.Name,
 	}}
 }
+
+func newRunID() string { return fmt.Sprintf("%016x%016x", rand.Uint64(), rand.Uint64()) }
 
 func digest(data []byte) string {
 	sum := sha256.Sum256(data)
@@ -46,14 +49,11 @@ func digest(data []byte) string {
 }
 
 // describe encodes and hashes the arguments.
-func (a *attempt) describe(r *builtin.Run, args []any) {
-	if a == nil {
-		return
-	}
+func (g *guarded) describe(r *builtin.Run, args []any) (_ json.RawMessage, hash string) {
 	const recordCost = 200
 	named := make(map[string]any, len(args))
 	for i, arg := range args {
-		named[a.function.Params[i]] = arg
+		named[g.Params[i]] = arg
 	}
 	size := encodedSize(named)
 	r.Pay(builtin.Cost{Ops: recordCost + size>>2, Bytes: 2 * size}) // the encoder's buffer, and its result
@@ -61,7 +61,7 @@ func (a *attempt) describe(r *builtin.Run, args []any) {
 	if err != nil {
 		panic(auditFailure(err))
 	}
-	a.Args, a.ArgsHash = encoded, digest(encoded)
+	return encoded, digest(encoded)
 }
 
 // encodedSize is about the most bytes that the JSON of a view has. A view can repeat one long string many times.
@@ -141,8 +141,12 @@ func (a *attempt) mustWrite(outcome policy.Outcome) {
 // write gives the record to every audit, even if one fails, and returns the first error.
 func (a *attempt) write(outcome policy.Outcome) (first error) {
 	d := a.door
-	outer := d.inHost
-	d.inHost, a.Outcome, a.Time = "the audit", outcome, time.Now().UTC()
+	if d.air != nil {
+		d.air.writing.Lock()
+		defer d.air.writing.Unlock()
+	}
+	outer := *a.inHost
+	*a.inHost, a.Outcome, a.Time = "the audit", outcome, time.Now().UTC()
 	ctx := context.WithoutCancel(d.ctx) // a call that timed out still needs its record
 	for _, audit := range d.Watch.audits {
 		record := a.Record
@@ -153,7 +157,7 @@ func (a *attempt) write(outcome policy.Outcome) (first error) {
 			first = err
 		}
 	}
-	d.inHost = outer
+	*a.inHost = outer
 	return first
 }
 

@@ -27,6 +27,9 @@ const maxRecorded = 1000
 const callCost = 4
 
 func (d *door) Call(r *builtin.Run, fn *bytecode.Host, args []value.Value, at run.Place) value.Value {
+	if r.StrandID != 0 || d.Waits != nil {
+		return d.waitingCall(r, fn, args, at)
+	}
 	if d.Watch != nil {
 		return d.watchedCall(r, fn, args, at)
 	}

@@ -32,6 +32,7 @@ type Config struct {
 	State      *run.State
 	GiveInputs func(*builtin.Run, *run.State)
 	Watch      *Watch // nil with no policy and no audit
+	Waits      *Waits // nil with no approver and no journal
 }
 
 // Outcome is what a run did.
@@ -44,6 +45,9 @@ type Outcome struct {
 	Printed   int64
 	Usage     run.Usage
 	Failure   *run.Failure
+	// Pending is the calls that a suspended run is waiting for, and Journal is what resumes it.
+	Pending []Pending
+	Journal []byte
 	// Running is set if the run was left behind, and is closed when its goroutine ends.
 	Running <-chan struct{}
 }
@@ -71,6 +75,8 @@ type door struct {
 
 	callCount atomic.Int64
 	inHost    string // what of the host's is running, to name it if it panics
+
+	air *air // made for the first call that may wait
 }
 
 // grace is how long a run is given to stop by itself, and so to say where it was.
@@ -78,15 +84,21 @@ const grace = 15 * time.Millisecond
 
 // Run runs a program. It returns by the deadline, whatever the host's code does.
 func Run(ctx context.Context, program *build.Program, config Config) Outcome {
-	ctx, cancel := context.WithTimeoutCause(ctx, config.Timeout, ErrTimeout)
+	d := &door{Config: config, done: make(chan struct{})}
+	var cancel func()
+	if d.Waits == nil {
+		ctx, cancel = context.WithTimeoutCause(ctx, config.Timeout, ErrTimeout)
+	} else {
+		ctx, cancel = d.prepareToWait(ctx)
+	}
 	defer cancel()
-	d := &door{Config: config, ctx: ctx, done: make(chan struct{})}
+	d.ctx = ctx
 	if d.State == nil {
 		d.State = &d.state
 	}
 	d.job = run.Job{Main: program.Main, Globals: program.Globals, Limits: d.Limits, State: d.State, Host: d, Class: build.StandardClass, Finish: d.finish}
-	if d.GiveInputs != nil {
-		d.job.Start = func(r *builtin.Run) { d.GiveInputs(r, d.State) }
+	if d.GiveInputs != nil || d.Waits != nil {
+		d.job.Start = d.start
 	}
 	if ctx.Err() != nil {
 		return Outcome{Failure: d.interruption()}
@@ -103,6 +115,15 @@ func Run(ctx context.Context, program *build.Program, config Config) Outcome {
 		return d.close(true)
 	case <-time.After(grace):
 		return d.close(false)
+	}
+}
+
+func (d *door) start(r *builtin.Run) {
+	if d.GiveInputs != nil {
+		d.GiveInputs(r, d.State)
+	}
+	if d.journal() != nil {
+		d.openJournal(r)
 	}
 }
 
@@ -132,16 +153,23 @@ func (d *door) work() {
 	if returned = true; failure != nil && failure.Kind == run.Internal && d.inHost != "" {
 		failure.Kind, failure.Message = run.HostPanic, d.inHost+" panicked"
 	}
+	if d.air != nil {
+		failure = d.land(failure)
+	}
 }
 
 // close returns what the run has done. Nothing that it does later can change that.
 func (d *door) close(finished bool) Outcome {
+	if j := d.journal(); j != nil {
+		j.closed.Store(true)
+	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	outcome := d.outcome
 	outcome.Output, outcome.CallCount = value.Frozen(d.output), int(d.callCount.Load())
+	d.outcome.Calls = nil // a late answer finds nothing to change
 	if !finished {
-		outcome.Calls, outcome.Running = append([]Call(nil), outcome.Calls...), d.done
+		outcome.Running, outcome.Pending, outcome.Journal = d.done, nil, nil
 		if outcome.Value, outcome.Failure = nil, d.interruption(); d.waiting.Func != nil {
 			outcome.Failure.Stack = []run.Place{d.waiting}
 		}
@@ -183,9 +211,19 @@ func (d *door) Poll(used run.Usage) {
 	d.stopIfDone()
 }
 
-func (d *door) Now() time.Time { return time.Now() }
+func (d *door) Now() time.Time {
+	if d.journal() != nil {
+		return d.recordedNow()
+	}
+	return time.Now()
+}
 
-func (d *door) Seed() uint64 { return rand.Uint64() }
+func (d *door) Seed() uint64 {
+	if j := d.journal(); j != nil {
+		return j.head.Seed
+	}
+	return rand.Uint64()
+}
 
 func (d *door) finish(r *builtin.Run, result value.Value) {
 	exported := convert.Export(r, result)

@@ -17,6 +17,7 @@ var ErrDenied = errors.New("denied by the policy")
 // Rules is a policy, made ready for one program. It is immutable.
 type Rules struct {
 	Policy *policy.Policy
+	Asks   bool // a call that the program can reach may need approval
 	hosts  map[*bytecode.Host]*guarded
 }
 
@@ -29,7 +30,7 @@ type guarded struct {
 }
 
 func newGuarded(host *bytecode.Host, p *policy.Policy) *guarded {
-	g := &guarded{host: host, Function: policy.Function{Name: host.Library + "/" + host.Name}}
+	g := &guarded{host: host, Function: policy.Function{Name: host.Path()}}
 	goTypes := convert.Targets(host)
 	for i, param := range host.Params {
 		var goType reflect.Type
@@ -62,10 +63,14 @@ func Preflight(p *policy.Policy, program *build.Program, libraries []*build.Libr
 	rules := &Rules{Policy: p, hosts: map[*bytecode.Host]*guarded{}}
 	var refusals diag.List
 	for _, f := range program.Reachable() {
+		if f.Host != nil && !rules.Asks { // it may be called only through a reference
+			rules.Asks = p.Guard(policy.Function{Name: f.Host.Path()}).Asks()
+		}
 		for _, site := range f.HostSites {
 			if rules.hosts[site.Host] == nil {
 				rules.hosts[site.Host] = newGuarded(site.Host, p)
 			}
+			rules.Asks = rules.Asks || rules.hosts[site.Host].guard.Asks()
 			if f.Source == program.Source {
 				rules.hosts[site.Host].preflight(site, &refusals)
 			}

@@ -99,11 +99,12 @@ func (d *door) decide(r *builtin.Run, g *guarded, args []value.Value, entry *att
 		seen = w.arguments(d.Watch.seen, args, g.targets)
 		d.Watch.seen = seen
 		if w.unstable != "" {
-			*decision = policy.Decision{Effect: policy.Deny, Reason: "its arguments cannot be checked, as the host might read a " + w.unstable +
-				" in them differently; pass text, numbers, lists, or maps with text keys"}
+			*decision = w.refusal()
 			return nil
 		}
-		entry.describe(r, seen)
+		if entry != nil {
+			entry.Args, entry.ArgsHash = g.describe(r, seen)
+		}
 	}
 	if g.guard == nil {
 		decision.Effect = policy.Allow
@@ -113,6 +114,11 @@ func (d *door) decide(r *builtin.Run, g *guarded, args []value.Value, entry *att
 	*decision = g.guard.Decide(seen)
 	d.inHost = ""
 	return seen
+}
+
+func (w *viewer) refusal() policy.Decision {
+	return policy.Decision{Effect: policy.Deny, Reason: "its arguments cannot be checked, as the host might read a " + w.unstable +
+		" in them differently; pass text, numbers, lists, or maps with text keys"}
 }
 
 // enforce throws unless the call is allowed.

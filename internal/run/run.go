@@ -12,7 +12,7 @@ import (
 
 // Job is one run of a program.
 type Job struct {
-	Main    value.Value // a function with no parameters
+	Main    value.Value // a function with no parameters, or Unset if Start is the whole job
 	Globals int         // how many slots it uses
 	Limits  Limits
 	State   *State
@@ -29,6 +29,7 @@ type Job struct {
 type Limits struct {
 	Ops, Memory int64
 	Depth       int
+	Parallel    int // how many strands may be at work
 }
 
 // State is the globals of a run. A session hands it from one run to the next.

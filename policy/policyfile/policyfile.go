@@ -150,10 +150,12 @@ func (r *reader) file(root *yaml.Node) (rules []policy.Rule) {
 
 func (r *reader) rule(n *yaml.Node) policy.Rule {
 	rule := policy.Rule{Origin: policy.Origin{File: r.name, Line: n.Line, Paths: map[string]int{}}, Where: policy.Where{}, MaxSum: map[string]float64{}}
-	r.entries(n, "a rule", []string{"allow", "deny", "where", "reason", "maxCalls", "maxSum", "rate"}, func(key, value *yaml.Node) {
+	r.entries(n, "a rule", []string{"allow", "ask", "deny", "where", "reason", "maxCalls", "maxSum", "rate"}, func(key, value *yaml.Node) {
 		switch key.Value {
 		case "allow":
 			rule.Allow = r.pattern(value)
+		case "ask":
+			rule.Ask = r.pattern(value)
 		case "deny":
 			rule.Deny = r.pattern(value)
 		case "reason":

@@ -1,0 +1,225 @@
+package convert
+
+import (
+	"encoding/base64"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/autolang/autolang/internal/builtin"
+	"github.com/autolang/autolang/internal/bytesvalue"
+	"github.com/autolang/autolang/internal/jsonvalue"
+	"github.com/autolang/autolang/internal/timevalue"
+	"github.com/autolang/autolang/internal/value"
+)
+
+// AppendDraft writes, as JSON that loses nothing, a value that was read while r was Drafting.
+//
+// An object is the array of its constructor's arguments, in which {} is one that was left out. An enum's
+// entry is its name. What JSON has no form for is an object whose one key is the type.
+func AppendDraft(r *builtin.Run, b []byte, v value.Value) []byte {
+	switch v.Kind() {
+	case value.Unset:
+		return r.Append(b, "{}")
+	case value.Float:
+		return r.Append(b, draftFloat(v.Float()))
+	case value.Char:
+		return r.Append(b, fmt.Sprintf(`{"Char":%d}`, v.Char()))
+	case value.List:
+		return appendDrafts(r, b, v.List().Items)
+	case value.Map:
+		var flat []value.Value
+		for key, item := range v.Table().All {
+			flat = append(flat, key, item)
+		}
+		return r.Append(appendDrafts(r, r.Append(b, `{"Map":`), flat), "}")
+	case value.Object:
+		args := make([]value.Value, len(v.Class().Params))
+		for i, param := range v.Class().Params {
+			args[i] = v.Fields()[param.Slot]
+		}
+		return appendDrafts(r, b, args)
+	case value.Native:
+		return r.Append(b, draftNative(r, v))
+	}
+	text := jsonvalue.Encode(r, v, 0).Str()
+	r.Release(len(text))
+	return r.Append(b, text)
+}
+
+func appendDrafts(r *builtin.Run, b []byte, items []value.Value) []byte {
+	b = r.Append(b, "[")
+	for i, item := range items {
+		if i > 0 {
+			b = r.Append(b, ",")
+		}
+		b = AppendDraft(r, b, item)
+	}
+	return r.Append(b, "]")
+}
+
+func draftFloat(f float64) string {
+	if math.IsNaN(f) || math.IsInf(f, 0) {
+		return fmt.Sprintf(`{"Double":%d}`, int64(math.Float64bits(f)))
+	}
+	text := strconv.FormatFloat(f, 'g', -1, 64)
+	if !strings.ContainsAny(text, ".e") {
+		text += ".0"
+	}
+	return text
+}
+
+func draftNative(r *builtin.Run, v value.Value) string {
+	switch data := v.Native().(type) {
+	case *jsonvalue.JSON:
+		return `{"Json":` + jsonvalue.Encode(r, v, 0).Str() + "}"
+	case *bytesvalue.Bytes:
+		return `{"Bytes":` + jsonvalue.Encode(r, v, 0).Str() + "}"
+	case timevalue.Duration:
+		return fmt.Sprintf(`{"Duration":[%d,%d]}`, data.Seconds, data.Nanos)
+	case timevalue.Moment:
+		return fmt.Sprintf(`{"%s":[%d,%d,%d]}`, data.Kind, data.Wall.Unix(), data.Wall.Nanosecond(), data.Zone.Offset)
+	}
+	r.Throw(builtin.IllegalState, "a %s cannot be written in a journal", v.TypeName())
+	return ""
+}
+
+// ReadDraft pays for and makes the value of type t that [AppendDraft] wrote. Constructors run now.
+func ReadDraft(r *builtin.Run, text []byte, t *value.Type) (value.Value, *Mismatch) {
+	if FormOf(t) == Unit {
+		return value.UnitValue(), nil
+	}
+	parsed, bad := ParseJSON(r, text)
+	if bad != nil {
+		return parsed, bad
+	}
+	return fromDraft(r, value.As[*jsonvalue.JSON](parsed).Tree(), t)
+}
+
+func fromDraft(r *builtin.Run, tree value.Value, t *value.Type) (v value.Value, bad *Mismatch) {
+	r.Work(2)
+	switch v = tree; tree.Kind() {
+	case value.Native:
+		f, _ := strconv.ParseFloat(jsonvalue.Encode(r, tree, 0).Str(), 64) // the parser has checked it
+		v = value.OfFloat(f)
+	case value.String:
+		if FormOf(t) == Enum {
+			v, bad = entryNamed(r, t.Class, tree.Str())
+		}
+	case value.List:
+		v, bad = listFromDraft(r, tree, t)
+	case value.Map:
+		if tree.Table().Len() != 1 {
+			return v, WrongKind(value.Value{}, t)
+		}
+		only := tree.Table().Entries[0]
+		v, bad = taggedFromDraft(r, only.Key.Str(), only.Value, t)
+	}
+	if bad == nil && t.Class != nil && !t.Has(v) {
+		bad = WrongKind(v, t)
+	}
+	return v, bad
+}
+
+func listFromDraft(r *builtin.Run, tree value.Value, t *value.Type) (_ value.Value, bad *Mismatch) {
+	items := tree.List().Items
+	if FormOf(t) == Object {
+		return objectFromDraft(r, items, t)
+	}
+	for i := range items {
+		if items[i], bad = fromDraft(r, items[i], argument(t, 0)); bad != nil {
+			return tree, bad.At(i)
+		}
+	}
+	if FormOf(t) == Set {
+		return setOf(r, items), nil
+	}
+	return tree, nil
+}
+
+func objectFromDraft(r *builtin.Run, args []value.Value, t *value.Type) (_ value.Value, bad *Mismatch) {
+	if len(args) != len(t.Class.Params) || t.Class.Internal {
+		return value.Value{}, Mismatchf("%d values do not make a %s", len(args), t)
+	}
+	for i, param := range t.Class.Params {
+		if param.Optional && args[i].Kind() == value.Map && args[i].Table().Len() == 0 {
+			args[i] = value.Value{}
+		} else if args[i], bad = fromDraft(r, args[i], param.Type.In(t)); bad != nil {
+			return value.Value{}, bad.In("." + param.Name)
+		}
+	}
+	return r.Construct(t.Class, args...), nil
+}
+
+func taggedFromDraft(r *builtin.Run, tag string, body value.Value, t *value.Type) (value.Value, *Mismatch) {
+	switch kind := body.Kind(); {
+	case tag == "Json":
+		return jsonvalue.From(r, body), nil
+	case tag == "Double" && kind == value.Int:
+		return value.OfFloat(math.Float64frombits(uint64(body.Int()))), nil
+	case tag == "Char" && kind == value.Int:
+		return readChar(r, reflect.ValueOf(body.Int()))
+	case tag == "Bytes" && kind == value.String:
+		if data, err := base64.StdEncoding.DecodeString(body.Str()); err == nil {
+			return bytesvalue.Copy(r, data), nil
+		}
+	case tag == "Map" && kind == value.List && len(body.List().Items)%2 == 0:
+		return mapFromDraft(r, body.List().Items, t)
+	case kind == value.List:
+		r.Alloc(timeSize)
+		if n := body.List().Items; tag == "Duration" && len(n) == 2 {
+			return value.OfNative(timevalue.Duration{Seconds: n[0].Int(), Nanos: n[1].Int()}), nil
+		} else if len(n) == 3 {
+			wall := time.Unix(n[0].Int(), n[1].Int()).UTC()
+			return value.OfNative(timevalue.Moment{Kind: timevalue.Kind(tag), Wall: wall, Zone: timevalue.Zone{Offset: n[2].Int()}}), nil
+		}
+	}
+	return value.Value{}, Mismatchf("the journal has no valid %.60s here", tag)
+}
+
+func mapFromDraft(r *builtin.Run, flat []value.Value, t *value.Type) (_ value.Value, bad *Mismatch) {
+	pairs, table := slices.Collect(slices.Chunk(flat, 2)), r.NewTable(len(flat)/2)
+	for _, pair := range pairs {
+		if pair[0], bad = fromDraft(r, pair[0], argument(t, 0)); bad != nil {
+			return value.Value{}, bad.In("[key]")
+		}
+	}
+	if FormOf(argument(t, 0)) == Enum { // a draft knows names, but the order is that of the entries
+		slices.SortFunc(pairs, func(a, b []value.Value) int { return compareKeys(a[0], b[0]) })
+	}
+	for _, pair := range pairs {
+		item, bad := fromDraft(r, pair[1], argument(t, 1))
+		if bad != nil {
+			return item, bad.In("[" + r.ToString(pair[0]).Str() + "]")
+		}
+		r.Put(table, pair[0], item)
+	}
+	return value.OfMap(table), nil
+}
+
+// HandleIn returns the name of a handle's class that a value of type t can hold, or "".
+func HandleIn(t *value.Type, seen map[*value.Class]bool) string {
+	if t == nil {
+		return ""
+	}
+	parts := slices.Clone(t.Args)
+	switch form := FormOf(t); {
+	case form == Handle:
+		return t.Class.Name
+	case form == Object && !seen[t.Class]:
+		seen[t.Class] = true
+		for _, field := range slices.Concat(t.Class.Params, t.Class.Fields) {
+			parts = append(parts, field.Type)
+		}
+	}
+	for _, part := range parts {
+		if name := HandleIn(part, seen); name != "" {
+			return name
+		}
+	}
+	return ""
+}

@@ -1,0 +1,30 @@
+package stdlib
+
+import (
+	"github.com/autolang/autolang/internal/builtin"
+	"github.com/autolang/autolang/internal/value"
+)
+
+var parallelFuncs = []builtin.Func{
+	{
+		Decl: "fun <T, R> Iterable<T>.parallelMap(transform: (T) -> R): List<R>",
+		Doc:  "Is map, but the host calls that transform makes overlap. After a failure it starts no more elements.",
+		Cost: builtin.Metered,
+		Body: func(a args) val {
+			transform := a.At(1)
+			return a.ParallelMap(a.Items(a.At(0)), transform)
+		},
+	},
+	{
+		Decl: "private fun onStrand(): Boolean",
+		Doc:  "Tells whether a parallelMap is under way.",
+		Cost: builtin.Fixed,
+		Body: func(a args) val { return value.OfBool(a.StrandID != 0) },
+	},
+	{
+		Decl: "private fun <T> callAlone(body: () -> T): T",
+		Doc:  "Runs body, and no other strand of parallelMap meanwhile.",
+		Cost: builtin.Metered,
+		Body: func(a args) val { return a.CallAlone(a.At(0)) },
+	},
+}
