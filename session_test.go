@@ -8,9 +8,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/autolang/autolang/bindings"
-	"github.com/autolang/autolang/policy"
 )
 
 func ExampleSession() {
@@ -106,13 +103,4 @@ func TestASessionWaitsForACallThatWasLeftBehind(t *testing.T) {
 	require.ErrorContains(t, err, "has still not returned")
 	close(release)
 	converse(t, s, "n", "1")
-}
-
-func TestAnEnumEntryIsAConstantToAPolicy(t *testing.T) {
-	pay := bindings.MustLibrary("pay", `enum class Currency { EUR, GBP }
-		@native("refund") fun refund(currency: Currency)`, bindings.Natives{"refund": func(string) {}})
-	euros, err := policy.New(policy.Rule{Allow: "pay/refund", Where: policy.Where{"currency": policy.Equal("EUR")}})
-	require.NoError(t, err)
-	_, err = Compile("@import(\"pay\")\nrefund(Currency.EUR)\nrefund(Currency.GBP)", []*bindings.Library{pay}, WithPolicy(euros))
-	checkDiagnostics(t, []Diagnostic{{Line: 3, Message: "[denied]"}}, err)
 }

@@ -28,7 +28,7 @@ func (c catalog) restrict(libs []*bindings.Library, p *policy.Policy) error {
 	natives, err := build.Natives(granted)
 	guards := make(map[declaredAt]*policy.Guard, len(natives))
 	for _, host := range natives {
-		guards[declaredAt{host.Library, host.Span}] = p.Guard(policy.Function{Name: host.Library + "/" + host.Name})
+		guards[declaredAt{host.Library, host.Span}] = p.Guard(policy.Function{Name: host.Path()})
 	}
 	for _, lib := range c {
 		lib.entries = permitted(lib.entries, guards)

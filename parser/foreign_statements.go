@@ -257,6 +257,9 @@ func (p *parser) foreignFor() *ast.For {
 	if !p.is("(") {
 		return nil
 	}
+	if p.nameAt(p.at+1) && p.peek(2).Text == "," && p.nameAt(p.at+3) && p.peek(4).Text == "in" {
+		return p.forOverPair()
+	}
 	counter, clauses, end := ast.Name{Span: start, Text: "_"}, false, p.after(p.at)
 	for i := p.at + 1; i < end && !clauses; i = p.after(i) {
 		if t := &p.tokens[i]; t.Kind == lexer.Name && p.tokens[i+1].Text == "=" {
@@ -315,4 +318,21 @@ func (p *parser) respellImplements() {
 		p.report(p.tok.Span, diag.ForeignSyntax, "there is no `implements`").Hintf("list all supertypes after a colon: class A : Base(), Shape")
 		p.stream.Respell(p.at, ":")
 	}
+}
+
+// forOverPair parses `(k, v in m) body`, from the parenthesis.
+func (p *parser) forOverPair() *ast.For {
+	names := p.peek(1).To(p.peek(3).Span)
+	p.report(names, diag.ForeignSyntax, "the names that a loop destructures need parentheses of their own").
+		Hintf("write for ((%s) in ...)", p.excerpt(names)).Fix(names, "("+p.src.Slice(names)+")")
+	loop := &ast.For{Var: ast.Binding{Name: ast.Name{Span: names}}}
+	for range 2 {
+		p.next()
+		loop.Var.Parts = append(loop.Var.Parts, ast.Binding{Name: p.name()})
+	}
+	p.next()
+	loop.Over = p.expression()
+	p.expect(")")
+	loop.Body = p.body()
+	return loop
 }

@@ -208,8 +208,9 @@ func (p *parser) arrowFunction() ast.Expr {
 	} else {
 		lambda.Params = []ast.Binding{{Name: p.name()}}
 	}
+	problem := either(p.is("=>"), "a lambda is not written with `=>`", "a lambda is not written without braces")
 	arrow := p.next().Span
-	d := p.report(arrow, diag.ForeignSyntax, "a lambda is not written with `=>`").
+	d := p.report(arrow, diag.ForeignSyntax, "%s", problem).
 		Hintf("write it in braces: { %s -> ... }", p.excerpt(names))
 	certain := !p.is("{")
 	p.enter()

@@ -212,7 +212,7 @@ func (p *parser) operand() ast.Expr {
 func (p *parser) named() ast.Expr {
 	t := p.tok
 	switch next := p.peek(1); {
-	case next.Text == "=>":
+	case next.Text == "=>", next.Text == "->" && p.at > 0 && p.tokens[p.at-1].Text == "(":
 		return p.arrowFunction()
 	case next.Text == "@" && !next.Spaced:
 		if p.seek(p.at + 2); p.is("{") {

@@ -121,16 +121,40 @@ func (c *checker) store(p *place, item ast.Expr) ir.Expr {
 	case p.getter != nil && p.owner.typ.isStandard("StringBuilder") && p.member.Name.Text == "length":
 		return c.callOperator(*p.owner, p.member.X, "setLength", p.written, want{}, item).expr
 	}
+	if name, ok := p.written.(*ast.Ident); ok && !c.isExcused(name.Text) && !c.isConfused() && !c.inBrokenClass() && c.module.names.find(name.Text) == nil {
+		if _, found := c.variableNamed(ast.Name(*name)); !found {
+			return c.undeclared(name, item)
+		}
+	}
 	if !c.fetch(p).typ.broken {
 		c.errorf(p.written, diag.ReadOnly, "%s cannot be assigned to", c.text(p.written))
 	}
 	return c.check(item, want{typ: invalid}).expr
 }
 
+// undeclared reports an assignment to an unknown name. Unless that is a misspelling, it goes on as if there were a var.
+func (c *checker) undeclared(name *ast.Ident, item ast.Expr) ir.Expr {
+	before := len(c.mistakes)
+	c.unknownName(ast.Name(*name), nil)
+	misspelt := len(c.mistakes) == before || len(c.mistakes[before].Edits) > 0
+	x := c.check(item, want{})
+	if !misspelt {
+		c.mistakes[before].Hintf("declare it: write val %s = …, or var if it changes", name.Text)
+		c.declareLocal(ast.Name(*name), invalid, true)
+	}
+	return x.expr
+}
+
 func (c *checker) storeVariable(p *place, item ast.Expr) ir.Expr {
 	v, where := p.variable, p.written
 	t := c.typeIn(v, p.owner, where)
-	x := c.exprAs(item, t)
+	guessed := isGuessed(v)
+	x := c.check(item, want{typ: t, strict: !guessed})
+	if guessed && !c.accepts(x, t) {
+		x = c.tooNarrow(v, x, item)
+	} else if guessed {
+		x = c.coerce(x, t, item)
+	}
 	initial := c.isInitialization(p)
 	if !v.mutable && !initial {
 		c.readOnly(v, where)
@@ -161,6 +185,32 @@ func (c *checker) storeVariable(p *place, item ast.Expr) ir.Expr {
 		c.flow = c.flow.with(fact{&v.root, x.typ})
 	}
 	return &ir.Assign{At: at(where), Var: c.local(v, where), Value: x.expr}
+}
+
+// isGuessed reports whether a var got its type from a first value that says little: null, or an integer.
+func isGuessed(v *variable) bool {
+	if !v.mutable || v.decl == nil || v.decl.Type != nil || v.decl.Parts != nil {
+		return false
+	}
+	_, isInteger := v.decl.Value.(*ast.IntLit)
+	return isInteger || v.typ.isNull()
+}
+
+// tooNarrow reports a value that such a var cannot hold, with the declaration that would let it.
+func (c *checker) tooNarrow(v *variable, x operand, item ast.Expr) operand {
+	own, d := v.scope.file == c.scope.file, v.decl
+	switch {
+	case own && v.typ.isNull() && !x.typ.partial:
+		c.errorf(item, diag.TypeMismatch, "%s was declared as just null, so it cannot hold %s", v.name, x.typ).
+			Hintf("write var %s: %s = null", v.name, x.typ.orNull()).Fix(d.Name.After(), ": "+x.typ.orNull().String())
+		v.typ = invalid
+	case own && x.typ.is(doubleClass):
+		c.errorf(item, diag.TypeMismatch, "%s is an Int, so it cannot hold this Double", v.name).
+			Hintf("start it as a Double, as in var %s = 0.0; or cut off the fraction with .toInt()", v.name)
+	default:
+		c.mismatch(x, v.typ, item)
+	}
+	return operand{expr: x.expr, typ: invalid}
 }
 
 // isInitialization reports whether an assignment may give a val its first value.
@@ -195,6 +245,12 @@ func (c *checker) readOnly(v *variable, where ast.Node) {
 func (c *checker) compound(p *place, e *ast.Assign) ir.Expr {
 	current := c.fetch(p)
 	if current.typ.kind == invalidKind {
+		return c.check(e.Value, want{typ: invalid}).expr
+	}
+	if p.index != nil && current.typ.nullable && !current.typ.platform && current.typ.prim != stringClass {
+		target := c.text(e.Target)
+		c.errorf(e.Target, diag.MaybeNull, "%s may be null, as it is %s", target, current.typ).
+			Hintf("write %s = (%[1]s ?: …) %s …, with a default for a missing key", target, e.Op)
 		return c.check(e.Value, want{typ: invalid}).expr
 	}
 	name := operatorNames[e.Op] + "Assign"

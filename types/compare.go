@@ -36,7 +36,7 @@ func (c *checker) comparison(x operand, e *ast.Binary) operand {
 		case x.typ.is(stringClass) && y.typ.is(stringClass):
 			test.X, test.Y = &ir.Prim{At: test.At, Op: bytecode.Compare, X: x.expr, Y: y.expr}, constant(value.OfInt(0))
 			return result
-		case y.typ.prim != notPrimitive:
+		case y.typ.prim != notPrimitive || y.typ.kind == classKind && !c.declaresOwn("compareTo"):
 			c.incomparable(x, y, e)
 			return result
 		}
@@ -44,6 +44,10 @@ func (c *checker) comparison(x operand, e *ast.Binary) operand {
 	order := c.callOperator(x, e.X, "compareTo", e, want{}, right)
 	test.X, test.Y = c.coerce(order, c.std.integer, e).expr, constant(value.OfInt(0))
 	return result
+}
+
+func (c *checker) declaresOwn(name string) bool {
+	return c.lookupTop(ast.Name{Text: name}, func(*named) bool { return true }) != nil || c.hasReceiver()
 }
 
 func isCounting(t *typ) bool { return t.isInteger() || t.is(charClass) }

@@ -268,6 +268,10 @@ func (c *checker) withContract(x operand, f *function, site *callSite) operand {
 		c.flow, _ = c.outcomes(site.args[0].operand)
 	case "requireNotNull", "checkNotNull":
 		c.flow = c.flow.with(c.notNull(site.args[0].operand)...)
+	case "equals":
+		if site.receiver != nil && len(site.args) == 1 && !c.overlaps(site.receiver.typ, site.args[0].typ) {
+			c.incomparable(*site.receiver, site.args[0].operand, &ast.Binary{Span: site.span, Y: site.args[0].Value})
+		}
 	case "isNullOrEmpty", "isNullOrBlank":
 		if site.receiver != nil {
 			return c.test(x.expr, c.flow, c.flow.with(c.notNull(*site.receiver)...))

@@ -127,6 +127,9 @@ func (c *checker) dispatch(node ast.Node, w want) operand {
 		c.errorf(e, diag.Misplaced, "super is not a value").Hintf("write super.name, or this")
 		return bad
 	case *ast.Lambda:
+		if w.use == asStatement && len(e.Body.Stmts) > 0 {
+			return c.unusedLambda(e)
+		}
 		return c.lambdaOrLiteral(e, w.typ)
 	case *ast.Ref:
 		if isClassLiteral(e) {

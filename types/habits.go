@@ -60,6 +60,8 @@ func absentHint(name string) string {
 		return "use Long"
 	case "Random":
 		return "use kotlin.random.Random, which gives other numbers for the same seed"
+	case "Collectors":
+		return "use map, filter, groupBy and toList on the list itself, with no stream"
 	case "Optional":
 		return "use a nullable type"
 	case "Delegates":

@@ -48,6 +48,9 @@ func (c *checker) importLibrary(name ast.Name) {
 	}
 	d := c.errorf(name, diag.UnknownLibrary, "there is no library %q here", name.Text)
 	near, sure := c.closest(name.Text, slices.Values(c.granted.Names()))
+	if i := slices.IndexFunc(c.granted.Names(), func(each string) bool { return strings.HasPrefix(each, name.Text+"/") }); near == "" && i >= 0 {
+		near = c.granted.Names()[i]
+	}
 	if m, _ = c.granted.Import(near); m == nil {
 		d.Hint = c.grantedHint()
 		c.quietNames = true
@@ -79,8 +82,15 @@ func (c *checker) importPackage(imported ast.PackageImport, f *ast.File) {
 	case isOutside(path) || root != "kotlin" && root != "java":
 		d := c.errorf(imported, diag.Unavailable, "%s does not exist here", path)
 		d.Hint = c.grantedHint()
-		if library := strings.Join(imported.Path, "/"); slices.Contains(c.granted.Names(), library) {
-			d.Hintf("write @import(%q)", library).Fix(imported.Span, `@import("`+library+`")`)
+		for _, library := range c.granted.Names() {
+			if !strings.HasPrefix(strings.Join(imported.Path, "/")+"/", library+"/") {
+				continue
+			}
+			if m, _ := c.granted.Import(library); m != nil {
+				d.Hintf("write @import(%q)", library).Fix(imported.Span, `@import("`+library+`")`)
+				c.use(m)
+				return
+			}
 		}
 		c.quietNames = true
 	case last != "*" && !known, path == "java.util.Random":

@@ -74,6 +74,13 @@ func (c *checker) lambdaOrLiteral(e *ast.Lambda, hint *typ) operand {
 	return c.lambda(e, c.shapeOf(hint))
 }
 
+// unusedLambda refuses braces that would silently do nothing, as in forEach { x -> { pay(x) } }.
+func (c *checker) unusedLambda(e *ast.Lambda) operand {
+	c.errorf(diag.Span{Start: e.Start, End: e.Start + 1}, diag.Misplaced, "these braces make a lambda that is never called").
+		Hintf("remove them, or write run { … }")
+	return c.lambda(e, lambdaShape{passed: true, quiet: true})
+}
+
 func (c *checker) lambda(e *ast.Lambda, shape lambdaShape) operand {
 	if e.Label != "" {
 		shape.name = e.Label

@@ -23,6 +23,8 @@ func (c *checker) mismatch(x operand, t *typ, where ast.Node) {
 	case x.typ.isNull():
 		d.Message = fmt.Sprintf("expected %s, but this is null", t)
 		d.Hintf("to allow null, declare it as %s", t.orNull())
+	case x.typ.String() == t.String():
+		d.Hintf("two classes have the same name: remove the script's own, which hides the library's")
 	case x.typ.is(unitClass):
 		d.Hintf("it gives no value")
 	case method != "":
@@ -123,6 +125,12 @@ func (c *checker) incomparable(x, y operand, e *ast.Binary) {
 	switch {
 	case a.kind == classKind && a.class.mods.Has(ast.Enum):
 		d.Hintf("compare with an entry of %s, or use its .name", a.class.name)
+		if text, ok := e.Y.(*ast.StringLit); ok && c.staticVariable(a.class, strings.ToUpper(text.Value)) != nil {
+			entry := a.class.name + "." + strings.ToUpper(text.Value)
+			d.Hintf("write %s", entry).Fix(text.Span, entry)
+		}
+	case b.is(stringClass) && a.isStandard("LocalDate", "LocalDateTime", "LocalTime", "Instant"):
+		d.Hintf("parse the text with %s.parse(…)", a.class.name)
 	case a.is(charClass) && b.is(stringClass):
 		d.Hintf("write a Char in single quotes")
 	case a.isNumber() && b.is(stringClass):
@@ -219,6 +227,9 @@ func (c *checker) refuseCall(site *callSite, nearest *attempt) operand {
 	case wrongLambda:
 		wanted := c.apply(&nearest.inference, f.params[nearest.mapping[p.index]].typ)
 		d = c.errorf(site.args[p.index].Value, diag.WrongArguments, "this function does not fit %s", c.asFunction(wanted))
+		if lambda, ok := site.args[p.index].Value.(*ast.Lambda); ok && len(lambda.Params) > 1 && wanted.kind == funcKind && len(wanted.params()) == 1 {
+			d.Hintf("to take one element apart, put the names in parentheses: { (a, b) -> … }")
+		}
 	default:
 		d = c.errorf(site.args[p.index].Value, diag.WrongArguments, "this argument is one too many for %s", f.name)
 	}

@@ -245,7 +245,7 @@ func (c *checker) unknownMember(x operand, e *ast.Member, site *callSite) {
 		d.Hintf("declare its type, as in var x: String? = null")
 		return
 	}
-	if c.suggestMutable(d, x, e, name) || c.suggestHabit(d, x, e) || c.suggestMember(d, x, e.Name) {
+	if c.suggestStep(d, x, name) || c.suggestMutable(d, x, e, name) || c.suggestHabit(d, x, e) || c.suggestMember(d, x, e.Name) {
 		return
 	}
 	if site != nil {
@@ -255,11 +255,25 @@ func (c *checker) unknownMember(x operand, e *ast.Member, site *callSite) {
 		d.Hintf("it has %s", listSome(own))
 	} else if elements := c.asStandard(x.typ, "Iterable"); d.Hint == "" && elements != nil && c.property(elements.args[0], name) != nil {
 		d.Hintf("its elements have: write .map { it.%s }", name)
-	} else if d.Hint == "" && c.asStandard(x.typ, "Map") != nil {
+	} else if d.Hint == "" && c.asStandard(x.typ, "Map") != nil && site == nil {
 		d.Hintf("to look up a key, write [%q]", name)
 	} else if d.Hint == "" && x.typ.prim == anyClass {
 		d.Hintf("test its type with is, or cast it with as")
 	}
+}
+
+// suggestStep hints at a conversion after which a collection would have the member.
+func (c *checker) suggestStep(d *diag.Diagnostic, x operand, name string) bool {
+	has := func(element *typ) bool {
+		return c.hasOperator(operand{expr: x.expr, typ: c.standardOf("List", element)}, name)
+	}
+	if entries := c.asStandard(x.typ, "Map"); entries != nil && has(c.standardOf("MapEntry", entries.args...)) {
+		d.Hintf("write .entries.%s, in which each element has a key and a value", name)
+	} else if elements := c.asStandard(x.typ, "Iterable"); elements != nil && elements.args[0].nullable && has(elements.args[0].nonNull()) {
+		d.Code = diag.MaybeNull
+		d.Hintf("its elements may be null: use filterNotNull() or mapNotNull first")
+	}
+	return d.Hint != ""
 }
 
 func (c *checker) suggestMember(d *diag.Diagnostic, x operand, name ast.Name) bool {
@@ -309,6 +323,11 @@ func (c *checker) suggestMutable(d *diag.Diagnostic, x operand, e *ast.Member, n
 	}
 	d.Code, d.Message = diag.ReadOnly, fmt.Sprintf("%s is a read-only List, so it cannot be changed", c.text(e.X))
 	d.Hintf("make it with mutableListOf(), or copy it with toMutableList()")
+	if rest, ok := strings.CutPrefix(name, "sort"); ok {
+		d.Hint = "write sorted" + rest + ", which returns a new list; or " + d.Hint
+	} else if name == "reverse" || name == "shuffle" {
+		d.Hint = "write " + name + "d, which returns a new list; or " + d.Hint
+	}
 	return true
 }
 

@@ -3,6 +3,9 @@ package bytecode
 
 import (
 	"fmt"
+	"path"
+	"strings"
+	"unicode"
 
 	"github.com/autolang/autolang/internal/builtin"
 	"github.com/autolang/autolang/internal/diag"
@@ -99,6 +102,23 @@ type Host struct {
 	// Invoke is the Go function, and Direct, if not nil, is a quicker way to the same one. Package bindings sets them.
 	Invoke Invoker
 	Direct Direct
+}
+
+// Path returns "library/function", the name that policies use. An object that only repeats the
+// library's name is left out, so pay.refund of the library "pay" is "pay/refund".
+func (h *Host) Path() string {
+	letters := func(s string) string {
+		return strings.Map(func(c rune) rune {
+			if unicode.IsLetter(c) || unicode.IsDigit(c) {
+				return c
+			}
+			return -1
+		}, s)
+	}
+	if object, name, ok := strings.Cut(h.Name, "."); ok && letters(object) == letters(path.Base(h.Library)) {
+		return h.Library + "/" + name
+	}
+	return h.Library + "/" + h.Name
 }
 
 // HostSite is a call of a host function.
