@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/autolang/autolang/policy"
+	"github.com/autolang/autolang/policy/policyfile"
 )
 
 func underRules(t *testing.T, rules ...policy.Rule) Option {
@@ -131,4 +132,15 @@ func TestAnApproverThatFailsStopsTheRun(t *testing.T) {
 func TestAPendingCallCannotDisguiseItself(t *testing.T) {
 	call := PendingCall{Function: "a/b", Args: []byte("{\"to\":\"é\u202e\u009b\"}"), Line: 1}
 	assert.Equal(t, `a/b {"to":"é\u202e\u009b"} at line 1`, call.String())
+}
+
+func TestTheResumingManualMatchesItsExamples(t *testing.T) {
+	for _, fragment := range codeBlocks(t, "docs/resuming.md", "go") {
+		assert.Contains(t, readText(t, "example_resuming_test.go"), fragment)
+	}
+	rules, err := policyfile.Parse("manual", []byte(codeBlocks(t, "docs/resuming.md", "yaml")[0]))
+	require.NoError(t, err)
+	refund := rules.Guard(policy.Function{Name: "payments/refund", Params: []string{"amount"}})
+	assert.Equal(t, policy.Allow, refund.Decide([]any{int64(100)}).Effect)
+	assert.Equal(t, policy.Ask, refund.Decide([]any{int64(101)}).Effect)
 }

@@ -83,6 +83,11 @@ func (p *Program) compile(script string, libs []*bindings.Library) error {
 	if p.rules, err = p.preflight(p.defaults.policy); err != nil {
 		return err
 	}
+	if p.session != nil { // refused here, the script leaves the session as it was
+		if _, err := p.waitsOf(p.defaults.waits, p.rules); err != nil {
+			return err
+		}
+	}
 	p.inputs.plan(code)
 	return nil
 }

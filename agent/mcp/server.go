@@ -1,7 +1,6 @@
 package mcp
 
 import (
-	"context"
 	"runtime/debug"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -10,13 +9,10 @@ import (
 )
 
 // NewServer returns an MCP server that offers tool. Run it on any of the SDK's transports.
+// When the policy asks about a call, the server asks the client's user, and refuses the call if it cannot.
 func NewServer(tool *agent.Tool) *sdk.Server {
 	server := sdk.NewServer(implementation(), nil)
-	server.AddTool(&sdk.Tool{Name: tool.Name, Description: tool.Description, InputSchema: tool.Schema},
-		func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-			reply := tool.Call(ctx, string(request.Params.Arguments))
-			return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: reply.Text}}, IsError: reply.Err != nil}, nil
-		})
+	server.AddTool(&sdk.Tool{Name: tool.Name, Description: tool.Description, InputSchema: tool.Schema}, (&handler{tool: tool}).call)
 	return server
 }
 

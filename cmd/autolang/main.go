@@ -22,6 +22,7 @@ const (
 	exitNotCompiled
 	exitLimit
 	exitDenied
+	exitWaiting
 )
 
 type commands struct {
@@ -40,12 +41,14 @@ type console struct {
 	in       io.Reader
 	out, err io.Writer
 	color    bool        // of what goes to err
+	attended bool        // a person is at in and err
 	opened   []io.Closer // what to close when the command ends
 }
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	status := execute(os.Args[1:], &console{ctx: ctx, in: os.Stdin, out: os.Stdout, err: os.Stderr, color: wantsColor(os.Stderr)})
+	status := execute(os.Args[1:], &console{ctx: ctx, in: os.Stdin, out: os.Stdout, err: os.Stderr, color: wantsColor(os.Stderr),
+		attended: isTerminal(os.Stdin) && isTerminal(os.Stderr)})
 	stop()
 	os.Exit(status)
 }
@@ -85,6 +88,10 @@ func status(err error) int {
 	switch {
 	case err == nil:
 		return exitOK
+	case errors.As(err, new(*autolang.PendingError)):
+		return exitWaiting
+	case errors.Is(err, autolang.ErrJournal):
+		return exitUsage
 	case errors.Is(err, autolang.ErrDenied):
 		return exitDenied
 	case errors.As(err, &compile):

@@ -18,8 +18,10 @@ type shown struct{ error }
 func (s shown) Unwrap() error { return s.error }
 
 func wantsColor(f *os.File) bool {
-	return os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && term.IsTerminal(int(f.Fd()))
+	return os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && isTerminal(f)
 }
+
+func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 
 func (c *console) report(err error) {
 	if err == nil || errors.As(err, new(shown)) {

@@ -37,10 +37,11 @@ func (f *limitFlags) limits() autolang.Limits {
 func (f *limitFlags) option() autolang.Option { return autolang.WithLimits(f.limits()) }
 
 type runCommand struct {
-	scriptFlags `embed:""`
-	limitFlags  `embed:""`
-	auditFlags  `embed:""`
-	JSON        bool `help:"Print the whole result as JSON, value included."`
+	scriptFlags  `embed:""`
+	limitFlags   `embed:""`
+	auditFlags   `embed:""`
+	journalFlags `embed:""`
+	JSON         bool `help:"Print the whole result as JSON, value included."`
 }
 
 // runReport is what --json prints.
@@ -48,6 +49,7 @@ type runReport struct {
 	*autolang.Result
 	Diagnostics []autolang.Diagnostic  `json:"diagnostics,omitempty"`
 	Error       *autolang.RuntimeError `json:"error,omitempty"`
+	Pending     *autolang.PendingError `json:"pending,omitempty"`
 }
 
 func (cmd *runCommand) Run(c *console) error {
@@ -59,17 +61,31 @@ func (cmd *runCommand) Run(c *console) error {
 	if status(err) == exitUsage || err != nil && !cmd.JSON {
 		return err
 	}
-	if !cmd.JSON {
-		out := newStream(c.out)
-		_, err = program.Run(c.ctx, autolang.WithOutput(out))
-		return errors.Join(err, out.finish())
-	}
 	report := runReport{Result: &autolang.Result{Calls: []autolang.Call{}}, Diagnostics: diagnosticsOf(err)}
 	if err == nil {
-		report.Result, err = program.Run(c.ctx)
-		errors.As(err, &report.Error)
+		report.Result, err = cmd.execute(c, program)
 	}
+	if !errors.As(err, &report.Error) && status(err) == exitUsage || !cmd.JSON {
+		return cmd.advise(err)
+	}
+	errors.As(err, &report.Pending)
 	return c.printJSON(report, err)
+}
+
+func (cmd *runCommand) execute(c *console, program *autolang.Program) (*autolang.Result, error) {
+	opts, err := cmd.journal(c)
+	if err != nil {
+		return nil, err
+	}
+	out := newStream(c.out)
+	if !cmd.JSON {
+		opts = append(opts, autolang.WithOutput(out))
+	}
+	if c.attended {
+		opts = append(opts, c.asker(out.finish))
+	}
+	result, err := program.Run(c.ctx, opts...)
+	return result, errors.Join(err, out.finish())
 }
 
 // stream gathers small writes, and passes them on within a few milliseconds.
