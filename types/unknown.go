@@ -359,7 +359,7 @@ func (c *checker) unknownStatic(k *class, e *ast.Member) {
 		return
 	}
 	if k.self.isStandard("System") {
-		if c.unavailable(e, "System."+name); name == "out" {
+		if c.unavailable(e, "System."+name); name == "err" {
 			c.mistakes[len(c.mistakes)-1].Hintf("write println(…)")
 		}
 		return
