@@ -82,6 +82,7 @@ func checkResuming(t *testing.T, script string, opts ...Option) story {
 	require.NoError(t, err, script)
 	want, _ := tr.run()
 	require.NotEmpty(t, want.Calls, script)
+	require.NotContains(t, want.Err, "internal error")
 	tr.crashAfterEachEntry(want)
 	tr.deferEachCall(want)
 	tr.askAboutEachCall()
@@ -172,7 +173,7 @@ func TestStrandsResumeAtEveryCall(t *testing.T) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			random := rand.New(rand.NewPCG(seed, 0))
-			script := fmt.Sprintf("var total = mixed(%d)\n(8..11).parallelMap { %s } + total", 1+seed%10, strandedExpression(random, 1+random.IntN(3)))
+			script := fmt.Sprintf("var total = mixed(%d)\n(8..11).parallelMap { %s } + mixed(total)", 1+seed%10, strandedExpression(random, 1+random.IntN(3)))
 			t.Log(script)
 			checkResuming(t, script, WithLimits(Limits{Parallel: 1 + random.IntN(6)}))
 		})

@@ -54,7 +54,7 @@ func (m *machine) census() *value.Census {
 	m.Forget()
 	m.state.Epoch++
 	census := value.NewCensus(m.state.Epoch)
-	m.thread.count(census)
+	m.count(census)
 	census.Add(m.Kept)
 	m.turns.count(census)
 	census.Add(m.globals)

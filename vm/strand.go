@@ -223,7 +223,7 @@ func (t *turns) count(census *value.Census) {
 	}
 	for _, s := range t.all {
 		if s != t.current {
-			s.thread.count(census)
+			s.count(census)
 			census.Add(s.Kept)
 			census.Bytes += s.temporaries + strandSize
 		}

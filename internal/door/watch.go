@@ -94,7 +94,7 @@ func (d *door) watchedCall(r *builtin.Run, fn *bytecode.Host, args []value.Value
 
 // decide asks the policy. It returns the view of the arguments, if anyone needs one.
 func (d *door) decide(r *builtin.Run, g *guarded, args []value.Value, entry *attempt, decision *policy.Decision) (seen []any) {
-	if entry != nil || g.guard.ReadsArgs() {
+	if entry != nil || g.guard != nil && g.guard.ReadsArgs() {
 		w := viewer{Run: r}
 		seen = w.arguments(d.Watch.seen, args, g.targets)
 		d.Watch.seen = seen
