@@ -23,6 +23,7 @@ linters:
           allow:
             - $gostd
             - github.com/autolang/autolang/lexer
+            - github.com/autolang/autolang/internal/slab
             - github.com/autolang/autolang/internal/ast
             - github.com/autolang/autolang/internal/diag
             - github.com/alecthomas/participle/v2
@@ -36,6 +37,7 @@ linters:
             - github.com/autolang/autolang/internal/builtin
             - github.com/autolang/autolang/internal/ast
             - github.com/autolang/autolang/internal/ir
+            - github.com/autolang/autolang/internal/slab
             - github.com/autolang/autolang/internal/bytecode
         compiler:
           list-mode: strict

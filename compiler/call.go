@@ -113,3 +113,24 @@ func (f *function) callMethod(e *ir.CallMethod, dest int) {
 	f.instr(f.emitK(bytecode.CallMethod, base, 0, len(e.Args), place(&f.out.Methods, e.Method))).Fn = e.Default
 	f.move(dest, base)
 }
+
+// tailCall compiles e as a jump to the start, if it is a tailrec function's call of itself.
+func (f *function) tailCall(e ir.Expr) bool {
+	if !f.source.Tailrec || f.tries > 0 {
+		return false
+	}
+	var args []ir.Expr
+	if call, ok := e.(*ir.Call); ok && call.Fn == f.out {
+		f.at, args = call.At, call.Args
+	} else if call, ok := e.(*ir.CallValue); ok && f.source.Env != nil && call.Fn == ir.Expr(f.source.Env.Self) {
+		f.at, args = call.At, call.Args
+	} else {
+		return false
+	}
+	first := f.pushAll(args)
+	for i := range args {
+		f.move(1+i, first+i)
+	}
+	f.aim(f.emit(bytecode.Jump, 0, 0, 0), 0)
+	return true
+}

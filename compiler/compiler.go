@@ -73,6 +73,7 @@ type function struct {
 	out      *bytecode.Func
 	captures *captures
 	start    int // where its code begins in the unit's buffer
+	tries    int // how many try blocks are open
 	top      int // the first free register
 	at       ir.At
 }

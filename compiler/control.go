@@ -145,6 +145,8 @@ func (f *function) handle(kind bytecode.HandlerKind, start, end, into int) *byte
 // try compiles a finally once. Every way into it but the normal one unwinds, and Resume goes on from there.
 func (f *function) try(e *ir.Try, dest int) {
 	pending, start := f.reserve(1), f.pc()
+	f.tries++
+	defer func() { f.tries-- }()
 	f.into(e.Body, dest)
 	if e.Catch != nil {
 		done := f.emit(bytecode.Jump, 0, 0, 0)

@@ -17,7 +17,9 @@ func (f *function) into(e ir.Expr, dest int) {
 	case f.statement(e):
 		f.unitInto(dest)
 	case dest == returned:
-		f.emit(bytecode.Return, f.operand(e), 0, 0)
+		if !f.tailCall(e) {
+			f.emit(bytecode.Return, f.operand(e), 0, 0)
+		}
 	case dest == discard:
 		f.effect(e)
 	default:

@@ -15,11 +15,16 @@ func (f *function) holder(v *ir.Var, spare int) int {
 	switch {
 	case v.Owner == f.source:
 		return int(v.Register)
-	case f.source.Env != nil && v == f.source.Env.Self:
+	case f.isSelf(v):
 		return 0
 	}
 	f.emit(bytecode.GetCapture, spare, 0, f.captures.place(v))
 	return spare
+}
+
+// isSelf reports whether v is the closure that is running. If v is in a cell, it is captured like any other.
+func (f *function) isSelf(v *ir.Var) bool {
+	return f.source.Env != nil && v == f.source.Env.Self && !inCell(v)
 }
 
 func (f *function) global(op bytecode.Op, r int, g *bytecode.Global) {

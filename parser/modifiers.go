@@ -49,11 +49,13 @@ func modifierOf(word string) (mod ast.Modifiers, ok bool) {
 		return ast.Infix, true
 	case "operator":
 		return ast.Operator, true
+	case "tailrec":
+		return ast.Tailrec, true
 	case "vararg":
 		return ast.Vararg, true
 	case "external":
 		return ast.External, true
-	case "public", "internal", "final", "tailrec", "suspend", "crossinline", "noinline",
+	case "public", "internal", "final", "suspend", "crossinline", "noinline",
 		"annotation", "async", "export":
 		return 0, true
 	}

@@ -153,7 +153,7 @@ func (c *checker) checkBody(f *function) {
 }
 
 func (c *checker) lower(f *function) *ir.Func {
-	out := &ir.Func{At: at(f.span), Code: f.code, Params: c.body.params, Env: f.env, Defaults: c.defaults(f)}
+	out := &ir.Func{At: at(f.span), Code: f.code, Params: c.body.params, Env: f.env, Defaults: c.defaults(f), Tailrec: f.mods.Has(ast.Tailrec)}
 	if f.env != nil && f.closure == nil && f.constructs == nil {
 		if f.owner == nil {
 			c.errorf(f.span, diag.Unsupported, "a local class cannot have static members").Hintf("move the class to the top level")
@@ -280,6 +280,9 @@ func (c *checker) typedBody(d *ast.Func, result *typ) ir.Expr {
 		if c.body.unfinished != nil {
 			mistake.Hintf("add a return at its end, or a when branch for %s", listSome(c.body.unfinished))
 		}
+	}
+	if d.Mods.Has(ast.Tailrec) {
+		return code // its last statement may be the call
 	}
 	return &ir.Seq{Items: []ir.Expr{code, unitValue}}
 }

@@ -67,7 +67,7 @@ func (c *checker) ifExpr(e *ast.If, w want) operand {
 	node.Then = c.branch(&o, e.Then, yes, statement)
 	o.flow = c.merge(o.flow, no)
 	x := c.asUnit(c.conclude(&o, node, statement), w)
-	if w.use == asValue && (w.typ == nil || !w.typ.broken && !(w.strict && w.typ.prim == anyClass)) {
+	if takesUnit := w.typ != nil && (w.typ.broken || w.strict && w.typ.prim == anyClass); w.use == asValue && !takesUnit {
 		c.errorf(diag.Span{Start: e.Start, End: e.Start + 2}, diag.MissingBranch, "this if gives a value, so it needs an else").Hintf("add else and a value")
 		return bad
 	}
@@ -196,7 +196,7 @@ func (c *checker) jump(e *ast.Jump) operand {
 				continue
 			}
 			if e.Continue {
-				l.continued = c.merge(l.continued, c.flow)
+				l.continued, l.continues = c.merge(l.continued, c.flow), true
 				return c.leave(&l.next, b, l.finallies, unitValue, e)
 			}
 			if b != c.body {

@@ -14,6 +14,7 @@ type loop struct {
 	exit, next               ir.Label
 	finallies                int
 	entry, broken, continued flow
+	continues                bool
 	outer                    *scope
 }
 
@@ -46,23 +47,32 @@ func isTrue(e ir.Expr) bool {
 	return ok && k.Value.Bool()
 }
 
-// doWhile declares the body's variables ahead of it, as the condition can see them even after a continue.
+// doWhile checks the condition in the body's scope.
 func (c *checker) doWhile(e *ast.While, l *loop) ir.Expr {
-	var items []ir.Expr
 	turn := c.statements(e.Body.Stmts, statement).expr.(*ir.Seq)
-	for i, item := range turn.Items {
-		if d, ok := item.(*ir.Declare); ok {
-			items, turn.Items[i] = append(items, &ir.Declare{Var: d.Var}), unitValue
-			if d.Var.Mutable = true; d.Value != nil {
-				turn.Items[i] = &ir.Assign{At: d.At, Var: d.Var, Value: d.Value}
-			}
-		}
+	items := turn.Items
+	if l.continues {
+		items = append(hoistVariables(turn), &ir.Block{Label: &l.next, Body: turn})
 	}
 	c.flow = c.merge(c.flow, l.continued)
 	test, _, no := c.condition(e.Cond)
 	no.dead = no.dead || isTrue(test)
-	items = append(items, &ir.Block{Label: &l.next, Body: turn}, &ir.If{Cond: &ir.Not{X: test}, Then: &ir.Break{At: at(e), Label: &l.exit, Value: unitValue}})
+	items = append(items, &ir.If{Cond: &ir.Not{X: test}, Then: &ir.Break{At: at(e), Label: &l.exit, Value: unitValue}})
 	return c.leaveLoop(l, &ir.While{At: at(e), Cond: constant(value.OfBool(true)), Body: &ir.Seq{Items: items}}, no)
+}
+
+// hoistVariables takes the declarations out of a body, so that they outlast a continue that skips them.
+func hoistVariables(body *ir.Seq) (declarations []ir.Expr) {
+	for i, item := range body.Items {
+		if d, ok := item.(*ir.Declare); ok {
+			declarations, body.Items[i] = append(declarations, &ir.Declare{Var: d.Var}), unitValue
+			d.Var.Mutable, d.Var.Captured = true, true // a cell notices if it was never set
+			if d.Value != nil {
+				body.Items[i] = &ir.Assign{At: d.At, Var: d.Var, Value: d.Value}
+			}
+		}
+	}
+	return declarations
 }
 
 // writtenRange is a range that is written out, so it needs no object.

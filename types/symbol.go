@@ -265,7 +265,6 @@ type receiver struct {
 	variable *variable
 	class    *class    // set if it is the instance of a class's member, so super can be used
 	inner    *receiver // for the outer instance of an inner class, the one that points to it
-	outer    *typ
 }
 
 func (s *scope) child() *scope { return &scope{parent: s, file: s.file} }

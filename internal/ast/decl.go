@@ -3,7 +3,7 @@ package ast
 import "github.com/autolang/autolang/internal/diag"
 
 // Modifiers is a set of modifier keywords. Those with no effect here (public, internal,
-// final, tailrec, suspend, crossinline, noinline, @JvmStatic, @Suppress) are dropped.
+// final, suspend, crossinline, noinline, @JvmStatic, @Suppress) are dropped.
 type Modifiers uint32
 
 // The modifiers.
@@ -25,6 +25,7 @@ const (
 	Infix
 	Operator
 	Vararg
+	Tailrec
 	FunInterface
 	External // a type or function that Go implements, in the standard library
 	Handle   // @js_object

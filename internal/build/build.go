@@ -21,6 +21,11 @@ var standard = sync.OnceValue(func() *types.Standard {
 	return types.NewStandard(stdlib.Entries(), parser.Parse, func(funcs []*ir.Func) { compiler.Compile(funcs, false) })
 })
 
+// Warm loads what nearly every script needs, for a process that has other work to do first.
+func Warm() {
+	_, _, _ = Compile(Script{Source: &diag.Source{Text: "println()"}})
+}
+
 // StandardClass returns a class of the standard library.
 func StandardClass(name string) *value.Class { return standard().Class(name) }
 

@@ -27,6 +27,8 @@ type Func struct {
 	Body     Expr
 	// Env is what a lambda, local function or member of a local class captures through.
 	Env *Env
+	// Tailrec says that a call of itself whose result is returned must not deepen the stack.
+	Tailrec bool
 	// LoadEnv finds the Env of a method, which its caller does not pass.
 	LoadEnv Expr
 }
