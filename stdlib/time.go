@@ -183,7 +183,7 @@ var durationFuncs = []builtin.Func{
 	},
 }
 
-func timeCost(args) builtin.Cost { return builtin.Cost{Ops: 15, Bytes: 96} }
+func timeCost(args) builtin.Cost { return builtin.Cost{Ops: 22, Bytes: 96} }
 
 func timeTextCost(args) builtin.Cost { return builtin.Cost{Ops: 100, Bytes: 96} }
 

@@ -146,6 +146,9 @@ func (c *checker) needAll(n *named) {
 
 // Class returns a class of the library, ready to run.
 func (s *Standard) Class(name string) *value.Class {
+	if found := s.types[name]; found != nil && found.ready.Load() && found.named.class != nil {
+		return found.named.class.runtime
+	}
 	return (&checker{std: s}).standardClass(name).runtime
 }
 

@@ -211,7 +211,7 @@ resume:
 			if m.Allocated+size > m.NextMeasure || m.Fuel < size {
 				goto slow
 			}
-			m.Allocated, m.Fuel = m.Allocated+size, m.Fuel-1-size>>4 // as builtin.Run.Alloc charges
+			m.Allocated, m.Fuel = m.Allocated+size, m.Fuel-builtin.AllocationOps-size>>4 // as builtin.Run.Alloc charges
 			*r.At(in.A) = value.NewObject(class, r.Span(in.B, in.C)...)
 		case bytecode.GetField:
 			field := r.At(in.B).Slot(value.Object, in.C)

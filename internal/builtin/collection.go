@@ -54,9 +54,9 @@ func (r *Run) locate(t *value.Table, key value.Value) (at int, hash uint32) {
 	if t.Order.IsSet() {
 		return r.search(t, key), 0
 	}
-	const cached = 1 << 14 // a larger table misses the processor's caches
+	const cached = 1 << 12 // a larger table misses the processor's caches
 	if r.Work(1); len(t.Entries) > cached {
-		r.Work(6)
+		r.Work(14)
 	}
 	hash = uint32(r.Hash(key))
 	changes := t.Changes

@@ -29,7 +29,7 @@ func (r *Run) Equal(a, b value.Value) bool {
 		return a == b
 	case kind == value.String:
 		if len(a.Str()) == len(b.Str()) {
-			r.Work(len(a.Str()) >> 6)
+			r.Work(1 + len(a.Str())>>5)
 		}
 		return a.Str() == b.Str()
 	case kind == value.Object && a.Class().Equals.IsSet():
@@ -118,7 +118,7 @@ func Mix(h, n uint64) uint64 {
 func (r *Run) Hash(v value.Value) uint64 {
 	switch kind := v.Kind(); {
 	case kind == value.String:
-		r.Work(1 + len(v.Str())>>6)
+		r.Work(2 + len(v.Str())>>5)
 		return maphash.String(textSeed, v.Str())
 	case kind == value.Float && math.IsNaN(v.Float()):
 		return 0
@@ -240,7 +240,7 @@ func CompareFloats(a, b float64) int {
 func (r *Run) compareStrings(a, b value.Value) int {
 	s, t := a.Str(), b.Str()
 	common := min(len(s), len(t))
-	r.Work(common >> 4)
+	r.Work(2 + common>>3)
 	for i := range common {
 		if s[i] != t[i] {
 			for !utf8.RuneStart(s[i]) {

@@ -97,7 +97,10 @@ func (r *Run) Work(ops int) {
 }
 
 // Alloc pays for memory. A size that a script chose must go through [Run.Pay], which cannot overflow.
-func (r *Run) Alloc(bytes int) { r.Pay(Cost{Ops: 1, Bytes: int64(bytes)}) }
+func (r *Run) Alloc(bytes int) { r.Pay(Cost{Bytes: int64(bytes)}) }
+
+// AllocationOps is what an allocation costs whatever its size.
+const AllocationOps = 4
 
 // Pay pays for time and memory.
 func (r *Run) Pay(c Cost) {
@@ -107,6 +110,8 @@ func (r *Run) Pay(c Cost) {
 	const large = 32 << 10 // Go takes these from the heap one by one, and they soon start a collection
 	if c.Bytes > large {
 		c.Ops += c.Bytes >> 4
+	} else if c.Bytes > 0 {
+		c.Ops += AllocationOps
 	}
 	if r.Fuel -= c.Ops + c.Bytes>>4; r.Fuel < 0 {
 		r.Refuel()
@@ -118,7 +123,7 @@ func (r *Run) Release(bytes int) { r.Started = min(r.Started+int64(bytes), r.All
 
 // Descend pays for going one level into a value. Ascend must follow, unless something is thrown.
 func (r *Run) Descend() {
-	r.Work(2)
+	r.Work(8) // it is likely to miss the processor's caches
 	if r.Nesting++; r.Nesting > MaxNesting {
 		r.TooDeep()
 	}

@@ -120,7 +120,7 @@ func (n *Number) Digits(r *builtin.Run) string {
 // Plain returns n with no exponent.
 func (n *Number) Plain(r *builtin.Run) string {
 	digits, scale := n.Digits(r), n.Scale()
-	r.Alloc(len(digits) + max(scale, -scale))
+	r.Alloc(3 * (len(digits) + max(scale, -scale))) // it is copied as it is put together
 	switch {
 	case scale > 0:
 		digits = strings.Repeat("0", max(scale+1-len(digits), 0)) + digits

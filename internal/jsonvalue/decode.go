@@ -58,7 +58,7 @@ func (d *decoder) at(step, tree value.Value, t *value.Type) value.Value {
 }
 
 func (d *decoder) value(tree value.Value, t *value.Type) (v value.Value) {
-	d.run.Work(3)
+	d.run.Work(6)
 	switch c := t.Class; {
 	case tree.IsNull() && (t.Nullable || t.Param > 0):
 		return tree
