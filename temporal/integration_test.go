@@ -127,9 +127,9 @@ func historyHoldsAnAnswerOnce(t *testing.T, c cluster) {
 		repeat(3) { pay("a") }
 		size`})
 	assert.EqualValues(t, answers, s.result().Value)
-	about, err := c.DescribeWorkflowExecution(s.ctx, s.run.GetID(), "")
+	about, err := c.DescribeWorkflow(s.ctx, s.run.GetID(), "")
 	require.NoError(t, err)
-	assert.InEpsilon(t, answers, about.WorkflowExecutionInfo.HistorySizeBytes, 0.05, "the answers, and little else")
+	assert.InEpsilon(t, answers, about.RawResponse.WorkflowExecutionInfo.HistorySizeBytes, 0.05, "the answers, and little else")
 }
 
 func cancellingReachesTheNative(t *testing.T, c cluster) {
