@@ -5,15 +5,15 @@ import (
 	"strings"
 )
 
-const primer = `Runs a Kotlin script and replies with what it prints and the value of its last expression. Do a whole task in one script: call the functions below, then filter, join and sum in the script, and print only what you need. The reply is cut at 10,000 characters.
+const primer = `Runs a Kotlin script and replies with what it prints and its last value, cut at 10,000 characters. Do a whole task in one script, and print only what you need.
 
-- Write top-level statements in everyday Kotlin. Collections, strings, Regex, kotlin.math, java.time and BigDecimal are there. Reflection, threads, coroutines, files and the network are not.
+- Write top-level statements in everyday Kotlin, with Regex, java.time and BigDecimal. There are no threads, files or network. Int holds 64 bits.
 - Start with the @import line of each library that you use. Its classes are already declared.
-- Name the arguments, and leave out those with a default that you do not need.
-- Int holds 64 bits.
-- Json is a dynamic value: j["a"][0].asString(), asInt(), asDouble(), asBoolean(), asList(), keys(), decode<MyClass>(). Print a sample if you do not know its shape.
+- Name the arguments; those with a default may be left out.
+- items.parallelMap { } makes the calls in its lambda at once.
+- Json is a dynamic value: j["a"][0].asString(), asInt(), asDouble(), asBoolean(), asList(), keys(), decode<MyClass>(). Print a sample to see its shape.
 - A failed call throws HostException, which you may catch.
-- The script is type-checked first; if that fails, nothing has run. After a later error the reply lists the calls already made, so do not repeat those that changed something.
+- A script that does not type-check has not run. After a later error the reply lists the calls already made: do not repeat those that changed something.
 ` + nothingIsKept
 
 const (

@@ -12,6 +12,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/autolang/autolang"
+	"github.com/autolang/autolang/internal/build"
 )
 
 // The exit statuses.
@@ -46,6 +47,7 @@ type console struct {
 }
 
 func main() {
+	go build.Warm() // while the flags are parsed and the script is read
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	status := execute(os.Args[1:], &console{ctx: ctx, in: os.Stdin, out: os.Stdout, err: os.Stderr, color: wantsColor(os.Stderr),
 		attended: isTerminal(os.Stdin) && isTerminal(os.Stderr)})

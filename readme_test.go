@@ -1,0 +1,42 @@
+package autolang
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func goRun(t *testing.T, program string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "main.go")
+	require.NoError(t, os.WriteFile(path, []byte(program), 0o600))
+	out, err := exec.Command("go", "run", path).CombinedOutput()
+	require.NoError(t, err, "%s", out)
+	return string(out)
+}
+
+func TestTheReadmesProgramRuns(t *testing.T) {
+	assert.Equal(t, "[Mouse] <nil>\n", goRun(t, codeBlocks(t, "README.md", "go")[0]))
+}
+
+func TestTheWayToBoundRunsWorks(t *testing.T) {
+	program := `package main; import ("context"; "fmt"; "github.com/autolang/autolang"); func main() {
+` + codeBlocks(t, "docs/security.md", "go")[0] + `result, err := run(context.Background(), "6 * 7"); fmt.Println(result.Value, err) }`
+	assert.Equal(t, "42 <nil>\n", goRun(t, program))
+}
+
+func TestLinksBetweenPagesLeadSomewhere(t *testing.T) {
+	pages, err := filepath.Glob("docs/*.md")
+	require.NoError(t, err)
+	for _, page := range append(pages, "README.md", "CONTRIBUTING.md") {
+		for _, link := range regexp.MustCompile(`\]\(([\w./-]+)(?:#[\w-]+)?\)`).FindAllStringSubmatch(readText(t, page), -1) {
+			_, err := os.Stat(filepath.Join(filepath.Dir(page), link[1]))
+			assert.NoError(t, err, page)
+		}
+	}
+}
