@@ -2,6 +2,7 @@ package autolang
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -82,10 +83,14 @@ func (p *Program) Perform(ctx context.Context, journal []byte, key string, opts 
 		return nil, errors.New("autolang: Perform was given no key")
 	}
 	_, err = p.Run(ctx, append(slices.Clip(opts), WithOutput(io.Discard), perform)...)
-	if errors.As(err, new(*PendingError)) {
-		return answer.Bytes(), nil
+	switch {
+	case err != nil && !errors.As(err, new(*PendingError)):
+		return nil, err
+	case answer.Len() == 0:
+		// A native that gives up because the run's time did leaves no answer.
+		return nil, fmt.Errorf("%w during call %s, which may or may not have taken effect", cmp.Or(ctx.Err(), ErrTimeout), key)
 	}
-	return nil, err
+	return answer.Bytes(), nil
 }
 
 // IdempotencyKey returns, given the context that a native receives, a key that is the same on each

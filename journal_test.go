@@ -267,6 +267,21 @@ func TestPerformMakesOnlyACallThatIsWaiting(t *testing.T) {
 	assert.Equal(t, []policy.Outcome{policy.Started, policy.Succeeded}, outcomes)
 }
 
+func TestPerformFailsIfTheCallRunsOutOfTime(t *testing.T) {
+	slow := bindings.MustLibrary("slow", `@native("wait") fun wait(): Int`, bindings.Natives{"wait": func(ctx context.Context) (int, error) {
+		<-ctx.Done()
+		return 0, ctx.Err()
+	}})
+	program, err := Compile("@import(\"slow\")\nwait()", []*bindings.Library{slow})
+	require.NoError(t, err)
+	_, err = program.Run(t.Context(), WithDeferredCalls())
+	pending := pendingOf(t, err)
+	for range 20 {
+		_, err = program.Perform(t.Context(), pending.Journal, pending.Calls[0].Key, WithLimits(Limits{Timeout: 2 * time.Millisecond}))
+		require.ErrorIs(t, err, ErrTimeout)
+	}
+}
+
 func TestAVersion1JournalStillReplays(t *testing.T) {
 	script, journal := readText(t, "testdata/journal/v1.atl"), readText(t, "testdata/journal/v1.jsonl")
 	for _, saved := range []func(string) string{

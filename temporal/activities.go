@@ -82,11 +82,7 @@ func (a activities) call(ctx context.Context, in callInput) ([]byte, error) {
 		return nil, err
 	}
 	entry, err := program.Perform(ctx, journal, in.Key)
-	switch {
-	case err != nil:
-	case len(entry) == 0: // the native gave up because the run's time did
-		err = fmt.Errorf("%w during call %s, which may or may not have taken effect", autolang.ErrTimeout, in.Key)
-	default:
+	if err == nil {
 		err = checkSize("call "+in.Key+" was made, but its answer", entry)
 	}
 	return entry, failure(ctx, err)
