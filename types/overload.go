@@ -211,10 +211,11 @@ func (c *checker) matchShape(a *attempt, site *callSite, mapping []int) bool {
 	return a.problem.kind == noProblem
 }
 
-// takesFunction reports whether a parameter can take the argument, if that is a lambda or reference.
+// takesFunction reports whether a parameter can take the argument, if that is a function written in place or a reference.
 func (c *checker) takesFunction(a *attempt, i int, arg *argument) bool {
 	lambda, isLambda := arg.Value.(*ast.Lambda)
-	if !isLambda && arg.ref == nil {
+	anonymous, isAnonymous := arg.Value.(*ast.Func)
+	if !isLambda && !isAnonymous && arg.ref == nil {
 		return true
 	}
 	formal := a.fn.params[a.mapping[i]].typ
@@ -224,6 +225,10 @@ func (c *checker) takesFunction(a *attempt, i int, arg *argument) bool {
 	switch wanted := c.asFunction(formal); {
 	case wanted.kind != funcKind:
 		return wanted.kind != classKind || wanted.prim == anyClass || isLambda && c.asLiteral(lambda, wanted) != nil
+	case isAnonymous:
+		return len(anonymous.Params) == len(ownParams(wanted)) ||
+			anonymous.Receiver != nil && len(anonymous.Params)+1 == len(wanted.params()) ||
+			anonymous.Receiver == nil && len(anonymous.Params) == len(wanted.params())
 	case !isLambda:
 		return arg.ref.takes(len(wanted.params()))
 	case lambda.Declared:

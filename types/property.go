@@ -173,9 +173,12 @@ func (c *checker) inferred(t *typ, name ast.Name) *typ {
 func (c *checker) delegate(d *ast.Var, declared *typ) operand {
 	var w want
 	if declared != nil {
-		w = want{typ: c.standardOf("Lazy", declared), strict: true}
+		w.typ = c.standardOf("Lazy", declared)
 	}
 	source := c.check(d.Delegate, w)
+	if declared != nil && source.typ.isStandard("Lazy") {
+		source = c.coerce(source, w.typ, d.Delegate)
+	}
 	if !source.typ.isStandard("Lazy") || d.Mutable {
 		if !source.typ.broken {
 			c.errorf(d.Delegate, diag.Unsupported, "the only delegate here is lazy, for a val").Hintf("write a getter and setter")

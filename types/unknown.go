@@ -75,6 +75,9 @@ func (c *checker) unknownName(name ast.Name, call *ast.Call) {
 		if d.Hintf("write "+foreignFunction(text), c.text(call.Args[0].Value)); text == "len" {
 			d.Hint += ", or .length for a string"
 		}
+	case call != nil && c.isTypeParam(name):
+		d.Code, d.Message = diag.Unsupported, text+" is a type parameter, so it has no constructor"
+		d.Hintf("take a function that makes one, as in make: () -> %s, and call make()", text)
 	case text == "it":
 		d.Hintf("it exists only in a lambda of one parameter that does not name it")
 	case absentHint(text) != "":
@@ -82,6 +85,11 @@ func (c *checker) unknownName(name ast.Name, call *ast.Call) {
 	default:
 		c.suggestName(d, name, call)
 	}
+}
+
+func (c *checker) isTypeParam(name ast.Name) bool {
+	_, param := c.lookupType(name)
+	return param != nil
 }
 
 // inBrokenClass reports whether a class around here may have members that a mistake hides.
