@@ -179,6 +179,8 @@ func (c *checker) anonymousFunction(d *ast.Func, hint *typ) operand {
 	shape := c.shapeOf(hint)
 	if d.Receiver != nil {
 		shape.params, shape.receiver = []*typ{c.resolveType(d.Receiver)}, true
+	} else if len(d.Params) == len(shape.params) {
+		shape.receiver = false // it takes the receiver as its first parameter
 	}
 	if d.Result != nil {
 		shape.result = want{typ: c.resolveType(d.Result), strict: true}
