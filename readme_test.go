@@ -34,7 +34,7 @@ func TestLinksBetweenPagesLeadSomewhere(t *testing.T) {
 	pages, err := filepath.Glob("docs/*.md")
 	require.NoError(t, err)
 	for _, page := range append(pages, "README.md", "CONTRIBUTING.md") {
-		for _, link := range regexp.MustCompile(`\]\(([\w./-]+)(?:#[\w-]+)?\)`).FindAllStringSubmatch(readText(t, page), -1) {
+		for _, link := range regexp.MustCompile(`\]\(([\w./-]*\w/?)(?:#[\w-]+)?\)`).FindAllStringSubmatch(readText(t, page), -1) {
 			_, err := os.Stat(filepath.Join(filepath.Dir(page), link[1]))
 			assert.NoError(t, err, page)
 		}
