@@ -51,6 +51,7 @@ func awkwardSources() map[string]string {
 		"parameters":        "fun f(" + lines(12_000, "p@:Int=1,") + ")=1\n" + strings.Repeat("f()\n", 20_000),
 		"copies":            "data class D(" + lines(5000, "val p@:Int=1,") + ")\nval d=D()\n" + strings.Repeat("d.copy()\n", 15_000),
 		"subclasses":        "open class B{" + lines(3000, "open val p@=1\n") + "}\n" + lines(9000, "class C@:B()\n"),
+		"supertypes":        "interface S<in T>\nclass G<T>:S<S<G<G<T>>>>\nval s:S<G<Int>> =G<Int>()",
 		"hierarchy":         "interface I0\n" + lines(9000, "interface I#:I@\n"),
 		"entries":           "enum class E{" + lines(14_000, "A@,") + "}\nfun f(e:E)=when(e){" + lines(10_000, "E.A@->1\n") + "}",
 		"smart casts":       "fun f(" + lines(5000, "p@:Any?,") + "){" + lines(5000, "if(p@==null)return\n") + "}",

@@ -156,7 +156,7 @@ func (c *checker) build(site *callSite, a *attempt) ir.Expr {
 		args = append(args, keep(c.coerce(*a.receiver, c.apply(&a.inference, f.receiver), site.name)))
 	}
 	first := len(args)
-	c.spend(4 * len(f.params))
+	c.spend(8 * len(f.params))
 	args = args[:first+len(f.params)]
 	for i := range site.args {
 		arg, slot := &site.args[i], &args[first+a.mapping[i]]

@@ -163,7 +163,7 @@ func (c *checker) substitute(t *typ, find func(*typeParam) *typ) *typ {
 		return found
 	}
 	args := c.mem.typeLists.Take(len(t.args))
-	c.spend(4 + 4*len(args))
+	c.spend(20 + 4*len(args)) // for its bytes, which the arena keeps until the check ends
 	for i, arg := range t.args {
 		args[i] = c.substitute(arg, find)
 	}
