@@ -143,8 +143,5 @@ func (p *Program) Natives() []string {
 	return names
 }
 
-// Limits returns the limits of a run that is given no others, with every default filled in.
-func (p *Program) Limits() Limits { return p.defaults.limits }
-
 // Disassemble lists the program's bytecode. The listing is for people, and may change in any release.
 func (p *Program) Disassemble() string { return bytecode.Disassemble(p.code.Funcs) }

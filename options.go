@@ -57,23 +57,49 @@ func defaultSettings() settings {
 	}}
 }
 
+// ceiling stands for Unlimited. No run can reach it, and no sum of costs can overflow on the way.
+var ceiling = Limits{
+	Ops: 1 << 54, Memory: 1 << 54, Timeout: math.MaxInt64 / 2, Depth: math.MaxInt32,
+	Calls: math.MaxInt, Output: math.MaxInt, Source: math.MaxInt32, Parallel: math.MaxInt32,
+}
+
 // WithLimits sets the limits whose fields are not zero.
 func WithLimits(limits Limits) Option {
-	// No run can reach these, and no sum of costs can overflow on the way.
-	const most, mostInt = 1 << 54, math.MaxInt32
 	return func(s *settings) {
 		l := &s.limits
 		s.err = errors.Join(s.err,
-			setLimit("Ops", &l.Ops, limits.Ops, most),
-			setLimit("Memory", &l.Memory, limits.Memory, most),
-			setLimit("Timeout", &l.Timeout, limits.Timeout, math.MaxInt64/2),
-			setLimit("Depth", &l.Depth, limits.Depth, mostInt),
-			setLimit("Calls", &l.Calls, limits.Calls, math.MaxInt),
-			setLimit("Output", &l.Output, limits.Output, math.MaxInt),
-			setLimit("Source", &l.Source, limits.Source, mostInt),
-			setLimit("Parallel", &l.Parallel, limits.Parallel, mostInt),
+			setLimit("Ops", &l.Ops, limits.Ops, ceiling.Ops),
+			setLimit("Memory", &l.Memory, limits.Memory, ceiling.Memory),
+			setLimit("Timeout", &l.Timeout, limits.Timeout, ceiling.Timeout),
+			setLimit("Depth", &l.Depth, limits.Depth, ceiling.Depth),
+			setLimit("Calls", &l.Calls, limits.Calls, ceiling.Calls),
+			setLimit("Output", &l.Output, limits.Output, ceiling.Output),
+			setLimit("Source", &l.Source, limits.Source, ceiling.Source),
+			setLimit("Parallel", &l.Parallel, limits.Parallel, ceiling.Parallel),
 		)
 	}
+}
+
+// Limits returns the limits of a run that is given no others: each is positive, or [Unlimited].
+func (p *Program) Limits() Limits {
+	l := p.defaults.limits
+	return Limits{
+		Ops:      asGiven(l.Ops, ceiling.Ops),
+		Memory:   asGiven(l.Memory, ceiling.Memory),
+		Timeout:  asGiven(l.Timeout, ceiling.Timeout),
+		Depth:    asGiven(l.Depth, ceiling.Depth),
+		Calls:    asGiven(l.Calls, ceiling.Calls),
+		Output:   asGiven(l.Output, ceiling.Output),
+		Source:   asGiven(l.Source, ceiling.Source),
+		Parallel: asGiven(l.Parallel, ceiling.Parallel),
+	}
+}
+
+func asGiven[N int | int64 | time.Duration](limit, most N) N {
+	if limit == most {
+		return Unlimited
+	}
+	return limit
 }
 
 func setLimit[N int | int64 | time.Duration](name string, limit *N, given, most N) error {

@@ -272,3 +272,11 @@ func TestCountedLoopsAndArithmeticUseTypedInstructions(t *testing.T) {
 	}
 	assert.Equal(t, "load.int load.int load.int load.int range.start rem.int.k ne.int.k add.int range.next load.unit return", strings.Join(ops, " "))
 }
+
+func TestAProgramTellsItsLimits(t *testing.T) {
+	program, err := Compile("", nil, WithLimits(Limits{Ops: Unlimited, Timeout: Unlimited, Calls: 5}))
+	require.NoError(t, err)
+	assert.Equal(t, Limits{
+		Ops: Unlimited, Memory: 64 << 20, Timeout: Unlimited, Depth: 10_000, Calls: 5, Output: 1 << 20, Source: 256 << 10, Parallel: 8,
+	}, program.Limits())
+}
