@@ -106,9 +106,9 @@ func (p *Program) waitsOf(given *waits, rules *door.Rules) (*door.Waits, error) 
 	if len(w.Approvals)+len(w.Retries) > 0 && !w.resumes {
 		return nil, errors.New("autolang: WithApproval and WithRetry need WithResume")
 	}
-	asks := rules != nil && rules.Asks
-	if w.store == nil && !w.resumes && !w.Defer {
-		if !asks {
+	wantsJournal := w.store != nil || w.resumes || w.Defer
+	if !wantsJournal {
+		if rules == nil || !rules.Asks {
 			return nil, nil
 		}
 		if w.Approver != nil {
@@ -116,7 +116,7 @@ func (p *Program) waitsOf(given *waits, rules *door.Rules) (*door.Waits, error) 
 		}
 	}
 	if err := p.startJournal(&w); err != nil {
-		if w.store == nil && !w.resumes && !w.Defer {
+		if !wantsJournal {
 			err = fmt.Errorf("%w; so a call that needs approval needs WithApprover", err)
 		}
 		return nil, fmt.Errorf("autolang: %w", err)
