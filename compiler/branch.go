@@ -30,10 +30,43 @@ func (f *function) branch(e ir.Expr, sense bool, jumps []int) []int {
 	case *ir.Compare:
 		jumps = append(jumps, f.compare(e, sense))
 	default:
-		jumps = append(jumps, f.emit(bytecode.JumpBool, f.operand(e), 0, flag(sense)))
+		if !f.lookInside(e, func(test ir.Expr) { jumps = f.branch(test, sense, jumps) }) {
+			jumps = append(jumps, f.emit(bytecode.JumpBool, f.operand(e), 0, flag(sense)))
+		}
 	}
 	f.top = top
 	return jumps
+}
+
+// lookInside compiles all of e but the node that gives its value, which it hands to rest, if there is such a node.
+// That lets a test in an inlined body jump, without first making a Boolean.
+func (f *function) lookInside(e ir.Expr, rest func(ir.Expr)) bool {
+	if f.plain {
+		return false
+	}
+	switch e := e.(type) {
+	case *ir.Call:
+		return f.inline(e, rest)
+	case *ir.CallValue:
+		return f.inlineLambda(e, rest)
+	case *ir.Check:
+		if f.isSureToPass(e) {
+			rest(e.X)
+			return true
+		}
+	case *ir.Block:
+		if e.Label.Breaks == 0 {
+			rest(e.Body)
+			return true
+		}
+	case *ir.Seq:
+		if last := len(e.Items) - 1; last >= 0 {
+			f.steps(e.Items[:last])
+			rest(e.Items[last])
+			return true
+		}
+	}
+	return false
 }
 
 func (f *function) compare(e *ir.Compare, sense bool) int {

@@ -15,6 +15,9 @@ func (f *function) frame(dest int) int {
 }
 
 func (f *function) call(e *ir.Call, dest int) {
+	if f.inline(e, func(body ir.Expr) { f.into(body, dest) }) {
+		return
+	}
 	op := bytecode.Call
 	f.at = e.At
 	if e.Fn.Host != nil && e.Fn != f.out {
@@ -96,6 +99,9 @@ func (f *function) store(name string, e *ir.Call, dest int) {
 }
 
 func (f *function) callValue(e *ir.CallValue, dest int) {
+	if f.inlineLambda(e, func(body ir.Expr) { f.into(body, dest) }) {
+		return
+	}
 	base := f.frame(dest)
 	f.at = e.At
 	f.into(e.Fn, base)

@@ -19,12 +19,16 @@ import (
 func Compile(funcs []*ir.Func, plain bool) ([]*bytecode.Func, diag.List) {
 	u := units.Get().(*unit)
 	u.plain, u.done, u.errors = plain, make([]*bytecode.Func, 0, 2*len(funcs)+4), nil
+	u.room = maxInlined
 	for _, f := range funcs {
 		u.compile(f, nil)
+		if f.Code.Standard {
+			outline(f) // now, as other goroutines will share it
+		}
 	}
 	done, errors := u.done, u.errors
 	clear(u.code[:u.mostCode])
-	u.done, u.mostCode = nil, 0
+	u.done, u.mostCode, u.lambda = nil, 0, nil
 	units.Put(u)
 	return done, errors
 }
@@ -35,9 +39,14 @@ type unit struct {
 	plain     bool
 	code      []bytecode.Instr
 	positions []int32
+	calls     []bytecode.Inlined
 	mostCode  int
 	done      []*bytecode.Func
 	errors    diag.List
+
+	room   int            // how many more nodes may be inlined
+	spare  []*expansion   // not in use
+	lambda *bytecode.Func // what a stack trace shows for an inlined lambda
 }
 
 var units = sync.Pool{New: func() any { return new(unit) }}
@@ -69,13 +78,17 @@ func (c *captures) place(v *ir.Var) int {
 // function is the state of compiling one function.
 type function struct {
 	*unit
-	source   *ir.Func
-	out      *bytecode.Func
-	captures *captures
-	start    int // where its code begins in the unit's buffer
-	tries    int // how many try blocks are open
-	top      int // the first free register
-	at       ir.At
+	source    *ir.Func
+	out       *bytecode.Func
+	captures  *captures
+	start     int // where its code begins in the unit's buffer
+	firstCall int // and where its inlined calls do
+	tries     int // how many try blocks are open
+	top       int // the first free register
+	at        ir.At
+
+	repeats bool       // this point may be reached many times
+	inlined *expansion // the call whose body is being written, if any
 }
 
 // Places that a value can be wanted in, besides a register.
@@ -85,7 +98,8 @@ const (
 )
 
 func (u *unit) compile(source *ir.Func, captured *captures) {
-	f := function{unit: u, source: source, out: source.Code, captures: captured, start: len(u.code), at: source.At}
+	f := function{unit: u, source: source, out: source.Code, captures: captured, start: len(u.code), firstCall: len(u.calls), at: source.At}
+	f.repeats = f.out.Name != ir.ScriptName
 	u.done = append(u.done, f.out)
 	f.reserve(1)
 	f.prologue()
@@ -125,6 +139,10 @@ func (f *function) finish() {
 		}
 	}
 	f.out.Code, f.out.Positions = code, slices.Clone(f.positions[f.start:])
+	if own := f.calls[f.firstCall:]; len(own) > 0 {
+		f.out.Inlined, f.calls = slices.Clone(own), f.calls[:f.firstCall]
+		clear(own)
+	}
 	f.mostCode = max(f.mostCode, len(f.code))
 	f.code, f.positions = f.code[:f.start], f.positions[:f.start]
 	if f.out.Registers > bytecode.MaxRegisters {
@@ -143,14 +161,16 @@ func (f *function) reserve(n int) int {
 	return f.top - n
 }
 
-func (f *function) bind(v *ir.Var, register int) { v.Owner, v.Register = f.source, uint16(register) }
+func (f *function) bind(v *ir.Var, register int) {
+	*f.home(v) = ir.Home{Owner: f.source, Register: uint16(register)}
+}
 
 func inCell(v *ir.Var) bool { return v.Captured && v.Mutable && v.Global == nil }
 
 // box moves a variable that has just been given its first value into a cell, if it needs one.
 func (f *function) box(v *ir.Var) {
 	if inCell(v) {
-		f.emit(bytecode.NewCell, int(v.Register), 0, 0)
+		f.emit(bytecode.NewCell, f.register(v), 0, 0)
 	}
 }
 
@@ -160,8 +180,12 @@ func (f *function) emit(op bytecode.Op, a, b, c int) int { return f.emitK(op, a,
 
 func (f *function) emitK(op bytecode.Op, a, b, c int, k int64) int {
 	f.code = append(f.code, bytecode.Instr{Op: op, A: uint16(a), B: uint16(b), C: uint16(c), K: k})
-	f.positions = append(f.positions, int32(f.at))
+	f.positions = append(f.positions, int32(f.position()))
 	return f.pc() - 1
+}
+
+func (f *function) emitTyped(op bytecode.Op, a, b, c int, t *value.Type) {
+	f.instr(f.emit(op, a, b, c)).Type = t
 }
 
 func (f *function) instr(pc int) *bytecode.Instr { return &f.code[f.start+pc] }

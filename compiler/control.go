@@ -56,14 +56,19 @@ func (f *function) sequence(items []ir.Expr, dest int) {
 		f.unitInto(dest)
 		return
 	}
-	for _, item := range items[:len(items)-1] {
+	f.steps(items[:len(items)-1])
+	f.into(items[len(items)-1], dest)
+}
+
+// steps compiles items for their effects. The variables that they declare stay reserved.
+func (f *function) steps(items []ir.Expr) {
+	for _, item := range items {
 		if d, ok := item.(*ir.Declare); ok {
 			f.declare(d)
 		} else {
 			f.into(item, discard)
 		}
 	}
-	f.into(items[len(items)-1], dest)
 }
 
 func (f *function) conditional(e *ir.If, dest int) {
@@ -99,8 +104,13 @@ func (f *function) inPlace(dest int, compile func(dest int)) {
 }
 
 func (f *function) block(e *ir.Block, dest int) {
-	label := e.Label
-	if label.Token == nil {
+	if e.Label.Breaks == 0 {
+		f.into(e.Body, dest)
+		return
+	}
+	label := f.exit(e.Label)
+	label.Jumps = label.Jumps[:0]
+	if e.Label.Token == nil {
 		label.Into = dest
 		f.into(e.Body, dest)
 		f.land(label.Jumps...)
@@ -111,7 +121,7 @@ func (f *function) block(e *ir.Block, dest int) {
 			dest = f.reserve(1)
 		}
 		token := f.reserve(1)
-		f.bind(label.Token, token)
+		f.bind(e.Label.Token, token)
 		start := f.emit(bytecode.NewToken, token, 0, 0)
 		label.Into = dest
 		f.into(e.Body, dest)
@@ -126,13 +136,14 @@ func (f *function) leave(e *ir.Break) {
 		f.emit(bytecode.Escape, f.operand(e.Label.Token), f.operand(e.Value), 0)
 		return
 	}
-	if into := e.Label.Into; into < 0 {
+	label := f.exit(e.Label)
+	if into := label.Into; into < 0 {
 		f.into(e.Value, into)
 	} else {
 		f.move(into, f.operand(e.Value)) // a call must not start at into, below registers that are in use
 	}
-	if e.Label.Into != returned {
-		e.Label.Jumps = append(e.Label.Jumps, f.emit(bytecode.Jump, 0, 0, 0))
+	if label.Into != returned {
+		label.Jumps = append(label.Jumps, f.emit(bytecode.Jump, 0, 0, 0))
 	}
 }
 
@@ -166,7 +177,7 @@ func (f *function) try(e *ir.Try, dest int) {
 func (f *function) while(e *ir.While) {
 	f.at = e.At
 	enter := f.emit(bytecode.Jump, 0, 0, 0)
-	f.into(e.Body, discard)
+	f.turn(e.Body)
 	f.land(enter)
 	f.at = e.At
 	for _, jump := range f.branch(e.Cond, true, nil) {
@@ -182,7 +193,7 @@ func (f *function) count(e *ir.Count) {
 	f.at = e.At
 	enter := f.emit(bytecode.RangeStart, state, 0, int(e.Flags))
 	f.bind(e.Var, state)
-	f.into(e.Body, discard)
+	f.turn(e.Body)
 	f.at = e.At
 	f.aim(f.emit(bytecode.RangeNext, state, 0, 0), enter+1)
 	f.land(enter)
@@ -197,8 +208,20 @@ func (f *function) each(e *ir.Each) {
 	if f.bind(e.Var, state+3); e.Value != nil {
 		f.bind(e.Value, state+4)
 	}
-	f.into(e.Body, discard)
+	f.turn(e.Body)
 	f.land(enter)
 	f.at = e.At
-	f.aim(f.emit(bytecode.EachNext, state, 0, flag(e.Value != nil)), enter+1)
+	next := f.emit(bytecode.EachNext, state, 0, flag(e.Value != nil))
+	f.aim(next, enter+1)
+	if first := f.instr(enter + 1); (first.Op == bytecode.CheckType || first.Op == bytecode.CheckKind) && int(first.A) == state+3 && !f.plain {
+		f.instr(next).B, f.instr(next).Type = first.B, first.Type
+	}
+}
+
+// turn compiles the body of a loop.
+func (f *function) turn(body ir.Expr) {
+	repeats := f.repeats
+	f.repeats = true
+	f.into(body, discard)
+	f.repeats = repeats
 }

@@ -44,6 +44,8 @@ func (f *function) effect(e ir.Expr) {
 	case *ir.Const:
 	case *ir.Call:
 		f.call(e, discard)
+	case *ir.CallValue:
+		f.callValue(e, discard)
 	default:
 		f.operand(e)
 	}
@@ -54,7 +56,7 @@ func (f *function) operand(e ir.Expr) int {
 	switch e := e.(type) {
 	case *ir.Var:
 		if f.inRegister(e) {
-			return int(e.Register)
+			return f.register(e)
 		}
 	case *ir.Check:
 		r := f.operand(e.X)
@@ -115,7 +117,7 @@ func mayAssign(items []ir.Expr, depth int) bool {
 	for _, e := range items {
 		var parts []ir.Expr
 		switch e := e.(type) {
-		case nil, *ir.Const, *ir.Var:
+		case nil, *ir.Const, *ir.Var, *ir.Closure:
 			continue
 		case *ir.Prim:
 			parts = []ir.Expr{e.X, e.Y}
@@ -124,6 +126,11 @@ func mayAssign(items []ir.Expr, depth int) bool {
 		case *ir.Check:
 			parts = []ir.Expr{e.X}
 		case *ir.Call:
+			parts = e.Args
+		case *ir.CallValue:
+			if _, isVariable := e.Fn.(*ir.Var); !isVariable {
+				return true
+			}
 			parts = e.Args
 		default:
 			return true
@@ -188,7 +195,7 @@ func (f *function) load(v value.Value, dest int) {
 }
 
 func (f *function) check(e *ir.Check, r int) {
-	if e.SmartCast && !f.plain && f.inRegister(e.X.(*ir.Var)) {
+	if e.SmartCast && !f.plain && f.inRegister(e.X.(*ir.Var)) || f.isSureToPass(e) {
 		return
 	}
 	if e.Reified != nil {
@@ -203,7 +210,7 @@ func (f *function) check(e *ir.Check, r int) {
 		// A value of another kind may still be an instance; the VM then asks the type.
 		op, mask = bytecode.CheckKind, int(class.Kinds)|flag(e.Type.Nullable)<<value.Null
 	}
-	f.emitK(op, r, mask, 0, place(&f.out.Types, e.Type))
+	f.emitTyped(op, r, mask, 0, e.Type)
 }
 
 func (f *function) prim(e *ir.Prim, dest int) {
@@ -264,9 +271,9 @@ func (f *function) construct(e ir.Expr, dest int) {
 	case *ir.New:
 		first := f.pushAll(e.Fields)
 		f.at = e.At
-		f.emitK(bytecode.New, dest, first, len(e.Fields), place(&f.out.Types, e.Type))
+		f.emitTyped(bytecode.New, dest, first, len(e.Fields), e.Type)
 	case *ir.MakeType:
-		f.emitK(bytecode.MakeType, dest, f.pushAll(e.Args), len(e.Args), place(&f.out.Types, e.Type))
+		f.emitTyped(bytecode.MakeType, dest, f.pushAll(e.Args), len(e.Args), e.Type)
 	case *ir.Template:
 		f.template(e, dest)
 	case *ir.List:
@@ -330,6 +337,9 @@ func (f *function) table(e *ir.Table, dest int) {
 func (f *function) closure(e *ir.Closure, dest int) {
 	var captured captures
 	for _, inner := range e.Env.Funcs {
+		if inner.Code == nil {
+			inner.Code = f.newLambda()
+		}
 		f.compile(inner, &captured)
 	}
 	f.at = e.At
@@ -347,4 +357,8 @@ func (f *function) closure(e *ir.Closure, dest int) {
 		f.move(r, f.holder(v, r))
 	}
 	f.instr(f.emit(bytecode.Closure, dest, first, len(captured.vars))).Fn = code
+}
+
+func (f *function) newLambda() *bytecode.Func {
+	return &bytecode.Func{Name: "lambda", Source: f.out.Source, Standard: f.out.Standard}
 }

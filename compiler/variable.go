@@ -6,15 +6,17 @@ import (
 	"github.com/autolang/autolang/internal/value"
 )
 
+func (f *function) register(v *ir.Var) int { return int(f.home(v).Register) }
+
 func (f *function) inRegister(v *ir.Var) bool {
-	return v.Global == nil && v.Owner == f.source && !inCell(v)
+	return v.Global == nil && f.home(v).Owner == f.source && !inCell(v)
 }
 
 // holder returns the register that has v's value or its cell, loading a capture into spare if need be.
 func (f *function) holder(v *ir.Var, spare int) int {
 	switch {
-	case v.Owner == f.source:
-		return int(v.Register)
+	case f.home(v).Owner == f.source:
+		return f.register(v)
 	case f.isSelf(v):
 		return 0
 	}
@@ -35,6 +37,11 @@ func (f *function) read(v *ir.Var, dest int) {
 	switch {
 	case v.Global != nil:
 		f.global(bytecode.GetGlobal, dest, v.Global)
+	case f.lambdaIn(v) != nil:
+		lambda, inlined := f.lambdaIn(v), f.inlined
+		f.inlined = nil
+		f.closure(lambda, dest)
+		f.inlined = inlined
 	case inCell(v):
 		f.emit(bytecode.GetField, dest, f.holder(v, dest), 0)
 	default:
@@ -64,7 +71,7 @@ func (f *function) assign(e *ir.Assign) {
 	v := e.Var
 	f.at = e.At
 	if f.inRegister(v) && writesLast(e.Value) && !f.plain {
-		f.value(e.Value, int(v.Register))
+		f.value(e.Value, f.register(v))
 		return
 	}
 	r := f.operand(e.Value)
@@ -74,7 +81,7 @@ func (f *function) assign(e *ir.Assign) {
 	case inCell(v):
 		f.emit(bytecode.SetField, r, f.holder(v, f.reserve(1)), 0)
 	default:
-		f.move(int(v.Register), r)
+		f.move(f.register(v), r)
 	}
 }
 

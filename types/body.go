@@ -153,7 +153,8 @@ func (c *checker) checkBody(f *function) {
 }
 
 func (c *checker) lower(f *function) *ir.Func {
-	out := &ir.Func{At: at(f.span), Code: f.code, Params: c.body.params, Env: f.env, Defaults: c.defaults(f), Tailrec: f.mods.Has(ast.Tailrec)}
+	out := &f.lowered
+	*out = ir.Func{At: at(f.span), Code: f.code, Params: c.body.params, Env: f.env, Defaults: c.defaults(f), Tailrec: f.mods.Has(ast.Tailrec)}
 	if f.env != nil && f.closure == nil && f.constructs == nil {
 		if f.owner == nil {
 			c.errorf(f.span, diag.Unsupported, "a local class cannot have static members").Hintf("move the class to the top level")
@@ -284,7 +285,24 @@ func (c *checker) typedBody(d *ast.Func, result *typ) ir.Expr {
 	if d.Mods.Has(ast.Tailrec) {
 		return code // its last statement may be the call
 	}
+	if c.endWithValue(&code) {
+		return code
+	}
 	return &ir.Seq{Items: []ir.Expr{code, unitValue}}
+}
+
+// endWithValue replaces a return that ends a body by its value, which needs no jump once the body is inlined.
+func (c *checker) endWithValue(last *ir.Expr) bool {
+	if all, ok := (*last).(*ir.Seq); ok && len(all.Items) > 0 {
+		last = &all.Items[len(all.Items)-1]
+	}
+	leave, ok := (*last).(*ir.Break)
+	if !ok || leave.Far || leave.Label != c.body.label {
+		return false
+	}
+	*last = leave.Value
+	leave.Label.Breaks--
+	return true
 }
 
 // localFunction checks a function declared in a block. It is a closure in a variable.

@@ -324,5 +324,8 @@ func (c *checker) invoke(f *function, args []ir.Expr, span diag.Span, direct boo
 	if f.code.Builtin == nil || call.Partial {
 		c.need(f)
 	}
+	if from := f.scope.file.module; f.code.Builtin == nil && (from == c.module || from.standard) {
+		call.Callee = &f.lowered
+	}
 	return call
 }

@@ -119,7 +119,7 @@ func (c *checker) catch(o *outcome, clause ast.Catch, caught *ir.Var, from flow,
 // leave returns a jump to a label of target, which unwinds if a lambda or a finally is in the way.
 func (c *checker) leave(label *ir.Label, target *body, finallies int, result ir.Expr, where ast.Node) operand {
 	jump := &ir.Break{At: at(where), Label: label, Value: result, Far: target != c.body || target.finallies > finallies}
-	if jump.Far && label.Token == nil {
+	if label.Breaks++; jump.Far && label.Token == nil {
 		label.Token = new(ir.Var)
 	}
 	return operand{expr: jump, typ: c.std.nothing}

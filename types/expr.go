@@ -298,7 +298,7 @@ func (c *checker) coerce(x operand, t *typ, where ast.Node) operand {
 	case c.converts(x.typ, t):
 		return c.convert(x, t, where)
 	case c.convertsResult(x, t):
-		x.more.lambda.Body = toDouble(x.more.lambda.Body)
+		x.more.lambda.Body, x.more.lambda.Result = toDouble(x.more.lambda.Body), nil
 		return operand{expr: x.expr, typ: t}
 	}
 	if t.kind == classKind && t.class.mods.Has(ast.FunInterface) && x.typ.kind == funcKind && c.fits(x.typ, c.asFunction(t)) {

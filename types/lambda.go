@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/autolang/autolang/internal/ast"
-	"github.com/autolang/autolang/internal/bytecode"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/ir"
 )
@@ -161,11 +160,12 @@ func (c *checker) closure(span diag.Span, shape lambdaShape, seeThru bool, insid
 	outer.flow.unset = slices.DeleteFunc(slices.Clone(outer.flow.unset), func(v *variable) bool { return slices.Contains(b.assigns, v) })
 	c.context = outer
 
-	source := c.scope.file
-	code := &bytecode.Func{Name: "lambda", Source: source.source, Standard: source.module.standard}
 	f := &parts.fn
 	parts.block = ir.Block{Label: b.label, Body: after(guards, result).expr}
-	*f = ir.Func{At: at(span), Code: code, Params: b.params, Body: &parts.block, Env: &parts.env}
+	*f = ir.Func{At: at(span), Params: b.params, Body: &parts.block, Env: &parts.env}
+	if result.typ.kind == classKind {
+		f.Result = result.typ.runtime()
+	}
 	parts.env.Funcs, parts.closure = append(parts.funcs[:0], f), ir.Closure{At: at(span), Env: &parts.env}
 	t := c.bounded(c.funcType(own, result.typ, shape.receiver), span)
 	if b.confused {

@@ -57,6 +57,7 @@ func (c *checker) doWhile(e *ast.While, l *loop) ir.Expr {
 	c.flow = c.merge(c.flow, l.continued)
 	test, _, no := c.condition(e.Cond)
 	no.dead = no.dead || isTrue(test)
+	l.exit.Breaks++
 	items = append(items, &ir.If{Cond: &ir.Not{X: test}, Then: &ir.Break{At: at(e), Label: &l.exit, Value: unitValue}})
 	return c.leaveLoop(l, &ir.While{At: at(e), Cond: constant(value.OfBool(true)), Body: &ir.Seq{Items: items}}, no)
 }

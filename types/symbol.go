@@ -110,6 +110,7 @@ type function struct {
 	broken     bool
 
 	code      *bytecode.Func
+	lowered   ir.Func
 	selectors []value.Selector // what it can be called by; the first is its own
 	virtual   bool             // a subclass may override it
 	abstract  bool

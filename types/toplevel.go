@@ -32,7 +32,7 @@ func (c *checker) topLevel(stmts []ast.Node) {
 	items := c.statements(stmts, want{use: perhaps}).expr.(*ir.Seq).Items
 	c.finishDeclarations()
 	items = c.callMain(items)
-	c.module.Main = &bytecode.Func{Name: "<script>", Source: c.scope.file.source}
+	c.module.Main = &bytecode.Func{Name: ir.ScriptName, Source: c.scope.file.source}
 	script := &ir.Block{Label: c.body.label, Body: &ir.Seq{Items: items}}
 	c.module.Funcs = slices.Insert(c.module.Funcs, 0, &ir.Func{Code: c.module.Main, Body: script})
 }

@@ -188,9 +188,15 @@ resume:
 				goto slow
 			}
 			if i := r.At(in.A + 1).Int(); uint64(i) < uint64(len(l.Items)) {
-				*r.At(in.A + 3) = l.Items[i]
+				item := l.Items[i]
+				*r.At(in.A + 3) = item
 				r.At(in.A + 1).SetInt(i + 1)
-				goto jump
+				if in.Type == nil || !item.IsExactly(in.Type.Class) && in.B>>(item.Kind()&15)&1 == 0 || m.Fuel+int64(in.J()) < 0 {
+					goto jump
+				}
+				m.Fuel += int64(in.J())
+				in = value.Cursor(in, in.J()+2)
+				continue
 			}
 
 		case bytecode.CheckKind:
@@ -198,7 +204,7 @@ resume:
 				goto slow
 			}
 		case bytecode.CheckType:
-			if !r.At(in.A).IsExactly(m.frames[m.depth].fn.Types[in.K].Class) {
+			if !r.At(in.A).IsExactly(in.Type.Class) {
 				goto slow
 			}
 		case bytecode.NotNull:
@@ -206,7 +212,7 @@ resume:
 				goto slow
 			}
 		case bytecode.New:
-			class := m.frames[m.depth].fn.Types[in.K].Class
+			class := in.Type.Class
 			size := int64(value.SlotSize * (len(class.Fields) + 1))
 			if m.Allocated+size > m.NextMeasure || m.Fuel < size {
 				goto slow

@@ -66,7 +66,7 @@ func (m *machine) compute(in *bytecode.Instr, r value.Window) value.Value {
 	fn := m.frames[m.depth].fn
 	switch in.Op {
 	case bytecode.New:
-		return m.New(fn.Types[in.K].Class, r.Span(in.B, in.C)...)
+		return m.New(in.Type.Class, r.Span(in.B, in.C)...)
 	case bytecode.NewCell:
 		return m.New(cell, *r.At(in.A))
 	case bytecode.Closure:
@@ -101,7 +101,7 @@ func (m *machine) compute(in *bytecode.Instr, r value.Window) value.Value {
 	case bytecode.HasField:
 		return value.OfBool(r.At(in.B).Fields()[in.C].IsSet())
 	case bytecode.MakeType:
-		return m.makeType(fn.Types[in.K], r.Span(in.B, in.C))
+		return m.makeType(in.Type, r.Span(in.B, in.C))
 	case bytecode.NewToken:
 		m.state.Tokens++
 		return value.OfInt(m.state.Tokens)
@@ -127,7 +127,7 @@ func (m *machine) perform(in *bytecode.Instr, r value.Window, fn *bytecode.Func)
 	case bytecode.SetGlobal:
 		m.setGlobal(fn.Globals[in.Index()], a)
 	case bytecode.CheckKind, bytecode.CheckType:
-		m.cast(a, fn.Types[in.K])
+		m.cast(a, in.Type)
 	case bytecode.CheckIn:
 		m.cast(a, value.As[*value.Type](*r.At(in.B)))
 	case bytecode.NotNull:

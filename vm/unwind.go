@@ -106,11 +106,24 @@ func (m *machine) trace() []run.Place {
 	stack := make([]run.Place, 0, min(m.depth+1, mostKept))
 	for depth := m.depth; depth >= max(m.depth-mostSeen, 0) && len(stack) < mostKept; depth-- {
 		if f := &m.frames[depth]; !f.fn.Standard && f.fn.Host == nil {
-			stack = append(stack, f.place())
+			stack = f.appendCalls(stack)
+			m.Fuel -= int64(len(f.fn.Inlined) >> 3) // not Work, as the run may be ending already
 		}
 	}
+	stack = stack[:min(len(stack), mostKept)]
 	outer := m.outerCalls()
 	return append(stack, outer[:min(len(outer), mostKept-len(stack))]...)
+}
+
+// appendCalls adds the place that f is at, after those of the calls that were inlined there.
+func (f *frame) appendCalls(stack []run.Place) []run.Place {
+	pc, offset := int32(value.Distance(&f.fn.Code[0], f.pc)), f.place().Offset
+	for _, call := range f.fn.Inlined {
+		if call.Start <= pc && pc < call.End {
+			stack, offset = append(stack, run.Place{Func: call.Func, Offset: offset}), call.Site
+		}
+	}
+	return append(stack, run.Place{Func: f.fn, Offset: offset})
 }
 
 func (f *frame) place() run.Place {

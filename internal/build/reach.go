@@ -17,9 +17,9 @@ func (p *Program) Reachable() []*bytecode.Func {
 		f := r.found[i]
 		for pc := range f.Code {
 			if in := &f.Code[pc]; in.Op == bytecode.New {
-				r.class(f.Types[in.K].Class, false)
+				r.class(in.Type.Class, false)
 			} else if in.Op == bytecode.MakeType {
-				r.decoded(f.Types[in.K])
+				r.decoded(in.Type)
 			} else {
 				r.function(in.Fn)
 			}

@@ -65,7 +65,7 @@ func (f *Func) operand(pc int, operand byte) string {
 	case 'k':
 		return constant(f.Consts[in.Index()])
 	case 't':
-		return f.Types[in.Index()].String()
+		return in.Type.String()
 	case 'g':
 		return f.Globals[in.Index()].Name
 	case 'M':

@@ -12,12 +12,13 @@ import (
 	"github.com/autolang/autolang/internal/value"
 )
 
-// Instr is one instruction. It is wide so that constants and callees need no table look-up.
+// Instr is one instruction. It is wide so that constants, callees and types need no table look-up.
 type Instr struct {
 	Op      Op
 	A, B, C uint16
 	K       int64
 	Fn      *Func
+	Type    *value.Type
 }
 
 // J returns the distance of a jump, from the next instruction.
@@ -44,15 +45,15 @@ type Func struct {
 	Params    int
 
 	Consts   []value.Value
-	Types    []*value.Type
 	Globals  []*Global
 	Methods  []value.Selector
 	Handlers []Handler // inner ones first
 
 	Name      string
 	Source    *diag.Source
-	Positions []int32 // for each instruction, an offset in Source
-	Standard  bool    // part of the standard library, so a stack trace leaves it out
+	Positions []int32   // for each instruction, an offset in Source
+	Inlined   []Inlined // inner ones first
+	Standard  bool      // part of the standard library, so a stack trace leaves it out
 
 	// At most one of these is set. Code then only fills in defaults and makes the call.
 	Builtin *builtin.Func
@@ -60,6 +61,14 @@ type Func struct {
 
 	// HostSites lists the calls that Code makes to the host.
 	HostSites []HostSite
+}
+
+// Inlined says that the instructions from Start up to End stand for a call of Func, made at the offset Site.
+// A stack trace shows that call.
+type Inlined struct {
+	Func       *Func
+	Start, End int32
+	Site       int32
 }
 
 // HandlerKind says what a handler stops.
@@ -169,6 +178,9 @@ func (f *Func) fits(pc int, in *Instr) bool {
 		highest += 2
 	case EachStart, EachNext:
 		highest += 4
+	}
+	if in.Op == EachNext && pc+2+in.J() >= len(f.Code) {
+		return false
 	}
 	return highest < f.Registers
 }

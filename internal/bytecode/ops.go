@@ -100,7 +100,7 @@ const (
 // opInfo is an operation's name and operands. In operands, A, B and C are registers, and:
 //
 //	i f  K as an integer or a Double     j  J, a jump     h  H, the high half of K     s  S, C as a Boolean
-//	k t g M  K as an index of Consts, Types, Globals or Methods     F  Fn     m  B as a mask of kinds
+//	k g M  K as an index of Consts, Globals or Methods     F  Fn     t  Type     m  B as a mask of kinds
 //	n  the C registers from B     a  the C registers after A     c  C as a number     r  C as RangeFlags
 type opInfo struct{ name, operands string }
 
@@ -159,11 +159,11 @@ var ops = [numOps]opInfo{
 	EachStart:   {"each.start", "Aj"},    // begin a walk over R[A], with its state in R[A+1] and R[A+2]; pc += J
 	EachNext:    {"each.next", "Asj"},    // if there is another element { R[A+3] = it; pc += J }; with S, a key, and its value in R[A+4]
 	CheckKind:   {"check.kind", "Amt"},   // throw unless the kind of R[A] is in the mask B
-	CheckType:   {"check.type", "At"},    // throw unless R[A] is a Types[K]
+	CheckType:   {"check.type", "At"},    // throw unless R[A] is a Type
 	CheckIn:     {"check.in", "AB"},      // throw unless R[A] is of the type in R[B]
 	NotNull:     {"not.null", "Ak"},      // throw if R[A] is null; Consts[K] is its text
-	MakeType:    {"make.type", "Ant"},    // R[A] = Types[K], with its parameters replaced by the C types from R[B]
-	New:         {"new", "Ant"},          // R[A] = an instance of Types[K], with C fields from R[B]
+	MakeType:    {"make.type", "Ant"},    // R[A] = Type, with its parameters replaced by the C types from R[B]
+	New:         {"new", "Ant"},          // R[A] = an instance of Type, with C fields from R[B]
 	NewCell:     {"new.cell", "A"},       // R[A] = an object whose one field is R[A]
 	GetField:    {"get.field", "ABc"},    // R[A] = R[B].fields[C]; throws if it is not initialized
 	SetField:    {"set.field", "ABc"},    // R[B].fields[C] = R[A]
@@ -196,6 +196,9 @@ var ops = [numOps]opInfo{
 	NewToken:    {"new.token", "A"},      // R[A] = a number that names this run of a block
 	Escape:      {"escape", "AB"},        // unwind to the block named by R[A], which gives R[B]
 }
+
+// EachNext may carry the mask B and the Type of a check that is the first instruction of its loop.
+// It jumps past that check when the element is seen to pass it.
 
 func (op Op) String() string { return ops[op].name }
 

@@ -18,10 +18,13 @@ type At int32
 
 func (At) isExpr() {}
 
+// ScriptName names the function that holds a script's own statements.
+const ScriptName = "<script>"
+
 // Func is a function, and the place for its code.
 type Func struct {
 	At
-	Code     *bytecode.Func
+	Code     *bytecode.Func // nil for a lambda, which may never need any
 	Params   []*Var
 	Defaults []Expr // for each parameter, what an Unset argument becomes, or nil
 	Body     Expr
@@ -31,6 +34,18 @@ type Func struct {
 	Tailrec bool
 	// LoadEnv finds the Env of a method, which its caller does not pass.
 	LoadEnv Expr
+	// Result, if set, is a type that a lambda's value is sure to have.
+	Result *value.Type
+
+	// The compiler's.
+	Outline Outline
+}
+
+// Outline is what the compiler must know of a function in order to write its body in place of a call.
+type Outline struct {
+	Known, Fits bool
+	Size        int    // in nodes
+	Holes       uint16 // a bit for each parameter whose one use is to be called, or passed on to be called
 }
 
 // Env is a set of functions that share one list of captures: a lambda, or the members of a local class.
@@ -50,6 +65,12 @@ type Var struct {
 	Global   *bytecode.Global // if it is not in a register
 
 	// The compiler's.
+	Home
+	Number uint8 // among the variables of a function that can be inlined, from 1
+}
+
+// Home is the register that holds a variable.
+type Home struct {
 	Owner    *Func
 	Register uint16
 }
@@ -58,8 +79,16 @@ type Var struct {
 type Label struct {
 	// Token is set if a Break must unwind to get there, from a lambda or through a finally.
 	Token *Var
+	// Breaks counts the nodes that name it. With none, the Block is only its Body.
+	Breaks int
 
 	// The compiler's.
+	Exit
+	Number uint8 // among the labels of a function that can be inlined
+}
+
+// Exit is where a Block puts its value, and the jumps that are waiting for its end.
+type Exit struct {
 	Into  int
 	Jumps []int
 }
@@ -198,6 +227,8 @@ type (
 		Fn   *bytecode.Func
 		Args []Expr
 		Env  Expr
+		// Callee is the body of Fn, if the call may be replaced by it.
+		Callee *Func
 		// Partial says that Fn's own code must fill in defaults, even if it is a built-in or the host's.
 		Partial bool
 		Span    diag.Span

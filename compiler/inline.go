@@ -1,0 +1,164 @@
+package compiler
+
+import (
+	"github.com/autolang/autolang/internal/bytecode"
+	"github.com/autolang/autolang/internal/ir"
+)
+
+const (
+	// maxSmall is the nodes that a function may have, to be inlined for no other gain than its call.
+	maxSmall = 16
+	// maxInlined bounds the nodes that inlining adds to one script, and maxDepth the calls that it nests.
+	maxInlined = 20_000
+	maxDepth   = 4
+	// maxFrame is the registers past which nothing is inlined, so that it never makes a function too large.
+	maxFrame = 200
+)
+
+// expansion is one call whose body is being written in place. The body is never changed, as other
+// goroutines may be inlining it too, so its variables and labels keep their state here.
+type expansion struct {
+	homes   [maxVars + 1]ir.Home
+	lambdas [maxVars + 1]*ir.Closure // given for the holes; each is compiled where it is called
+	exits   [maxLabels]ir.Exit
+	depth   int
+	site    ir.At
+	hidden  bool // it is the standard library's, so its instructions are reported at site
+}
+
+func (f *function) home(v *ir.Var) *ir.Home {
+	if f.inlined != nil {
+		return &f.inlined.homes[v.Number]
+	}
+	return &v.Home
+}
+
+func (f *function) exit(l *ir.Label) *ir.Exit {
+	if f.inlined != nil {
+		return &f.inlined.exits[l.Number]
+	}
+	return &l.Exit
+}
+
+func (f *function) position() ir.At {
+	if f.inlined != nil && f.inlined.hidden {
+		return f.inlined.site
+	}
+	return f.at
+}
+
+// lambdaIn returns the lambda that e is, or that was given for the hole which e names, or else nil.
+func (f *function) lambdaIn(e ir.Expr) *ir.Closure {
+	switch e := e.(type) {
+	case *ir.Closure:
+		if len(e.Env.Funcs) == 1 && e.Env.Funcs[0].Code == nil {
+			return e
+		}
+	case *ir.Var:
+		if f.inlined != nil {
+			return f.inlined.lambdas[e.Number]
+		}
+	}
+	return nil
+}
+
+// worthInlining reports whether a call takes a lambda that would be inlined too, or is small and may be made often.
+func (f *function) worthInlining(e *ir.Call) bool {
+	if f.plain || e.Callee == nil || e.Callee == f.source || f.top > maxFrame || f.inlined != nil && f.inlined.depth == maxDepth {
+		return false
+	}
+	takesLambda := false
+	for _, arg := range e.Args {
+		takesLambda = takesLambda || f.lambdaIn(arg) != nil
+	}
+	if !takesLambda && !f.repeats {
+		return false
+	}
+	o := outline(e.Callee)
+	return o.Fits && o.Size <= f.room && (o.Size <= maxSmall || takesLambda && o.Holes != 0)
+}
+
+// inline puts the arguments of a call in place and hands the callee's body to compile, if that is worth it.
+func (f *function) inline(e *ir.Call, compile func(body ir.Expr)) bool {
+	if !f.worthInlining(e) {
+		return false
+	}
+	callee, outer, x := e.Callee, f.inlined, f.newExpansion()
+	f.room -= callee.Outline.Size
+	for i, arg := range e.Args {
+		if lambda := f.lambdaIn(arg); lambda != nil && callee.Outline.Holes>>i&1 != 0 {
+			x.lambdas[i+1] = lambda
+		} else { // a parameter is never assigned, so it can share the register of a variable
+			x.homes[i+1] = ir.Home{Owner: f.source, Register: uint16(f.before(arg, e.Args[i+1:]...))}
+		}
+	}
+	f.at = e.At
+	if x.site, x.hidden = f.position(), e.Fn.Standard; outer != nil {
+		x.depth = outer.depth + 1
+	}
+	start := f.pc()
+	f.inlined = x
+	compile(callee.Body)
+	if f.inlined, f.at = outer, e.At; !x.hidden {
+		f.noteInlined(e.Fn, start)
+	}
+	*x = expansion{exits: x.exits}
+	f.spare = append(f.spare, x)
+	return true
+}
+
+func (f *function) newExpansion() *expansion {
+	last := len(f.spare) - 1
+	if last < 0 {
+		return new(expansion)
+	}
+	x := f.spare[last]
+	f.spare = f.spare[:last]
+	return x
+}
+
+// calledLambda returns the lambda that was given for the hole which e calls, or nil.
+func (f *function) calledLambda(e *ir.CallValue) *ir.Func {
+	if _, isHole := e.Fn.(*ir.Var); isHole {
+		if lambda := f.lambdaIn(e.Fn); lambda != nil && len(lambda.Env.Funcs[0].Params) == len(e.Args) {
+			return lambda.Env.Funcs[0]
+		}
+	}
+	return nil
+}
+
+// inlineLambda is inline for the call of a hole. An inlined function holds no lambdas, so this one
+// was written in the function being compiled, and sees its variables where they are.
+func (f *function) inlineLambda(e *ir.CallValue, compile func(body ir.Expr)) bool {
+	lambda := f.calledLambda(e)
+	if lambda == nil {
+		return false
+	}
+	for i, arg := range e.Args {
+		lambda.Params[i].Home = ir.Home{Owner: f.source, Register: uint16(f.before(arg, e.Args[i+1:]...))}
+	}
+	inlined, start := f.inlined, f.pc()
+	f.inlined, f.at = nil, lambda.At
+	compile(lambda.Body)
+	if f.inlined, f.at = inlined, e.At; !f.out.Standard {
+		if f.lambda == nil {
+			f.lambda = f.newLambda()
+		}
+		f.noteInlined(f.lambda, start)
+	}
+	return true
+}
+
+func (f *function) noteInlined(callee *bytecode.Func, start int) {
+	f.calls = append(f.calls, bytecode.Inlined{Func: callee, Start: int32(start), End: int32(f.pc()), Site: int32(f.position())})
+}
+
+// isSureToPass reports whether e checks the value of an inlined lambda for the type that it is known to have.
+func (f *function) isSureToPass(e *ir.Check) bool {
+	call, ok := e.X.(*ir.CallValue)
+	if !ok || e.Type == nil {
+		return false
+	}
+	lambda := f.calledLambda(call)
+	return lambda != nil && lambda.Result == e.Type
+}
