@@ -108,7 +108,7 @@ func (p *Program) Run(ctx context.Context, opts ...Option) (*Result, error) {
 	if err != nil {
 		return &Result{}, err
 	}
-	start, config := time.Now(), s.config()
+	config := s.config()
 	config.GiveInputs, config.Watch = give, door.NewWatch(rules, s.audits, p.code.Source.Text)
 	if s.waits != nil || rules != nil && rules.Asks {
 		if config.Waits, err = p.waitsOf(s.waits, rules); err != nil {
@@ -122,7 +122,7 @@ func (p *Program) Run(ctx context.Context, opts ...Option) (*Result, error) {
 	if p.session != nil {
 		p.session.running = outcome.Running
 	}
-	result := newResult(outcome, time.Since(start))
+	result := newResult(outcome, time.Since(config.Start))
 	if outcome.Journal != nil {
 		return result, newPendingError(outcome)
 	}

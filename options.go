@@ -132,6 +132,7 @@ func (s *settings) apply(opts []Option) error {
 func (s *settings) config() door.Config {
 	l := s.limits
 	return door.Config{
+		Start:   time.Now(),
 		Limits:  run.Limits{Ops: l.Ops, Memory: l.Memory, Depth: l.Depth, Parallel: l.Parallel},
 		Timeout: l.Timeout, MaxCalls: l.Calls, MaxOutput: l.Output, Output: s.output,
 	}

@@ -280,3 +280,22 @@ func TestAProgramTellsItsLimits(t *testing.T) {
 		Ops: Unlimited, Memory: 64 << 20, Timeout: Unlimited, Depth: 10_000, Calls: 5, Output: 1 << 20, Source: 256 << 10, Parallel: 8,
 	}, program.Limits())
 }
+
+func TestANativesContextHasTheDeadlineAndEndsWithTheRun(t *testing.T) {
+	type key struct{}
+	for _, looks := range []bool{true, false} {
+		var kept context.Context
+		start := time.Now()
+		_, err := RunContext(context.WithValue(t.Context(), key{}, "tenant"), "act()", host("()", func(ctx context.Context) {
+			if kept = ctx; looks {
+				assert.Equal(t, "tenant", ctx.Value(key{}))
+			}
+			assert.NoError(t, ctx.Err())
+		}), WithLimits(Limits{Timeout: time.Hour}))
+		require.NoError(t, err)
+		assert.ErrorIs(t, kept.Err(), context.Canceled)
+		<-kept.Done()
+		deadline, _ := kept.Deadline()
+		assert.WithinRange(t, deadline, start.Add(time.Hour), time.Now().Add(time.Hour))
+	}
+}

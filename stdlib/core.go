@@ -74,8 +74,8 @@ var coreFuncs = []builtin.Func{
 
 func printValue(a args, end string) val {
 	b := a.Append(a.AppendValue(a.Buffer(), a.At(0)), end)
-	a.Alloc(len(b))
-	a.Print(string(b))
+	a.Work(builtin.AllocationOps + len(b)>>4)
+	a.Print(b)
 	a.Recycle(b)
 	return val{}
 }

@@ -220,11 +220,11 @@ resume:
 			m.Allocated, m.Fuel = m.Allocated+size, m.Fuel-builtin.AllocationOps-size>>4 // as builtin.Run.Alloc charges
 			*r.At(in.A) = value.NewObject(class, r.Span(in.B, in.C)...)
 		case bytecode.GetField:
-			field := r.At(in.B).Slot(value.Object, in.C)
-			if field == nil || !field.IsSet() {
+			if field := r.At(in.B).Slot(value.Object, in.C); field != nil && field.IsSet() {
+				*r.At(in.A) = *field
+			} else if !r.At(in.B).ReadRow(int(in.C), r.At(in.A)) {
 				goto slow
 			}
-			*r.At(in.A) = *field
 		case bytecode.SetField:
 			field := r.At(in.B).Slot(value.Object, in.C)
 			if field == nil {

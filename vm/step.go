@@ -134,8 +134,10 @@ func (m *machine) perform(in *bytecode.Instr, r value.Window, fn *bytecode.Func)
 		m.Throw(builtin.NullPointer, "%s is null", fn.Consts[in.K].Str())
 	case bytecode.ListSet:
 		m.badIndex(a, r.At(in.B).Int())
-	case bytecode.GetField, bytecode.SetField:
+	case bytecode.GetField:
 		m.badField(*r.At(in.B), int(in.C))
+	case bytecode.SetField:
+		r.At(in.B).WriteRow(int(in.C), a)
 	default:
 		m.Throw(builtin.IllegalState, "a local class was used outside the function that declares it")
 	}

@@ -22,6 +22,7 @@ func Execute(job *run.Job) (run.Usage, *run.Failure) {
 	m.Machine = m
 	m.thread = thread{stack: m.firstStack[:], frames: m.firstFrames[:min(len(m.firstFrames)-1, job.Limits.Depth)+1], depth: -1}
 	m.NextMeasure = job.Limits.Memory - m.state.Held
+	m.RowRoom = job.Limits.Memory/4 - m.state.Held
 	m.state.Slots = append(m.state.Slots, make([]value.Value, max(job.Globals-len(m.state.Slots), 0))...)
 	m.globals = m.state.Slots
 	m.SetIdentities(m.state.Identities)
@@ -121,7 +122,7 @@ func (m *machine) stop(failure *run.Failure) {
 // Class implements builtin.Machine, as do the other exported methods.
 func (m *machine) Class(name string) *value.Class { return m.job.Class(name) }
 
-func (m *machine) Print(text string) { m.job.Host.Print(&m.Run, text) }
+func (m *machine) Print(text []byte) { m.job.Host.Print(&m.Run, text) }
 
 func (m *machine) Now() time.Time { return m.job.Host.Now() }
 

@@ -19,7 +19,7 @@ func (r *Run) Add(l *value.ListData, item value.Value) {
 
 // Grow pays for room for at least n more items at the end of a list.
 func (r *Run) Grow(l *value.ListData, n int) {
-	const doubleBelow = 4096
+	const doubleBelow = 1 << 15
 	size := len(l.Items)
 	if n <= cap(l.Items)-size {
 		return

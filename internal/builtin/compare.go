@@ -91,7 +91,7 @@ func (r *Run) equalObjects(a, b value.Value) bool {
 		return r.equalItems(a.Fields()[:2], b.Fields()[:2])
 	case value.Data:
 		for _, p := range class.Params {
-			if r.Work(1); !r.Equal(a.Fields()[p.Slot], b.Fields()[p.Slot]) {
+			if r.Work(1); !r.Equal(a.Field(p.Slot), b.Field(p.Slot)) {
 				return false
 			}
 		}
@@ -151,7 +151,7 @@ func (r *Run) hashNested(v value.Value) (h uint64) {
 			return Mix(0, e.Hash(r))
 		}
 	}
-	return Mix(0, uint64(v.Address()))
+	return Mix(0, v.Address())
 }
 
 func (r *Run) hashItems(items []value.Value) uint64 {
@@ -174,11 +174,11 @@ func (r *Run) hashObject(v value.Value) (h uint64) {
 	case class.Shape == value.Data:
 		for _, p := range class.Params {
 			r.Work(1)
-			h = Mix(h*3, r.Hash(v.Fields()[p.Slot]))
+			h = Mix(h*3, r.Hash(v.Field(p.Slot)))
 		}
 		return h
 	}
-	return Mix(0, uint64(v.Address()))
+	return Mix(0, v.Address())
 }
 
 // Compare is Kotlin's compareTo. It throws unless the two values have a natural order.

@@ -7,6 +7,7 @@ package builtin
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/autolang/autolang/internal/value"
 )
@@ -85,10 +86,11 @@ func (c Cost) Plus(d Cost) Cost { return Cost{clamp(c.Ops + d.Ops), clamp(c.Byte
 func (c Cost) Times(n int64) Cost { return Cost{product(c.Ops, n), product(c.Bytes, n)} }
 
 func product(a, n int64) int64 {
-	if n > 0 && a > MaxCost/n {
+	high, low := bits.Mul64(uint64(a), uint64(max(n, 0)))
+	if high != 0 || low > MaxCost {
 		return MaxCost
 	}
-	return a * max(n, 0)
+	return int64(low)
 }
 
 // Fixed is the Cost of a body that takes a few nanoseconds and allocates nothing.

@@ -35,8 +35,8 @@ type Machine interface {
 	Abandon()
 	// Class returns a class of the standard library.
 	Class(name string) *value.Class
-	// Print writes to the script's output.
-	Print(text string)
+	// Print writes to the script's output, and does not keep text.
+	Print(text []byte)
 	// Now reads the clock, and Random is the run's generator. A replay repeats both.
 	Now() time.Time
 	Random() *rand.Rand
@@ -50,6 +50,9 @@ type Run struct {
 	Fuel        int64 // what is left of the current slice of budget
 	Allocated   int64 // all the bytes ever paid for
 	NextMeasure int64
+	// RowRoom is how many more bytes of the host's data may become value.Rows. One row that is
+	// kept holds the others, so this bounds what a script can be charged for but not reach.
+	RowRoom int64
 	Machine
 	Strand
 	// Patterns caches regular expressions by their source.

@@ -81,6 +81,11 @@ func WrongKind(v value.Value, t *value.Type) *Mismatch {
 // Text pays for a host's text and returns it as a string, with invalid UTF-8 repaired.
 func Text(r *builtin.Run, s string) value.Value {
 	r.Alloc(max(len(s), value.SharedText))
+	return repaired(r, s)
+}
+
+// repaired is Text for a string whose bytes have been paid for.
+func repaired(r *builtin.Run, s string) value.Value {
 	var bits byte
 	for i := range len(s) {
 		bits |= s[i]

@@ -40,7 +40,7 @@ func AppendDraft(r *builtin.Run, b []byte, v value.Value) []byte {
 	case value.Object:
 		args := make([]value.Value, len(v.Class().Params))
 		for i, param := range v.Class().Params {
-			args[i] = v.Fields()[param.Slot]
+			args[i] = v.Field(param.Slot)
 		}
 		return appendDrafts(r, b, args)
 	case value.Native:

@@ -75,7 +75,7 @@ func exportNested(r *builtin.Run, v value.Value) any {
 	for i, field := range class.Fields {
 		if !field.Hidden {
 			r.Alloc(len(field.Name))
-			fields[field.Name] = Export(r, v.Fields()[i])
+			fields[field.Name] = Export(r, v.Field(i))
 		}
 	}
 	return fields

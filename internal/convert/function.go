@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/autolang/autolang/internal/builtin"
 	"github.com/autolang/autolang/internal/bytecode"
@@ -102,12 +103,14 @@ type reflectedCall struct {
 	*function
 	args   []reflect.Value // the first is left for the context
 	answer reflect.Value
+	room   [3]reflect.Value
 }
 
 func (f *function) Prepare(r *builtin.Run, args []value.Value) bytecode.HostCall {
 	const reflectionCost, argumentCost = 20, 4
 	r.Work(reflectionCost + argumentCost*len(args))
-	c := &reflectedCall{function: f, args: make([]reflect.Value, 1+len(args))}
+	c := &reflectedCall{function: f}
+	c.args = slices.Grow(c.room[:0], 1+len(args))[:1+len(args)]
 	for i, write := range f.writers {
 		c.args[1+i] = reflect.New(f.Params[i]).Elem()
 		if bad := write(r, args[i], c.args[1+i]); bad != nil {
@@ -120,7 +123,8 @@ func (f *function) Prepare(r *builtin.Run, args []value.Value) bytecode.HostCall
 func (c *reflectedCall) Do(ctx context.Context) error {
 	args := c.args[1:]
 	if c.TakesContext {
-		args, c.args[0] = c.args, reflect.ValueOf(&ctx).Elem()
+		held := ctx // only this branch allocates it
+		args, c.args[0] = c.args, reflect.ValueOf(&held).Elem()
 	}
 	results := c.call(args)
 	if c.Result != nil {

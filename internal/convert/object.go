@@ -28,15 +28,18 @@ type classReader struct {
 	fields []fieldReader
 	// stored says that no code need run: each field goes straight to its slot.
 	stored bool
+	// layout is set if a slice can be read into value.Rows.
+	layout *value.Layout
 }
 
 type fieldReader struct {
-	// plain is the form of a scalar that is read in place, which is what makes rows cheap. Otherwise it is Dynamic.
-	plain Form
-	index int // of a plain field
-	slot  int // in the object, or among the arguments of its constructor
-	read  Reader
-	field *Field
+	// plain is the kind of a scalar that is read with no Reader. Otherwise it is Invalid.
+	plain  reflect.Kind
+	column reflect.Kind // plain, if the field can hold nothing else, so that a whole column is read at once
+	index  int          // of a plain field
+	slot   int          // in the object, or among the arguments of its constructor
+	read   Reader
+	field  *Field
 }
 
 func (p *Planner) objectReader(from reflect.Type, t *value.Type) (Reader, *Mismatch) {
@@ -67,10 +70,11 @@ func (p *Planner) objectReader(from reflect.Type, t *value.Type) (Reader, *Misma
 		if bad != nil {
 			return nil, bad.In("." + param.Name)
 		}
-		plan.fields = append(plan.fields, fieldReader{plainForm(field, param.Type.In(t)), field.Index[0], i, read, &field})
+		plan.fields = append(plan.fields, fieldReader{plain: plainKind(field, param.Type.In(t)), index: field.Index[0], slot: i, read: read, field: &field})
 	}
 	plan.stored = class.Simple && len(plan.fields) == len(class.Params) &&
 		!slices.ContainsFunc(plan.fields, func(f fieldReader) bool { return class.Params[f.slot].Slot != f.slot })
+	plan.planRows()
 	return plan.read, nil
 }
 
@@ -78,13 +82,13 @@ func noField(goType reflect.Type, t *value.Type, name string) *Mismatch {
 	return Mismatchf("Go's %s has no exported field for %s.%s", goType, t.Class.Name, name)
 }
 
-func plainForm(f Field, t *value.Type) Form {
+func plainKind(f Field, t *value.Type) reflect.Kind {
 	form, k := FormOf(t), f.Type.Kind()
-	if len(f.Index) == 1 && (form == Int && isSigned(k) || form == Float && k == reflect.Float64 || form == Bool && k == reflect.Bool ||
-		form == String && k == reflect.String && !MarshalsText(f.Type)) {
-		return form
+	if len(f.Index) == 1 && (form == Int && (k == reflect.Int || k == reflect.Int32 || k == reflect.Int64) ||
+		form == Float && k == reflect.Float64 || form == Bool && k == reflect.Bool || form == String && k == reflect.String && !MarshalsText(f.Type)) {
+		return k
 	}
-	return Dynamic
+	return reflect.Invalid
 }
 
 func (c *classReader) read(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
@@ -106,23 +110,31 @@ func (c *classReader) read(r *builtin.Run, from reflect.Value) (value.Value, *Mi
 func (c *classReader) fill(r *builtin.Run, from reflect.Value, slots []value.Value) (bad *Mismatch) {
 	for i := range c.fields {
 		switch f := &c.fields[i]; f.plain {
-		case Int:
+		case reflect.Int, reflect.Int32, reflect.Int64:
 			slots[f.slot] = value.OfInt(from.Field(f.index).Int())
-		case Float:
+		case reflect.Float64:
 			slots[f.slot] = value.OfFloat(from.Field(f.index).Float())
-		case Bool:
+		case reflect.Bool:
 			slots[f.slot] = value.OfBool(from.Field(f.index).Bool())
-		case String:
+		case reflect.String:
 			slots[f.slot] = Text(r, from.Field(f.index).String())
 		default:
-			r.Descend()
-			if slots[f.slot], bad = f.read(r, f.field.get(from)); bad != nil {
-				return bad.In("." + c.class.Params[f.slot].Name)
+			if slots[f.slot], bad = c.readField(r, f, from); bad != nil {
+				return bad
 			}
-			r.Ascend()
 		}
 	}
 	return nil
+}
+
+func (c *classReader) readField(r *builtin.Run, f *fieldReader, from reflect.Value) (value.Value, *Mismatch) {
+	r.Descend()
+	field, bad := f.read(r, f.field.get(from))
+	if bad != nil {
+		return field, bad.In("." + c.class.Params[f.slot].Name)
+	}
+	r.Ascend()
+	return field, nil
 }
 
 type classWriter struct{ fields []fieldWriter }
@@ -171,7 +183,7 @@ func (c *classWriter) write(r *builtin.Run, v value.Value, into reflect.Value) *
 	r.Work(len(c.fields))
 	for i := range c.fields {
 		f := &c.fields[i]
-		if bad := f.write(r, v.Fields()[f.slot], f.field.reach(into)); bad != nil {
+		if bad := f.write(r, v.Field(f.slot), f.field.reach(into)); bad != nil {
 			return bad.In("." + f.name)
 		}
 	}

@@ -188,12 +188,15 @@ func (p *Planner) listReader(from reflect.Type, t *value.Type) (Reader, *Mismatc
 		return nil, unfit(from, t)
 	}
 	readItem, bad := p.Reader(from.Elem(), argument(t, 0))
-	isSet := FormOf(t) == Set
+	isSet, rows := FormOf(t) == Set, p.rowReader(from, argument(t, 0))
 	return func(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
 		r.Descend()
 		list := r.NewList(from.Len())
 		r.Work(from.Len())
-		for i := range from.Len() {
+		if bad := rows.readRows(r, from, list); bad != nil {
+			return value.Value{}, bad
+		}
+		for i := len(list.Items); i < from.Len(); i++ {
 			item, bad := readItem(r, from.Index(i))
 			if bad != nil {
 				return item, bad.At(i)

@@ -152,7 +152,7 @@ func preview(b []byte, v value.Value) []byte {
 }
 
 // cut returns at most n bytes of s, ending on a character boundary.
-func cut(s string, n int) string {
+func cut[Text string | []byte](s Text, n int) Text {
 	if len(s) <= n {
 		return s
 	}

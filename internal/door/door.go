@@ -24,6 +24,7 @@ import (
 
 // Config is how one run is made. Every limit is positive.
 type Config struct {
+	Start      time.Time
 	Limits     run.Limits
 	Timeout    time.Duration
 	MaxCalls   int
@@ -62,6 +63,7 @@ var (
 type door struct {
 	Config
 	ctx    context.Context
+	timed  timedContext // is ctx, unless the run can wait
 	closed atomic.Bool
 	done   chan struct{}
 	job    run.Job
@@ -85,14 +87,19 @@ const grace = 15 * time.Millisecond
 // Run runs a program. It returns by the deadline, whatever the host's code does.
 func Run(ctx context.Context, program *build.Program, config Config) Outcome {
 	d := &door{Config: config, done: make(chan struct{})}
-	var cancel func()
+	timeout := (<-chan time.Time)(nil)
 	if d.Waits == nil {
-		ctx, cancel = context.WithTimeoutCause(ctx, config.Timeout, ErrTimeout)
+		timer := time.NewTimer(config.Timeout)
+		defer timer.Stop()
+		d.timed.parent, d.timed.deadline = ctx, config.Start.Add(config.Timeout)
+		defer d.timed.release()
+		d.ctx, timeout = &d.timed, timer.C
 	} else {
+		var cancel func()
 		ctx, cancel = d.prepareToWait(ctx)
+		defer cancel()
+		d.ctx = ctx
 	}
-	defer cancel()
-	d.ctx = ctx
 	if d.State == nil {
 		d.State = &d.state
 	}
@@ -108,7 +115,9 @@ func Run(ctx context.Context, program *build.Program, config Config) Outcome {
 	case <-d.done:
 		return d.close(true)
 	case <-ctx.Done():
+	case <-timeout:
 	}
+	<-d.ctx.Done()
 	d.closed.Store(true)
 	select {
 	case <-d.done:

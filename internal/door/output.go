@@ -1,15 +1,13 @@
 package door
 
 import (
-	"io"
-
 	"github.com/autolang/autolang/internal/builtin"
 	"github.com/autolang/autolang/internal/run"
 )
 
 const truncationMark = "\n[output truncated]\n"
 
-func (d *door) Print(r *builtin.Run, text string) {
+func (d *door) Print(r *builtin.Run, text []byte) {
 	const lockCost, writeCost = 2, 30
 	r.Work(lockCost + len(text)>>4)
 	if d.Output == nil {
@@ -22,14 +20,14 @@ func (d *door) Print(r *builtin.Run, text string) {
 	d.outcome.Printed += int64(len(text))
 	d.mu.Unlock()
 	d.inHost = "the output writer"
-	_, err := io.WriteString(d.Output, text)
+	_, err := d.Output.Write(text)
 	if d.inHost = ""; err != nil {
 		panic(&run.Failure{Kind: run.Stopped, Cause: err, Message: run.Clip("the output could not be written: " + err.Error())})
 	}
 }
 
 // keep only ever appends, so the text that close has handed out stays as it was.
-func (d *door) keep(text string) {
+func (d *door) keep(text []byte) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.outcome.Printed += int64(len(text)); d.outcome.Truncated {

@@ -223,7 +223,7 @@ func (w *viewer) object(v value.Value, t target) any {
 	fields := w.newMap(len(class.Fields))
 	for i, field := range class.Fields {
 		if !field.Hidden {
-			fields[field.Name] = w.item(v.Fields()[i], t.loose())
+			fields[field.Name] = w.item(v.Field(i), t.loose())
 		}
 	}
 	return fields
@@ -234,7 +234,7 @@ func (w *viewer) declaredFields(v value.Value, t target) map[string]any {
 	fields := w.newMap(len(t.declared.Class.Fields))
 	for slot, field := range t.declared.Class.Fields {
 		if to, crosses := t.property(field); crosses {
-			fields[field.Name] = w.item(v.Fields()[slot], to)
+			fields[field.Name] = w.item(v.Field(slot), to)
 		}
 	}
 	return fields

@@ -157,7 +157,7 @@ func (e *encoder) object(v value.Value) {
 			for i, field := range class.Fields {
 				if e.run.Work(1); !field.Hidden {
 					next()
-					e.member(field.Name, v.Fields()[i])
+					e.member(field.Name, v.Field(i))
 				}
 			}
 		})

@@ -47,7 +47,7 @@ type State struct {
 type Host interface {
 	// Call calls a host function, or throws through r.
 	Call(r *builtin.Run, fn *bytecode.Host, args []value.Value, at Place) value.Value
-	Print(r *builtin.Run, text string)
+	Print(r *builtin.Run, text []byte)
 	Now() time.Time
 	Seed() uint64
 	// Poll is called between slices of the budget, to notice a deadline or cancellation.

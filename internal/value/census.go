@@ -8,11 +8,11 @@ type Census struct {
 	epoch   uint32
 	pending [][]Value
 	tables  []*Table
-	texts   map[uintptr]int // the longest string seen at each address
+	texts   map[uint64]int // the longest string seen at each address
 }
 
 // NewCensus starts a measurement. Its epoch must differ from that of every earlier one over the same values.
-func NewCensus(epoch uint32) *Census { return &Census{epoch: epoch, texts: map[uintptr]int{}} }
+func NewCensus(epoch uint32) *Census { return &Census{epoch: epoch, texts: map[uint64]int{}} }
 
 // Add counts what can be reached from roots and has not been counted yet.
 func (c *Census) Add(roots []Value) {
@@ -72,10 +72,14 @@ func (c *Census) visit(v Value) {
 			c.tables = append(c.tables, t)
 		}
 	case Object:
-		c.record(v, v.Fields())
+		if rows, _ := v.row(); rows != nil {
+			c.record(v, rows.values, rows.size())
+		} else {
+			c.record(v, v.Fields(), SlotSize*(len(v.Fields())+1))
+		}
 	case Func:
 		if captures := v.Captures(); len(captures) > 0 {
-			c.record(v, captures)
+			c.record(v, captures, SlotSize*(len(captures)+1))
 		}
 	case Native:
 		if _, shared := v.Native().(*Type); !shared && c.first(&v.box().mark) {
@@ -87,10 +91,10 @@ func (c *Census) visit(v Value) {
 	}
 }
 
-func (c *Census) record(v Value, slots []Value) {
+func (c *Census) record(v Value, slots []Value, size int) {
 	if marks := v.marks(); uint32(*marks) != c.epoch {
 		*marks = *marks>>32<<32 | uint64(c.epoch)
-		c.Bytes += SlotSize * int64(len(slots)+1)
+		c.Bytes += int64(size)
 		c.Visits++
 		c.push(slots)
 	}

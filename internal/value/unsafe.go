@@ -1,6 +1,9 @@
 package value
 
-import "unsafe"
+import (
+	"reflect"
+	"unsafe"
+)
 
 // This file holds every use of unsafe in the module. Its invariants:
 //
@@ -10,9 +13,11 @@ import "unsafe"
 //  3. Nothing outside this file sets p or n, and p is cast only after both have been checked. So
 //     a bug in the checker can cause a panic, but can never make a pointer out of a number.
 //  4. An object or closure is a []Value whose length less one is in n. Element 0 is a
-//     header, never seen as a value: its p is the class or code, and its n holds marks.
+//     header, never seen as a value: its p is the class or code, and its n holds marks. Or an
+//     object is one of some Rows, which start with the same header: n then has isRow, its index and no length.
 //  5. Window and Cursor do no bounds checks. bytecode.Verify has shown that each register
 //     and jump of a function is in range, and the VM makes room for a frame before entering it.
+//  6. A GoColumn reads a Go slice only at an offset, and as a kind, that reflect has vouched for.
 
 // Value is any script value. Numbers, Booleans and characters need no allocation.
 type Value struct {
@@ -26,6 +31,8 @@ const (
 	kindShift = 60
 	countBits = 30
 	countMask = 1<<countBits - 1
+	isRow     = 1 << 59
+	rowShift  = 32
 )
 
 func tag(k Kind) unsafe.Pointer { return unsafe.Pointer(&tags[k]) }
@@ -125,7 +132,12 @@ func (v Value) Str() string { return unsafe.String((*byte)(v.pointer(String)), v
 func (v Value) Length() int { return int(v.n >> countBits & countMask) }
 
 // Address identifies the memory behind a value that is not a scalar. It differs from run to run.
-func (v Value) Address() uintptr { return uintptr(v.p) }
+func (v Value) Address() uint64 {
+	if rows, row := v.row(); rows != nil {
+		return uint64(uintptr(v.p)) ^ uint64(row)<<48
+	}
+	return uint64(uintptr(v.p))
+}
 
 // OfList returns a list or array.
 func OfList(l *ListData) Value { return Value{unsafe.Pointer(l), uint64(List) << kindShift} }
@@ -199,13 +211,69 @@ func (v Value) IsObject() bool { return v.holds(Object) }
 // Class returns an object's class.
 func (v Value) Class() *Class { return (*Class)((*Value)(v.pointer(Object)).p) }
 
-// Fields returns an object's fields.
-func (v Value) Fields() []Value { return unsafe.Slice((*Value)(v.pointer(Object)), uint32(v.n)+1)[1:] }
+// Fields returns an object's fields. For one of some [Rows] they are a copy.
+func (v Value) Fields() []Value {
+	if rows, row := v.row(); rows != nil {
+		return rows.fields(row)
+	}
+	return unsafe.Slice((*Value)(v.pointer(Object)), uint32(v.n)+1)[1:]
+}
+
+func (r *Rows) setClass(c *Class) { r.header.p = unsafe.Pointer(c) }
+
+// Object returns one of the rows.
+func (r *Rows) Object(row uint16) Value {
+	return Value{unsafe.Pointer(r), uint64(Object)<<kindShift | isRow | uint64(row)<<rowShift}
+}
+
+// row returns the Rows that v is one of and its index there, or else nil.
+func (v Value) row() (*Rows, int) {
+	if v.n>>(kindShift-1) != uint64(Object)<<1|1 || v.tagOffset() < uintptr(String) {
+		return nil, 0
+	}
+	return (*Rows)(v.p), int(uint16(v.n >> rowShift))
+}
+
+// setScalar is SetInt for any kind that is a scalar.
+func (v *Value) setScalar(k Kind, payload uint64) {
+	if v.n = payload; v.p != tag(k) {
+		v.p = tag(k)
+	}
+}
+
+// GoField is a type of field that a [GoColumn] can read.
+type GoField interface {
+	int | int32 | int64 | float64 | bool | string
+}
+
+// GoColumn is one field of each struct in a Go slice.
+type GoColumn[T GoField] struct {
+	first         unsafe.Pointer
+	stride, count int
+}
+
+// GoColumnOf returns a field of structs, a slice that is not empty. The field must be of T's kind.
+func GoColumnOf[T GoField](structs reflect.Value, field int) GoColumn[T] {
+	first := structs.Index(0)
+	cell := first.Field(field)
+	if structs.Kind() != reflect.Slice || cell.Kind() != reflect.TypeFor[T]().Kind() {
+		panic("value: the column is of another kind")
+	}
+	return GoColumn[T]{unsafe.Pointer(cell.UnsafeAddr()), int(first.Type().Size()), structs.Len()}
+}
+
+// At returns the field of one struct.
+func (c GoColumn[T]) At(i int) T {
+	if uint(i) >= uint(c.count) {
+		panic("value: there is no such struct")
+	}
+	return *(*T)(unsafe.Add(c.first, i*c.stride))
+}
 
 // Captures returns what a closure has captured.
 func (v Value) Captures() []Value { return unsafe.Slice((*Value)(v.pointer(Func)), uint32(v.n)+1)[1:] }
 
-// Slot returns field i of an object or capture i of a closure, or nil if there is no such thing.
+// Slot returns field i of an object or capture i of a closure, or nil if there is no such thing or v is a row.
 func (v Value) Slot(k Kind, i uint16) *Value {
 	if !v.holds(k) || uint32(i) >= uint32(v.n) || (k != Object && k != Func) {
 		return nil

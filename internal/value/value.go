@@ -109,6 +109,9 @@ func (v Value) Identity(counter *uint32) uint32 {
 	if v.Kind() == Func && len(v.Captures()) == 0 {
 		return 0 // shared between runs, so it cannot be written
 	}
+	if rows, row := v.row(); rows != nil {
+		return rows.identity(row, counter)
+	}
 	marks := v.marks()
 	if *marks>>32 == 0 {
 		*counter++

@@ -1,0 +1,54 @@
+package door
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// timedContext is context.WithDeadlineCause, made only if someone uses it. Most natives never do,
+// and making one takes a tenth of a short run.
+type timedContext struct {
+	parent   context.Context
+	deadline time.Time
+
+	mu       sync.Mutex
+	touched  atomic.Bool // made or released is set
+	made     context.Context
+	cancel   context.CancelFunc
+	released bool
+}
+
+func (c *timedContext) real() context.Context {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.made == nil {
+		c.touched.Store(true)
+		if c.made, c.cancel = context.WithDeadlineCause(c.parent, c.deadline, ErrTimeout); c.released {
+			c.cancel()
+		}
+	}
+	return c.made
+}
+
+// release cancels the context, now or when it is made.
+func (c *timedContext) release() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.touched.Store(true)
+	if c.released = true; c.made != nil {
+		c.cancel()
+	}
+}
+
+func (c *timedContext) Deadline() (time.Time, bool) { return c.real().Deadline() }
+func (c *timedContext) Done() <-chan struct{}       { return c.real().Done() }
+func (c *timedContext) Value(key any) any           { return c.real().Value(key) }
+
+func (c *timedContext) Err() error {
+	if !c.touched.Load() && c.parent.Err() == nil && time.Until(c.deadline) > 0 {
+		return nil
+	}
+	return c.real().Err()
+}
