@@ -13,8 +13,15 @@ type arena struct {
 	types      slab.Of[typ]
 	typeLists  slab.Of[*typ]
 	locals     slab.Of[local]
+	functions  slab.Of[function]
+	params     slab.Of[param]
+	paramLists slab.Of[*param]
+	bodies     slab.Of[body]
+	loops      slab.Of[loop]
 	names      slab.Of[named]
+	nameLists  slab.Of[*named]
 	scopes     slab.Of[scope]
+	operands   slab.Of[operand]
 	extras     slab.Of[extra]
 	paths      slab.Of[path]
 	lambdas    slab.Of[lambdaParts]
@@ -23,10 +30,18 @@ type arena struct {
 	attempts   slab.Of[attempt]
 	bounds     slab.Of[bounds]
 	ints       slab.Of[int]
-	calls      slab.Of[ir.Call]
-	fields     slab.Of[ir.Field]
-	checks     slab.Of[ir.Check]
-	exprs      slab.Of[ir.Expr]
+
+	exprs     slab.Of[ir.Expr]
+	varLists  slab.Of[*ir.Var]
+	calls     slab.Of[ir.Call]
+	fields    slab.Of[ir.Field]
+	checks    slab.Of[ir.Check]
+	consts    slab.Of[ir.Const]
+	prims     slab.Of[ir.Prim]
+	seqs      slab.Of[ir.Seq]
+	blocks    slab.Of[ir.Block]
+	declares  slab.Of[ir.Declare]
+	templates slab.Of[ir.Template]
 }
 
 // local is a variable and its storage.
@@ -38,7 +53,6 @@ type local struct {
 // lambdaParts is all that one lambda needs.
 type lambdaParts struct {
 	body    body
-	label   ir.Label
 	block   ir.Block
 	fn      ir.Func
 	funcs   [1]*ir.Func
@@ -54,8 +68,9 @@ var arenas = sync.Pool{New: func() any { return new(arena) }}
 func (m *Module) Recycle() {
 	a := m.arena
 	for _, each := range [...]interface{ Reset() }{
-		&a.types, &a.typeLists, &a.locals, &a.names, &a.scopes, &a.extras, &a.paths, &a.lambdas, &a.candidates,
-		&a.arguments, &a.attempts, &a.bounds, &a.ints, &a.calls, &a.fields, &a.checks, &a.exprs,
+		&a.types, &a.typeLists, &a.locals, &a.functions, &a.params, &a.paramLists, &a.bodies, &a.loops, &a.names, &a.nameLists,
+		&a.scopes, &a.operands, &a.extras, &a.paths, &a.lambdas, &a.candidates, &a.arguments, &a.attempts, &a.bounds, &a.ints,
+		&a.exprs, &a.varLists, &a.calls, &a.fields, &a.checks, &a.consts, &a.prims, &a.seqs, &a.blocks, &a.declares, &a.templates,
 	} {
 		each.Reset()
 	}
@@ -65,4 +80,10 @@ func (m *Module) Recycle() {
 
 func (c *checker) childScope(of *scope) *scope {
 	return c.mem.scopes.Put(scope{parent: of, file: of.file})
+}
+
+func (c *checker) seq(items []ir.Expr) *ir.Seq { return c.mem.seqs.Put(ir.Seq{Items: items}) }
+
+func (c *checker) labelled(label *ir.Label, body ir.Expr) *ir.Block {
+	return c.mem.blocks.Put(ir.Block{Label: label, Body: body})
 }

@@ -41,14 +41,14 @@ func (c *checker) withPlace(target ast.Expr, twice bool, use func(*place) operan
 	}
 	finish := func() operand {
 		result := use(p)
-		return after(p.setUp, result)
+		return c.after(p.setUp, result)
 	}
 	switch e := target.(type) {
 	case *ast.Paren:
 		return c.withPlace(e.X, twice, use)
 	case *ast.Ident:
 		if p.variable, p.owner = c.findVariable(ast.Name(*e)); p.variable == nil && e.Text == "field" {
-			p.variable, p.owner = c.backingField(e)
+			p.variable, p.owner = c.backingField(e.Span)
 			p.direct = true
 		}
 	case *ast.Index:
@@ -97,9 +97,9 @@ func (c *checker) fetch(p *place) operand {
 	case p.index != nil:
 		return c.index(p.index)
 	case p.variable != nil && p.direct:
-		return c.load(p.variable, p.owner, p.written)
+		return c.load(p.variable, p.owner, p.written.Pos())
 	case p.variable != nil:
-		return c.read(p.variable, p.owner, p.written)
+		return c.read(p.variable, p.owner, p.written.Pos())
 	case p.member != nil:
 		return c.expr(p.member)
 	}
@@ -147,7 +147,7 @@ func (c *checker) undeclared(name *ast.Ident, item ast.Expr) ir.Expr {
 
 func (c *checker) storeVariable(p *place, item ast.Expr) ir.Expr {
 	v, where := p.variable, p.written
-	t := c.typeIn(v, p.owner, where)
+	t := c.typeIn(v, p.owner, where.Pos())
 	guessed := isGuessed(v)
 	x := c.check(item, want{typ: t, strict: !guessed})
 	if guessed && !c.accepts(x, t) {
@@ -165,7 +165,7 @@ func (c *checker) storeVariable(p *place, item ast.Expr) ir.Expr {
 	}
 	switch {
 	case v.setter != nil && !p.direct && (v.setter.virtual || !v.setter.plainAccessor || v.slot < 0):
-		return c.callAccessor(v.setter, p.owner, where, x.expr)
+		return c.callAccessor(v.setter, p.owner, where.Pos(), x.expr)
 	case v.owner != nil && v.slot >= 0:
 		return &ir.SetField{At: at(where), X: p.owner.expr, Slot: v.slot, Value: x.expr}
 	case v.storage == nil:
@@ -184,7 +184,7 @@ func (c *checker) storeVariable(p *place, item ast.Expr) ir.Expr {
 	if v.root.stable && x.typ.kind == classKind && t.kind == classKind && x.typ.class != t.class && !x.typ.partial && (t.prim == anyClass || t.class.extensible()) && x.typ.prim != nothingClass {
 		c.flow = c.flow.with(fact{&v.root, x.typ})
 	}
-	return &ir.Assign{At: at(where), Var: c.local(v, where), Value: x.expr}
+	return &ir.Assign{At: at(where), Var: c.local(v, where.Pos()), Value: x.expr}
 }
 
 // isGuessed reports whether a var got its type from a first value that says little: null, or an integer.
@@ -287,6 +287,6 @@ func (c *checker) increment(e *ast.Unary, w want) operand {
 			changed = hold(changed, &p.setUp)
 			old = changed
 		}
-		return after([]ir.Expr{c.store(p, known(changed, e))}, operand{expr: old.expr, typ: old.typ})
+		return c.after([]ir.Expr{c.store(p, known(changed, e))}, operand{expr: old.expr, typ: old.typ})
 	})
 }

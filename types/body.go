@@ -1,6 +1,8 @@
 package types
 
 import (
+	"slices"
+
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/ir"
@@ -12,6 +14,7 @@ type body struct {
 	fn     *function
 	name   string // what return@name calls it
 	label  *ir.Label
+	own    ir.Label // is usually label
 	params []*ir.Var
 
 	result   *typ // what a return must give; nil while that is being inferred
@@ -70,7 +73,8 @@ func (c *checker) declareThis(label string, t *typ) *receiver {
 // enterFunction returns the context inside f, with its receivers and parameters declared.
 func (c *checker) enterFunction(f *function) context {
 	saved := c.context
-	c.context = context{scope: f.inside(), body: &body{fn: f, name: f.name, label: new(ir.Label), noReturn: f.constructs != nil}}
+	c.context = context{scope: c.inside(f), body: c.mem.bodies.Put(body{fn: f, name: f.name, noReturn: f.constructs != nil})}
+	c.body.label, c.body.params = &c.body.own, c.mem.varLists.Take(len(f.params) + 1)[:0]
 	if f.closure != nil {
 		c.body.parent, c.flow = f.closure.body, c.stableFacts(saved.flow)
 	} else if f.env != nil {
@@ -113,7 +117,7 @@ func (c *checker) enterReceiver(this *receiver) {
 }
 
 // resultOf returns what f returns, checking its body if that must be inferred.
-func (c *checker) resultOf(f *function, use ast.Node) *typ {
+func (c *checker) resultOf(f *function, use diag.Span) *typ {
 	if c.resolveSignature(f); f.result != nil {
 		return f.result
 	}
@@ -182,7 +186,7 @@ func (c *checker) lower(f *function) *ir.Func {
 	if f.result == nil {
 		f.result = invalid
 	}
-	out.Body = &ir.Block{Label: c.body.label, Body: c.guardParams(f, code)}
+	out.Body = c.labelled(c.body.label, c.guardParams(f, code))
 	return out
 }
 
@@ -214,7 +218,7 @@ func (c *checker) defaults(f *function) []ir.Expr {
 // paramsBefore returns the scope of a default argument, which sees only the parameters to its left.
 func (c *checker) paramsBefore(f *function, index int) *scope {
 	s := *c.scope
-	s.names = table{list: s.names.list[:min(index, len(s.names.list))]}
+	s.names = table{list: slices.Clip(s.names.list[:min(index, len(s.names.list))]), seen: s.names.seen}
 	if f.constructs != nil {
 		s.this = nil
 	}

@@ -34,7 +34,7 @@ func (c *checker) callBare(site *callSite, e *ast.Call) operand {
 		c.gatherBare(site)
 	}
 	if v != nil && (len(site.candidates) == 0 || c.isCallable(v, site) && !c.ownFunctionFits(site)) {
-		return c.callValue(c.read(v, owner, site.name), site, nil)
+		return c.callValue(c.read(v, owner, site.name.Span), site, nil)
 	}
 	if c.anyReceiverFits(site) {
 		return c.resolveCall(site)
@@ -43,7 +43,7 @@ func (c *checker) callBare(site *callSite, e *ast.Call) operand {
 		return c.callType(c.typeAsQualifier(n, site.name), site)
 	}
 	if v != nil {
-		return c.callValue(c.read(v, owner, site.name), site, nil)
+		return c.callValue(c.read(v, owner, site.name.Span), site, nil)
 	}
 	if member := c.importedMember(site.name); member != nil {
 		site.name, site.member, site.candidates = member.Name, member, nil
@@ -61,7 +61,7 @@ func (c *checker) isCallable(v *variable, site *callSite) bool {
 	if v.typ == nil && v.state == underWay {
 		return false
 	}
-	t := c.typeOf(v, site.name)
+	t := c.typeOf(v, site.name.Span)
 	return t.kind == funcKind
 }
 
@@ -122,7 +122,7 @@ func (c *checker) callQualified(site *callSite, e *ast.Member) operand {
 	}
 	if v := c.staticVariable(k, e.Name.Text); v != nil {
 		c.checkAccess(&v.access, e.Name)
-		return c.callValue(c.read(v, nil, e), site, nil)
+		return c.callValue(c.read(v, nil, e.Span), site, nil)
 	}
 	if k.instance != nil || k.companion != nil {
 		return c.callOn(c.value(x, e.X), site)
@@ -139,16 +139,16 @@ func (c *checker) callOn(x operand, site *callSite) operand {
 	if x.typ.kind == invalidKind {
 		return c.useArgs(site)
 	}
-	site.receiver, site.candidates = &x, nil
+	site.receiver, site.candidates = c.mem.operands.Put(x), nil
 	if x.more == viaSuper {
-		if c.gatherMembers(site, &x); len(site.candidates) > 0 {
+		if c.gatherMembers(site, site.receiver); len(site.candidates) > 0 {
 			return c.resolveCall(site)
 		}
 		if inherited, ok := c.callAny(x, site); ok {
 			return inherited
 		}
 	}
-	c.gatherOn(site, &x)
+	c.gatherOn(site, site.receiver)
 	v := c.property(x.typ, site.name.Text)
 	holdsFunction := v != nil && !x.typ.mayBeNull() && c.isCallable(v, site) && !c.ownFunctionFits(site)
 	if !holdsFunction && c.anyReceiverFits(site) {
@@ -199,11 +199,11 @@ func (c *checker) callOtherwise(x operand, v *variable, site *callSite) operand 
 		return operand{expr: &ir.Prim{At: at(site.span), Op: bytecode.Length, X: x.expr}, typ: c.std.integer}
 	}
 	if holder, owner := c.findVariable(site.name); holder != nil && c.isCallable(holder, site) && holder.typ.receiver {
-		return c.callValue(c.read(holder, owner, site.name), site, &x)
+		return c.callValue(c.read(holder, owner, site.name.Span), site, &x)
 	}
 	if site.candidates = nil; x.typ.kind == classKind && !x.typ.class.file.module.standard {
 		if c.gatherStatic(site, x.typ.class); len(site.candidates) > 0 {
-			return after([]ir.Expr{x.expr}, c.resolveCall(site))
+			return c.after([]ir.Expr{x.expr}, c.resolveCall(site))
 		}
 	}
 	c.unknownMember(x, site.member, site)

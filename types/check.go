@@ -111,6 +111,9 @@ type checker struct {
 	written  []*ast.Type // the simple types in the script
 	guess    guess
 
+	// The last answer of asSuper. One call asks the same of its receiver for each overload and each step.
+	lastSub, lastSuper *typ
+
 	work, depth int
 	at          diag.Span // of the statement being checked
 }

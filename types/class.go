@@ -127,7 +127,7 @@ func (c *checker) inherit(k *class, super *typ) {
 	for i := -1; i < len(parent.ancestors); i++ {
 		ancestor := super
 		if i >= 0 {
-			ancestor = c.bounded(c.substitute(parent.ancestors[i], super.argument), k.decl.Name)
+			ancestor = c.bounded(c.substitute(parent.ancestors[i], super.argument), k.decl.Name.Span)
 		}
 		if ancestor.kind == classKind && !k.extends(ancestor.class) {
 			k.ancestors = append(k.ancestors, ancestor)
@@ -149,6 +149,7 @@ func (c *checker) resolveMembers(k *class) {
 	c.within(context{scope: k.inside}, func() {
 		c.at = k.decl.Name.Span
 		k.inheritRuntime()
+		k.runtime.Fields = slices.Grow(k.runtime.Fields, len(k.decl.Params))
 		c.spend(6 * len(k.runtime.Fields))
 		if k.env != nil {
 			k.envSlot = k.addField(value.Field{Name: "(captures)", Hidden: true})
@@ -270,7 +271,10 @@ func mayCapture(d *ast.Class) bool {
 	if d.Kind == ast.Interface || d.Mods.Has(ast.Enum) || d.Kind == ast.Object && d.Name.Text != "" {
 		return false
 	}
-	hasDefault := func(p *ast.Param) bool { return p.Default != nil && literal(p.Default, invalid) == nil }
+	hasDefault := func(p *ast.Param) bool {
+		_, isLiteral := literalValue(p.Default)
+		return p.Default != nil && !isLiteral
+	}
 	return len(d.Members) > 0 || len(d.Supers) > 0 || slices.ContainsFunc(d.Params, hasDefault)
 }
 

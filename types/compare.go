@@ -26,7 +26,7 @@ func (c *checker) comparison(x operand, e *ast.Binary) operand {
 	if plain := x.typ.nonNull(); plain.isNumber() || plain.is(charClass) || plain.is(stringClass) {
 		y := c.expr(e.Y)
 		x, y = c.requireValue(x, e.X), c.requireValue(y, e.Y)
-		switch test.X, test.Y, right = x.expr, y.expr, known(y, e.Y); {
+		switch test.X, test.Y = x.expr, y.expr; {
 		case y.typ.isVague(), isCounting(x.typ) && isCounting(y.typ):
 			return result
 		case x.typ.isNumber() && y.typ.isNumber():
@@ -40,6 +40,7 @@ func (c *checker) comparison(x operand, e *ast.Binary) operand {
 			c.incomparable(x, y, e)
 			return result
 		}
+		right = known(y, e.Y)
 	}
 	order := c.callOperator(x, e.X, "compareTo", e, want{}, right)
 	test.X, test.Y = c.coerce(order, c.std.integer, e).expr, constant(value.OfInt(0))
@@ -112,7 +113,7 @@ func (c *checker) membership(x operand, e *ast.Binary) operand {
 	if found.more = nil; e.Op == ast.Outside {
 		found = c.negate(found)
 	}
-	return after(setUp, found)
+	return c.after(setUp, found)
 }
 
 // testedType resolves the type after `is` or `as`. Type arguments that are left out are taken from the subject's.
@@ -162,7 +163,7 @@ func (c *checker) cast(e *ast.As) operand {
 		facts := c.isA(x, t.nonNull())
 		x = hold(x, &setUp)
 		choice := &ir.If{At: at(e), Cond: c.isExpr(x.expr, t, e), Then: x.expr, Else: nullValue}
-		return after(setUp, operand{expr: choice, typ: t.orNull(), more: c.mem.extras.Put(extra{ifNotNull: facts})})
+		return c.after(setUp, operand{expr: choice, typ: t.orNull(), more: c.mem.extras.Put(extra{ifNotNull: facts})})
 	case erased:
 		return operand{expr: x.expr, typ: t}
 	}

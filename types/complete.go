@@ -26,7 +26,11 @@ func (c *checker) complete(site *callSite, a *attempt) operand {
 	}
 	failed := false
 	for i := range site.args {
-		arg, wanted := &site.args[i], c.apply(&a.inference, c.formal(a, site, i))
+		arg := &site.args[i]
+		if !arg.typ.broken && c.isApplied(&a.inference, arg.typ, c.formal(a, site, i)) {
+			continue
+		}
+		wanted := c.apply(&a.inference, c.formal(a, site, i))
 		if isLookup(f, a.mapping[i]) && (c.fits(arg.typ.nonNull(), wanted) || c.fits(wanted.nonNull(), arg.typ)) {
 			continue
 		}
@@ -41,7 +45,7 @@ func (c *checker) complete(site *callSite, a *attempt) operand {
 			b.exact.sink.collected = c.join(b.exact.sink.collected, b.lower)
 		}
 	}
-	declared := c.resultOf(f, site.name)
+	declared := c.resultOf(f, site.name.Span)
 	if f.property != nil && f.property.typ != nil && f.property.storage != nil {
 		declared = f.property.typ
 	}
@@ -152,7 +156,9 @@ func (c *checker) build(site *callSite, a *attempt) ir.Expr {
 	if f.owner != nil && f.constructs == nil {
 		args = append(args, keep(*a.instance))
 	}
-	if f.receiver != nil {
+	if f.receiver != nil && c.isApplied(&a.inference, a.receiver.typ, f.receiver) {
+		args = append(args, keep(*a.receiver))
+	} else if f.receiver != nil {
 		args = append(args, keep(c.coerce(*a.receiver, c.apply(&a.inference, f.receiver), site.name)))
 	}
 	first := len(args)
@@ -188,7 +194,7 @@ func (c *checker) build(site *callSite, a *attempt) ir.Expr {
 	default:
 		call = c.invoke(f, args, diag.Span{Start: site.name.Start, End: max(site.span.End, site.name.End)}, a.instance != nil && a.instance.more == viaSuper)
 	}
-	return after(setUp, operand{expr: call}).expr
+	return c.after(setUp, operand{expr: call}).expr
 }
 
 func appendItem(list, item ir.Expr, site *callSite) ir.Expr {
@@ -254,8 +260,8 @@ func (c *checker) construct(f *function, args []ir.Expr, how candidate, site *ca
 		instance = hold(operand{expr: instance}, &setUp).expr
 		setUp = append(setUp, &ir.SetField{At: where, X: instance, Slot: k.outerSlot, Value: how.outer.expr})
 	}
-	call := &ir.Call{At: where, Fn: f.code, Args: slices.Insert(args, 0, instance), Env: c.envOf(k, site.name)}
-	return after(setUp, operand{expr: call}).expr
+	call := &ir.Call{At: where, Fn: f.code, Args: slices.Insert(args, 0, instance), Env: c.envOf(k, site.name.Span)}
+	return c.after(setUp, operand{expr: call}).expr
 }
 
 // withContract adds the smart casts that a standard function promises.

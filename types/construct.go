@@ -57,7 +57,8 @@ func (c *checker) newConstructor(k *class, params []*ast.Param, mods ast.Modifie
 
 func (c *checker) declareParamProperty(k *class, written *ast.Param, p *param) {
 	decl := &ast.Var{Span: written.Span, Mods: written.Mods, Mutable: written.Mutable, Binding: ast.Binding{Name: written.Name}}
-	v := &variable{
+	v := &c.mem.locals.New().variable
+	*v = variable{
 		access: access{written.Mods, k, c.scope}, name: p.name, typ: c.insideType(p), decl: decl,
 		mutable: written.Mutable, owner: k, fromParam: true, state: finished,
 	}
@@ -68,9 +69,10 @@ func (c *checker) declareParamProperty(k *class, written *ast.Param, p *param) {
 
 // declareCopy adds a data class's copy. It has no code, as each call becomes one of the constructor.
 func (c *checker) declareCopy(k *class) {
-	f := &function{access: access{class: k, scope: k.inside}, name: "copy", owner: k, result: k.self, copies: true, signature: finished, broken: k.broken}
+	f, unwritten := c.mem.functions.New(), new(ast.Bad)
+	f.class, f.scope, f.name, f.owner, f.result, f.copies, f.signature, f.broken = k, k.inside, "copy", k, k.self, true, finished, k.broken
 	for _, p := range k.primary.params {
-		f.params = append(f.params, &param{name: p.name, typ: p.typ, fallback: &ast.Bad{}})
+		f.params = c.mem.paramLists.Append(f.params, c.mem.params.Put(param{name: p.name, typ: p.typ, fallback: unwritten}))
 	}
 	n := c.enter(&k.members, "copy")
 	n.funcs = append(n.funcs, f)
@@ -90,7 +92,7 @@ func (c *checker) constructing(k *class) *context {
 
 func (c *checker) primaryBody(k *class) ir.Expr {
 	this := c.peekThis(c.scope.this, k.nameSpan())
-	items := k.storeEnv(this)
+	items := append(c.mem.exprs.Take(len(k.properties) + 3)[:0], k.storeEnv(this)...)
 	if k.constructors[0] == k.primary {
 		items = append(items, c.callSuper(k, this, nil))
 	}
@@ -139,7 +141,7 @@ func (c *checker) storeInitial(v *variable, this operand) ir.Expr {
 
 // finishProperty checks what can be judged only once a property's type is known.
 func (c *checker) finishProperty(k *class, v *variable) {
-	t, name := c.typeOf(v, v.decl.Name), v.decl.Name
+	t, name := c.typeOf(v, v.decl.Name.Span), v.decl.Name
 	if v.slot >= 0 && !v.fromParam {
 		k.runtime.Fields[v.slot].Type = c.describe(t, k.typeParams)
 		assigns := func(member ast.Node) bool {
@@ -152,7 +154,7 @@ func (c *checker) finishProperty(k *class, v *variable) {
 		}
 	}
 	if v.overrides != nil {
-		if wanted := c.substitute(c.typeOf(v.overrides, name), v.overridesIn.argument); !c.fits(t, wanted) {
+		if wanted := c.substitute(c.typeOf(v.overrides, name.Span), v.overridesIn.argument); !c.fits(t, wanted) {
 			c.errorf(name, diag.TypeMismatch, "%s must be %s, like what it overrides, not %s", v.name, wanted, t)
 		}
 	}
@@ -193,7 +195,7 @@ func (c *checker) initializeAs(t *typ, instance operand, site *callSite) ir.Expr
 }
 
 func (c *checker) secondaryBody(k *class, d *ast.Constructor) ir.Expr {
-	this := c.peekThis(c.scope.this, d)
+	this := c.peekThis(c.scope.this, d.Span)
 	items := k.storeEnv(this)
 	if d.Delegate != nil && isThis(d.Delegate.Fn) {
 		site := &callSite{span: d.Delegate.Span}
@@ -206,7 +208,7 @@ func (c *checker) secondaryBody(k *class, d *ast.Constructor) ir.Expr {
 		if k.constructors[0] != k.primary {
 			items = append(items, c.callSuper(k, this, d.Delegate))
 		}
-		items = append(items, &ir.Call{At: at(d), Fn: k.primary.code, Args: []ir.Expr{this.expr}, Env: c.envOf(k, d)})
+		items = append(items, &ir.Call{At: at(d), Fn: k.primary.code, Args: []ir.Expr{this.expr}, Env: c.envOf(k, d.Span)})
 	}
 	if d.Body != nil {
 		c.body.noReturn, c.body.result = false, c.std.unit
@@ -221,7 +223,7 @@ func isThis(e ast.Expr) bool {
 	return ok
 }
 
-func (c *checker) envOf(k *class, where ast.Node) ir.Expr {
+func (c *checker) envOf(k *class, where diag.Span) ir.Expr {
 	if k.env == nil {
 		return nil
 	}
@@ -310,6 +312,6 @@ func (c *checker) objectExpression(d *ast.Class) operand {
 	if k.primary == nil {
 		return bad
 	}
-	made := &ir.Call{At: at(d), Fn: k.primary.code, Args: []ir.Expr{blank.expr}, Env: c.envOf(k, d)}
+	made := &ir.Call{At: at(d), Fn: k.primary.code, Args: []ir.Expr{blank.expr}, Env: c.envOf(k, d.Span)}
 	return operand{expr: &ir.Seq{Items: []ir.Expr{setUp, made}}, typ: k.self}
 }

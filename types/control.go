@@ -50,7 +50,7 @@ func (c *checker) asUnit(x operand, w want) operand {
 	if w.use == asStatement {
 		return x
 	}
-	return after([]ir.Expr{x.expr}, c.unit(unitValue))
+	return c.after([]ir.Expr{x.expr}, c.unit(unitValue))
 }
 
 func (c *checker) ifExpr(e *ast.If, w want) operand {
@@ -142,7 +142,7 @@ func (c *checker) returnExpr(e *ast.Return) operand {
 			target.result, target.fn.result = invalid, invalid
 		}
 	case e.Value != nil && result != nil && result.is(unitClass):
-		x = after([]ir.Expr{c.expr(e.Value).expr}, x)
+		x = c.after([]ir.Expr{c.expr(e.Value).expr}, x)
 	case e.Value != nil && result != nil:
 		x = c.exprAs(e.Value, result)
 	case e.Value != nil:

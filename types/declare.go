@@ -62,7 +62,8 @@ func (c *checker) newFunction(decl *ast.Func, in *class) *function {
 // blankFunction makes a function whose signature the caller fills in.
 func (c *checker) blankFunction(name string, span diag.Span, in *class) *function {
 	source := c.scope.file
-	f := &function{access: access{class: in, scope: c.scope}, name: name, span: span, owner: in, signature: finished}
+	f := c.mem.functions.New()
+	f.class, f.scope, f.name, f.span, f.owner, f.signature = in, c.scope, name, span, in, finished
 	f.code = &bytecode.Func{Name: name, Source: source.source, Standard: source.module.standard}
 	if in != nil {
 		if f.env = in.env; name != in.name {
@@ -76,8 +77,8 @@ func (c *checker) blankFunction(name string, span diag.Span, in *class) *functio
 	return f
 }
 
-func (f *function) inside() *scope {
-	inside := f.scope.child()
+func (c *checker) inside(f *function) *scope {
+	inside := c.childScope(f.scope)
 	inside.typeParams = f.typeParams
 	return inside
 }
@@ -88,7 +89,7 @@ func (c *checker) resolveSignature(f *function) {
 	}
 	f.signature = finished
 	d := f.decl
-	c.within(context{scope: f.inside()}, func() {
+	c.within(context{scope: c.inside(f)}, func() {
 		c.resolveBounds(f.typeParams, d.TypeParams)
 		for i, p := range d.TypeParams {
 			if p.Reified {
@@ -119,12 +120,11 @@ func (c *checker) resolveSignature(f *function) {
 }
 
 func (c *checker) resolveParams(decls []*ast.Param) []*param {
-	params := make([]*param, len(decls))
-	room := make([]param, len(decls))
+	params, room := c.mem.paramLists.Take(len(decls)), c.mem.params.Take(len(decls))
 	for i, d := range decls {
 		room[i] = param{name: d.Name.Text, typ: c.resolveType(d.Type), vararg: d.Mods.Has(ast.Vararg), fallback: d.Default, span: d.Name.Span}
 		if params[i] = &room[i]; d.Default != nil {
-			room[i].constant = literal(d.Default, room[i].typ)
+			room[i].constant = c.literal(d.Default, room[i].typ)
 		}
 	}
 	return params

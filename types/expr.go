@@ -104,7 +104,7 @@ func (c *checker) dispatch(node ast.Node, w want) operand {
 	case *ast.Binary:
 		return c.binary(e, w)
 	case *ast.IntLit, *ast.FloatLit, *ast.StringLit, *ast.CharLit, *ast.BoolLit, *ast.NullLit:
-		return operand{expr: literal(e, invalid), typ: c.literalType(e, w.typ)}
+		return operand{expr: c.literal(e, invalid), typ: c.literalType(e, w.typ)}
 	case *ast.Template:
 		return c.template(e)
 	case *ast.Paren:
@@ -174,29 +174,39 @@ func (c *checker) control(node ast.Node, w want) operand {
 }
 
 // literal returns the value of a literal as a t, or nil if e is something else.
-func literal(e ast.Expr, t *typ) *ir.Const {
+func (c *checker) literal(e ast.Expr, t *typ) *ir.Const {
+	switch v, ok := literalValue(e); {
+	case !ok:
+		return nil
+	case v.IsNull():
+		return nullValue
+	case !v.IsSet():
+		return omitted
+	case v.IsInt() && t.prim == doubleClass:
+		return c.mem.consts.Put(ir.Const{Value: value.OfFloat(float64(v.Int()))})
+	default:
+		return c.mem.consts.Put(ir.Const{Value: v})
+	}
+}
+
+func literalValue(e ast.Expr) (v value.Value, ok bool) {
 	switch e := e.(type) {
 	case *ast.IntLit:
-		if t.prim == doubleClass {
-			return constant(value.OfFloat(float64(e.Value)))
-		}
-		return constant(value.OfInt(e.Value))
+		return value.OfInt(e.Value), true
 	case *ast.FloatLit:
-		return constant(value.OfFloat(e.Value))
+		return value.OfFloat(e.Value), true
 	case *ast.StringLit:
-		return constant(value.OfString(e.Value))
+		return value.OfString(e.Value), true
 	case *ast.CharLit:
-		return constant(value.OfChar(e.Value))
+		return value.OfChar(e.Value), true
 	case *ast.BoolLit:
-		return constant(value.OfBool(e.Value))
+		return value.OfBool(e.Value), true
 	case *ast.NullLit:
-		return nullValue
+		return value.NullValue(), true
 	case *ast.Ident:
-		if e.Text == absent {
-			return omitted
-		}
+		return v, e.Text == absent
 	}
-	return nil
+	return v, false
 }
 
 // absent, as the default of a @native function's parameter, tells the host that the argument was left out.
@@ -222,7 +232,7 @@ func (c *checker) literalType(e ast.Expr, hint *typ) *typ {
 }
 
 func (c *checker) template(e *ast.Template) operand {
-	t := &ir.Template{At: at(e), Parts: make([]ir.Expr, len(e.Parts))}
+	t := c.mem.templates.Put(ir.Template{At: at(e), Parts: c.mem.exprs.Take(len(e.Parts))})
 	for i, part := range e.Parts {
 		x := c.expr(part)
 		if t.Parts[i] = x.expr; i < len(e.Parts)-1 {
@@ -335,9 +345,9 @@ func hold(x operand, setUp *[]ir.Expr) operand {
 }
 
 // after returns x, evaluated after setUp.
-func after(setUp []ir.Expr, x operand) operand {
+func (c *checker) after(setUp []ir.Expr, x operand) operand {
 	if len(setUp) > 0 {
-		x.expr = &ir.Seq{Items: append(setUp, x.expr)}
+		x.expr = c.seq(c.mem.exprs.Append(setUp, x.expr))
 	}
 	return x
 }
@@ -372,7 +382,7 @@ func (c *checker) collection(e *ast.Collection, hint *typ) operand {
 			joined[i] = unknown
 		}
 	}
-	t := c.bounded(c.standardOf(name, joined...), e)
+	t := c.bounded(c.standardOf(name, joined...), e.Span)
 	if e.Kind == ast.ArrayLiteral {
 		return operand{expr: &ir.List{At: at(e), Items: items}, typ: t}
 	}

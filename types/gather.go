@@ -51,10 +51,8 @@ func (c *checker) setArgs(s *callSite, args []ast.Arg) {
 }
 
 func (c *checker) add(s *callSite, each candidate) {
-	if each.level = s.level; len(s.candidates) == cap(s.candidates) {
-		s.candidates = append(c.mem.candidates.Take(2*len(s.candidates) + 2)[:0], s.candidates...)
-	}
-	s.candidates = append(s.candidates, each)
+	each.level = s.level
+	s.candidates = c.mem.candidates.Append(s.candidates, each)
 }
 
 // functionsOf returns the functions of a name, or for a property its getters.

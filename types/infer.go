@@ -153,6 +153,32 @@ func (c *checker) apply(in *inference, t *typ) *typ {
 	})
 }
 
+// isApplied reports whether actual, seen as the class of formal, is part for part what apply would
+// make of formal. It then fits, and that is the usual case, so no type need be made to find out.
+func (c *checker) isApplied(in *inference, actual, formal *typ) bool {
+	switch c.spend(1); {
+	case !formal.generic:
+		return actual == formal
+	case formal.kind == paramKind:
+		b := in.bounds(formal.param)
+		return b != nil && !formal.nullable && formal.also == nil && !actual.platform && actual == c.solve(b)
+	case actual.nullable || actual.kind != formal.kind:
+		return false
+	case formal.kind == classKind:
+		actual = c.asSuper(actual, formal.class)
+	}
+	if actual == nil || len(actual.args) != len(formal.args) {
+		return false
+	}
+	for i, arg := range formal.args {
+		// A part must be of the same class, as it may be invariant.
+		if arg.kind != paramKind && arg.class != actual.args[i].class || arg.nullable && arg.generic || !c.isApplied(in, actual.args[i], arg) {
+			return false
+		}
+	}
+	return true
+}
+
 // firm is apply with only what later arguments cannot change, and hints. It guides the checking of an argument.
 func (c *checker) firm(in *inference, t *typ) *typ {
 	return c.substitute(t, func(p *typeParam) *typ {

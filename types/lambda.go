@@ -97,11 +97,11 @@ func (c *checker) lambda(e *ast.Lambda, shape lambdaShape) operand {
 		params, setUp := c.declareLambdaParams(bindings, expected, shape.quiet)
 		w := want{typ: c.body.hint, use: perhaps}
 		if result := c.body.result; result != nil && result.is(unitClass) {
-			return params, after(append(setUp, c.block(e.Body, statement).expr), c.unit(unitValue))
+			return params, c.after(append(setUp, c.block(e.Body, statement).expr), c.unit(unitValue))
 		} else if result != nil {
 			w = want{typ: result, strict: true}
 		}
-		return params, after(setUp, c.block(e.Body, w))
+		return params, c.after(setUp, c.block(e.Body, w))
 	})
 }
 
@@ -120,7 +120,7 @@ func (c *checker) declareLambdaParams(bindings []ast.Binding, expected []*typ, q
 		}
 		v := c.declareLocal(b.Name, t, false)
 		c.body.params, params = append(c.body.params, v.storage), append(params, t)
-		if guard := c.guarded(v.storage, t, b.Name); guard != ir.Expr(v.storage) && b.Name.Text != "_" {
+		if guard := c.guarded(v.storage, t, b.Name.Span); guard != ir.Expr(v.storage) && b.Name.Text != "_" {
 			setUp = append(setUp, guard)
 		}
 		if b.Parts != nil {
@@ -135,7 +135,7 @@ func (c *checker) closure(span diag.Span, shape lambdaShape, seeThru bool, insid
 	outer := c.context
 	parts := c.mem.lambdas.New()
 	b := &parts.body
-	*b = body{parent: c.body, name: shape.name, label: &parts.label, params: parts.params[:0], isLambda: true, seeThru: seeThru, passed: shape.passed}
+	*b = body{parent: c.body, name: shape.name, label: &b.own, params: parts.params[:0], isLambda: true, seeThru: seeThru, passed: shape.passed}
 	if b.hint, b.confused = shape.result.typ, shape.quiet; shape.result.strict {
 		b.result = shape.result.typ
 	}
@@ -161,7 +161,7 @@ func (c *checker) closure(span diag.Span, shape lambdaShape, seeThru bool, insid
 	c.context = outer
 
 	f := &parts.fn
-	parts.block = ir.Block{Label: b.label, Body: after(guards, result).expr}
+	parts.block = ir.Block{Label: b.label, Body: c.after(guards, result).expr}
 	*f = ir.Func{At: at(span), Params: b.params, Body: &parts.block, Env: &parts.env}
 	if result.typ.kind == classKind {
 		f.Result = result.typ.runtime()
@@ -198,8 +198,8 @@ func (c *checker) anonymousFunction(d *ast.Func, hint *typ) operand {
 			c.errorf(d, diag.Misplaced, "this function has no body")
 			return params, bad
 		case c.body.result == nil:
-			return params, after(setUp, c.check(d.Value, shape.result))
+			return params, c.after(setUp, c.check(d.Value, shape.result))
 		}
-		return params, after(setUp, operand{expr: c.typedBody(d, c.body.result), typ: c.body.result})
+		return params, c.after(setUp, operand{expr: c.typedBody(d, c.body.result), typ: c.body.result})
 	})
 }

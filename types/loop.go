@@ -20,7 +20,7 @@ type loop struct {
 
 func (c *checker) enterLoop(label string, span diag.Span) *loop {
 	c.flow = c.forgetAssigned(c.flow, span)
-	l := &loop{label: label, finallies: c.body.finallies, entry: c.flow, broken: flow{dead: true}, continued: flow{dead: true}, outer: c.scope}
+	l := c.mem.loops.Put(loop{label: label, finallies: c.body.finallies, entry: c.flow, broken: flow{dead: true}, continued: flow{dead: true}, outer: c.scope})
 	c.body.loops, c.scope = append(c.body.loops, l), c.childScope(c.scope)
 	return l
 }
@@ -28,7 +28,7 @@ func (c *checker) enterLoop(label string, span diag.Span) *loop {
 // leaveLoop returns the loop's code. finished is what is known when it ends by itself.
 func (c *checker) leaveLoop(l *loop, code ir.Expr, finished flow) ir.Expr {
 	c.body.loops, c.scope, c.flow = c.body.loops[:len(c.body.loops)-1], l.outer, c.merge(finished, l.broken)
-	return &ir.Block{Label: &l.exit, Body: code}
+	return c.labelled(&l.exit, code)
 }
 
 func (c *checker) while(e *ast.While) ir.Expr {
@@ -38,7 +38,7 @@ func (c *checker) while(e *ast.While) ir.Expr {
 	}
 	test, yes, no := c.condition(e.Cond)
 	c.flow, no.dead = yes, no.dead || isTrue(test)
-	turn := &ir.Block{Label: &l.next, Body: c.block(e.Body, statement).expr}
+	turn := c.labelled(&l.next, c.block(e.Body, statement).expr)
 	return c.leaveLoop(l, &ir.While{At: at(e), Cond: test, Body: turn}, no)
 }
 
@@ -165,7 +165,7 @@ func (c *checker) forLoop(e *ast.For) ir.Expr {
 	l := c.enterLoop(e.Label, e.Body.Span)
 	element := new(ir.Var)
 	turn := func(items []ir.Expr) ir.Expr {
-		return &ir.Block{Label: &l.next, Body: &ir.Seq{Items: append(items, c.block(e.Body, statement).expr)}}
+		return c.labelled(&l.next, c.after(items, c.block(e.Body, statement)).expr)
 	}
 	if r != nil {
 		count := &ir.Count{At: at(e), Var: element, First: r.first.expr, Limit: r.limit.expr, Step: r.step.expr, Flags: r.flags}
@@ -186,8 +186,8 @@ func (c *checker) forLoop(e *ast.For) ir.Expr {
 
 // bindElement names what a loop puts in storage.
 func (c *checker) bindElement(b ast.Binding, storage *ir.Var, t *typ, generic bool) (items []ir.Expr) {
-	if guard := c.guarded(storage, t, b.Name); generic && guard != ir.Expr(storage) {
-		items = []ir.Expr{guard}
+	if guard := c.guarded(storage, t, b.Name.Span); generic && guard != ir.Expr(storage) {
+		items = c.mem.exprs.Append(nil, guard)
 	}
 	if b.Parts != nil || b.Type != nil {
 		return c.bind(b, operand{expr: storage, typ: t}, false, items)

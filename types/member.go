@@ -30,7 +30,7 @@ func (c *checker) staticVariable(k *class, name string) *variable {
 }
 
 // typeIn returns the type of v as a property of owner, which may be nil.
-func (c *checker) typeIn(v *variable, owner *operand, where ast.Node) *typ {
+func (c *checker) typeIn(v *variable, owner *operand, where diag.Span) *typ {
 	t := c.typeOf(v, where)
 	if owner == nil || !t.generic {
 		return t
@@ -39,7 +39,7 @@ func (c *checker) typeIn(v *variable, owner *operand, where ast.Node) *typ {
 }
 
 // read returns the value of a variable, or of a property of owner, with its smart cast.
-func (c *checker) read(v *variable, owner *operand, where ast.Node) operand {
+func (c *checker) read(v *variable, owner *operand, where diag.Span) operand {
 	var x operand
 	if v.getter != nil && (!v.getter.plainAccessor || v.getter.virtual || v.slot < 0) {
 		x.typ = c.typeIn(v, owner, where)
@@ -75,18 +75,18 @@ func (c *checker) read(v *variable, owner *operand, where ast.Node) operand {
 	return x
 }
 
-func (c *checker) callAccessor(f *function, owner *operand, where ast.Node, args ...ir.Expr) ir.Expr {
+func (c *checker) callAccessor(f *function, owner *operand, where diag.Span, args ...ir.Expr) ir.Expr {
 	if f.owner != nil {
 		args = slices.Insert(args, 0, owner.expr)
 	}
-	return c.invoke(f, args, where.Pos(), owner != nil && owner.more == viaSuper)
+	return c.invoke(f, args, where, owner != nil && owner.more == viaSuper)
 }
 
 // viaSuper marks `super`, whose members are called without dispatch.
 var viaSuper = new(extra)
 
 // load reads what a variable stores, without its getter.
-func (c *checker) load(v *variable, owner *operand, where ast.Node) operand {
+func (c *checker) load(v *variable, owner *operand, where diag.Span) operand {
 	x := operand{typ: c.typeIn(v, owner, where)}
 	switch {
 	case v.owner != nil:
@@ -134,7 +134,7 @@ func (c *checker) selector(e *ast.Member) operand {
 	}
 	if v := c.staticVariable(k, e.Name.Text); v != nil {
 		c.checkAccess(&v.access, e.Name)
-		return c.read(v, nil, e)
+		return c.read(v, nil, e.Span)
 	}
 	if found, ok := c.staticProperty(k, e.Name); ok {
 		return found
@@ -185,7 +185,7 @@ func (c *checker) super(e *ast.SuperRef, member string) operand {
 		if s.this == nil || s.this.class == nil || !c.reaches(s.this.holder()) {
 			continue
 		}
-		x := operand{expr: c.peekThis(s.this, e).expr, typ: c.std.any, more: viaSuper}
+		x := operand{expr: c.peekThis(s.this, e.Span).expr, typ: c.std.any, more: viaSuper}
 		chosen := c.resolveLoosely(e.Type, true)
 		for _, super := range slices.Backward(s.this.class.supers) {
 			has := super.class == s.this.class.super && x.typ == c.std.any
@@ -216,7 +216,7 @@ func (c *checker) inPackage(pkg string, e *ast.Member) operand {
 			return c.typeAsQualifier(n, e.Name)
 		}
 		if n := c.standardValue(name); n != nil && n.variable != nil && c.mayUse(&n.variable.access) {
-			return c.read(n.variable, nil, e)
+			return c.read(n.variable, nil, e.Span)
 		}
 	}
 	if isCapitalized(name) {
@@ -238,7 +238,7 @@ func (c *checker) safely(x operand, e *ast.Member, use func(operand) operand) op
 	result := use(x)
 	facts = slices.Concat(facts, c.notNull(result))
 	c.flow = c.merge(before, c.flow)
-	return after(setUp, operand{
+	return c.after(setUp, operand{
 		expr: &ir.If{At: at(e), Cond: &ir.Not{X: &ir.IsNull{X: x.expr}}, Then: result.expr, Else: nullValue},
 		typ:  result.typ.orNull(), more: c.mem.extras.Put(extra{ifNotNull: facts}),
 	})
@@ -252,10 +252,10 @@ func (c *checker) propertyOf(x operand, e *ast.Member) operand {
 	v := c.property(x.typ, e.Name.Text)
 	if v != nil && !x.typ.mayBeNull() {
 		c.checkAccess(&v.access, e.Name)
-		return c.read(v, &x, e.Name)
+		return c.read(v, c.mem.operands.Put(x), e.Name.Span)
 	}
-	site := callSite{span: e.Span, name: e.Name, property: true, member: e, receiver: &x}
-	if c.gatherOn(&site, &x); c.anyReceiverFits(&site) {
+	site := callSite{span: e.Span, name: e.Name, property: true, member: e, receiver: c.mem.operands.Put(x)}
+	if c.gatherOn(&site, site.receiver); c.anyReceiverFits(&site) {
 		return c.resolveCall(&site)
 	}
 	if x.typ.mayBeNull() && !x.typ.isNull() && (v != nil || c.wouldFitNonNull(&site)) {
@@ -266,7 +266,7 @@ func (c *checker) propertyOf(x operand, e *ast.Member) operand {
 	if x.typ.kind == classKind {
 		if v = c.staticVariable(x.typ.class, e.Name.Text); v != nil {
 			c.checkAccess(&v.access, e.Name)
-			return after([]ir.Expr{x.expr}, c.read(v, nil, e))
+			return c.after([]ir.Expr{x.expr}, c.read(v, nil, e.Span))
 		}
 	}
 	c.unknownMember(x, e, nil)

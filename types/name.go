@@ -64,7 +64,7 @@ func (c *checker) builtinName(name ast.Name) operand {
 	if c.unknownName(name, nil); len(c.mistakes) > before && len(c.mistakes[before].Edits) == 1 {
 		// What it tests of the variable that was surely meant still holds.
 		if v, owner := c.findVariable(ast.Name{Span: name.Span, Text: c.mistakes[before].Edits[0].Text}); v != nil && v.typ != nil {
-			return c.read(v, owner, name)
+			return c.read(v, owner, name.Span)
 		}
 	}
 	return bad
@@ -85,13 +85,13 @@ func (c *checker) value(x operand, where ast.Node) operand {
 	case k.self.prim == unitClass:
 		return c.unit(unitValue)
 	case k.instance != nil:
-		return c.read(k.instance, nil, where)
+		return c.read(k.instance, nil, where.Pos())
 	case k.companion != nil:
 		c.resolveMembers(k.companion)
-		return c.read(k.companion.instance, nil, where)
+		return c.read(k.companion.instance, nil, where.Pos())
 	default:
 		if n := k.statics.find("Default"); n != nil && n.variable != nil {
-			return c.read(n.variable, nil, where)
+			return c.read(n.variable, nil, where.Pos())
 		}
 		if fallback, ok := c.staticProperty(k, ast.Name{Span: where.Pos(), Text: "Default"}); ok {
 			return fallback
@@ -107,11 +107,11 @@ func (c *checker) value(x operand, where ast.Node) operand {
 // variableNamed reads the variable or property that a bare name means, if there is one.
 func (c *checker) variableNamed(name ast.Name) (operand, bool) {
 	if v, owner := c.findVariable(name); v != nil {
-		return c.read(v, owner, name), true
+		return c.read(v, owner, name.Span), true
 	}
 	if name.Text == "field" {
-		if v, owner := c.backingField(name); v != nil {
-			return c.load(v, owner, name), true
+		if v, owner := c.backingField(name.Span); v != nil {
+			return c.load(v, owner, name.Span), true
 		}
 	}
 	site := callSite{span: name.Span, name: name, property: true}
@@ -122,7 +122,7 @@ func (c *checker) variableNamed(name ast.Name) (operand, bool) {
 }
 
 // backingField returns the property whose accessor is being checked.
-func (c *checker) backingField(where ast.Node) (*variable, *operand) {
+func (c *checker) backingField(where diag.Span) (*variable, *operand) {
 	f := c.body.function()
 	if f == nil || f.property == nil || f.property.slot < 0 && f.property.storage == nil {
 		return nil, nil
@@ -150,7 +150,7 @@ func (c *checker) findVariable(name ast.Name) (*variable, *operand) {
 	var found *variable
 	var owner *operand
 	hidden := false
-	c.eachImplicit(name, func(this *operand, statics *class) bool {
+	c.eachImplicit(name.Span, func(this *operand, statics *class) bool {
 		if statics != nil {
 			found = c.staticVariable(statics, name.Text)
 			return found == nil
@@ -202,7 +202,7 @@ func (c *checker) isInScope(v *variable) bool {
 }
 
 // eachImplicit visits each `this` in scope, and each class whose statics are, from the innermost out.
-func (c *checker) eachImplicit(where ast.Node, visit func(this *operand, statics *class) bool) {
+func (c *checker) eachImplicit(where diag.Span, visit func(this *operand, statics *class) bool) {
 	for s := c.scope; s != nil; s = s.parent {
 		if s.this != nil && c.reaches(s.this.holder()) {
 			if this := c.peekThis(s.this, where); !visit(&this, nil) {
@@ -244,7 +244,7 @@ func (c *checker) reaches(v *variable) bool {
 }
 
 // peekThis returns a receiver as an operand. A receiver never changes, so reading it needs no bookkeeping.
-func (c *checker) peekThis(r *receiver, where ast.Node) operand {
+func (c *checker) peekThis(r *receiver, where diag.Span) operand {
 	if r.variable == nil {
 		inner := c.peekThis(r.inner, where)
 		return operand{expr: &ir.Field{At: at(where), X: inner.expr, Slot: r.inner.class.outerSlot}, typ: r.class.self}
@@ -259,7 +259,7 @@ func (c *checker) peekThis(r *receiver, where ast.Node) operand {
 func (c *checker) thisExpr(e *ast.This) operand {
 	for s := c.scope; s != nil; s = s.parent {
 		if s.this != nil && (e.Label == "" || e.Label == s.this.label) && c.reaches(s.this.holder()) {
-			return c.peekThis(s.this, e)
+			return c.peekThis(s.this, e.Span)
 		}
 	}
 	c.errorf(e, diag.Misplaced, "there is no %s here", c.text(e)).Hintf("this exists in a class, an extension function, and apply, run and with")
@@ -291,12 +291,14 @@ func (c *checker) ambiguous(name ast.Name, first, second *Module) {
 func (c *checker) eachTop(name string, visit func(n *named, from *Module, imported bool) bool) {
 	own := c.scope.file.module
 	for m := own; m != nil; m = m.earlier {
-		if c.spend(1); m.names.find(name) != nil && !visit(m.names.find(name), m, false) {
+		c.spend(1)
+		if n := m.names.find(name); n != nil && !visit(n, m, false) {
 			return
 		}
 	}
 	for _, m := range own.imports {
-		if c.spend(1); m.names.find(name) != nil && !visit(m.names.find(name), m, true) {
+		c.spend(1)
+		if n := m.names.find(name); n != nil && !visit(n, m, true) {
 			return
 		}
 	}
@@ -359,7 +361,7 @@ func (c *checker) checkAccess(a *access, name ast.Name) {
 }
 
 // local returns the storage of a local or top-level variable, and notes that it is captured if it is.
-func (c *checker) local(v *variable, where ast.Node) *ir.Var {
+func (c *checker) local(v *variable, where diag.Span) *ir.Var {
 	switch {
 	case v.topLevel && !c.body.isMain:
 		if v.storage.Captured = true; v.storage.Global == nil {

@@ -44,10 +44,10 @@ func (c *checker) arithmetic(x operand, e *ast.Binary, w want) operand {
 	if y.typ.nonNull().isNumber() {
 		x, y = c.requireValue(x, e.X), c.requireValue(y, e.Y)
 	}
-	prim := &ir.Prim{At: at(e.OpSpan), Op: bytecode.AddInt + bytecode.Op(e.Op-ast.Add), X: x.expr, Y: y.expr}
+	prim := c.mem.prims.Put(ir.Prim{At: at(e.OpSpan), Op: bytecode.AddInt + bytecode.Op(e.Op-ast.Add), X: x.expr, Y: y.expr})
 	switch {
 	case y.typ.isVague() || y.typ.is(nothingClass):
-		return after([]ir.Expr{x.expr}, y)
+		return c.after([]ir.Expr{x.expr}, y)
 	case x.typ.isInteger() && y.typ.isInteger():
 		return operand{expr: fold(prim), typ: c.join(x.typ, y.typ)}
 	case x.typ.isNumber() && y.typ.isNumber():
@@ -174,7 +174,7 @@ func (c *checker) elvis(e *ast.Binary, w want) operand {
 	y := c.check(e.Y, w)
 	c.flow = c.merge(present, c.flow)
 	choice := &ir.If{At: at(e), Cond: &ir.Not{X: &ir.IsNull{X: x.expr}}, Then: left.expr, Else: y.expr}
-	return after(setUp, operand{expr: choice, typ: c.join(left.typ, y.typ)})
+	return c.after(setUp, operand{expr: choice, typ: c.join(left.typ, y.typ)})
 }
 
 func (c *checker) infix(e *ast.InfixCall, w want) operand {

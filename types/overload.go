@@ -96,11 +96,13 @@ func (c *checker) begin(a *attempt, from candidate, site *callSite) bool {
 	}
 	have := from.receiver.typ
 	c.constrain(&a.inference, have, f.receiver, receiverVariance(f), false)
-	if wanted := c.apply(&a.inference, f.receiver); !c.fits(have, wanted) {
-		if !c.converts(have, wanted) || wanted.prim != stringClass && have.prim != mixedClass {
-			return false
+	if !c.isApplied(&a.inference, have, f.receiver) {
+		if wanted := c.apply(&a.inference, f.receiver); !c.fits(have, wanted) {
+			if !c.converts(have, wanted) || wanted.prim != stringClass && have.prim != mixedClass {
+				return false
+			}
+			a.cost = conversionCost
 		}
-		a.cost = conversionCost
 	}
 	argument, _ := c.violation(&a.inference)
 	return argument == nil
@@ -352,17 +354,21 @@ func (c *checker) applies(a *attempt, site *callSite) (cost int, ok bool) {
 		return 0, false
 	}
 	widened, cost := c.widened, a.cost
-	if a.fn.receiver != nil && cost == 0 && !c.accepts(*a.receiver, c.apply(&a.inference, a.fn.receiver)) {
+	if on := a.fn.receiver; on != nil && cost == 0 && !c.isApplied(&a.inference, a.receiver.typ, on) && !c.accepts(*a.receiver, c.apply(&a.inference, on)) {
 		return 0, false
 	}
 	for i := range site.args {
-		arg, wanted := &site.args[i], c.apply(&a.inference, c.formal(a, site, i))
+		arg := &site.args[i]
 		x := arg.operand
 		if !arg.done {
 			if x.typ = c.roughType(arg.Value); x.typ == nil {
 				continue
 			}
 		}
+		if c.isApplied(&a.inference, x.typ, c.formal(a, site, i)) {
+			continue
+		}
+		wanted := c.apply(&a.inference, c.formal(a, site, i))
 		if isLookup(a.fn, a.mapping[i]) {
 			ok = c.fits(x.typ.nonNull(), wanted) || c.fits(wanted.nonNull(), x.typ)
 		} else {
@@ -395,7 +401,7 @@ func (c *checker) choose(site *callSite, attempts []attempt) *attempt {
 	best := c.applicable(site, attempts, room[:0])
 	if i := c.decidingLambda(site, best); i >= 0 {
 		trial := *c.mostSpecific(site, best)
-		trial.vars = slices.Clone(trial.vars)
+		trial.vars = c.mem.bounds.List(trial.vars...)
 		c.checkFunctionArgument(&trial, site, i, false)
 		for j := range attempts {
 			c.constrainArgument(&attempts[j], site, i)
@@ -462,7 +468,7 @@ func (c *checker) mostSpecific(site *callSite, rivals []*attempt) *attempt {
 
 // asSpecific reports whether anything that a takes, b takes too.
 func (c *checker) asSpecific(site *callSite, a, b *attempt) bool {
-	if a.fn.receiver != nil && b.fn.receiver != nil && !c.fits(a.fn.receiver, c.erased(b.fn.receiver)) {
+	if a.fn.receiver != nil && b.fn.receiver != nil && !c.fitsErased(a.fn.receiver, b.fn.receiver) {
 		return false
 	}
 	for i := range site.args {
@@ -470,11 +476,17 @@ func (c *checker) asSpecific(site *callSite, a, b *attempt) bool {
 		if mine.kind == funcKind && theirs.kind == funcKind && !site.args[i].done {
 			continue
 		}
-		if !c.fits(mine, c.erased(theirs)) {
+		if !c.fitsErased(mine, theirs) {
 			return false
 		}
 	}
 	return true
+}
+
+// fitsErased reports whether t fits a type whose type parameters may be anything.
+func (c *checker) fitsErased(t, general *typ) bool {
+	isBare := !slices.ContainsFunc(general.args, func(arg *typ) bool { return arg.kind != paramKind })
+	return t.kind == classKind && t.class == general.class && !t.nullable && isBare || c.fits(t, c.erased(general))
 }
 
 // vagueness breaks a tie: having no type parameters, no vararg and no defaults to fill in is better.

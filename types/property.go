@@ -11,7 +11,9 @@ func hasCode(f *ast.Func) bool { return f != nil && (f.Body != nil || f.Value !=
 
 // declareProperty declares a val or var that is not in a block: top-level, static, a member or an extension.
 func (c *checker) declareProperty(d *ast.Var, n *named, in *class, inGo bool) *variable {
-	v := &variable{access: access{d.Mods, in, c.scope}, name: d.Name.Text, decl: d, mutable: d.Mutable, slot: -1, lazy: d.Delegate != nil}
+	room := c.mem.locals.New()
+	v := &room.variable
+	v.access, v.name, v.decl, v.mutable, v.slot, v.lazy = access{d.Mods, in, c.scope}, d.Name.Text, d, d.Mutable, -1, d.Delegate != nil
 	v.root = path{variable: v, stable: !d.Mutable && !hasCode(d.Getter) && !v.lazy}
 	c.variables = append(c.variables, v)
 	if !d.Mods.Has(ast.Static) {
@@ -40,12 +42,13 @@ func (c *checker) declareProperty(d *ast.Var, n *named, in *class, inGo bool) *v
 		// static val T.name = value: an accessor carries the receiver, and reads the storage.
 		c.makeGlobal(v)
 		v.getter = c.newAccessor(v, nil, nil)
-		v.getter.synthesize = func(c *checker) ir.Expr { return c.load(v, nil, d.Name).expr }
+		v.getter.synthesize = func(c *checker) ir.Expr { return c.load(v, nil, d.Name.Span).expr }
 	case !stored:
 	case v.owner != nil:
 		v.slot = 0 // resolveMembers numbers the fields
 	case in == nil && c.main != nil:
-		v.storage = &ir.Var{Name: v.name, Mutable: d.Mutable || d.Value == nil && !v.lazy}
+		v.storage = &room.storage
+		v.storage.Name, v.storage.Mutable = v.name, d.Mutable || d.Value == nil && !v.lazy
 		v.body, v.topLevel, v.root.stable = c.main.body, true, !hasCode(d.Getter) && !v.lazy
 	default:
 		c.makeGlobal(v)
@@ -82,7 +85,7 @@ func (c *checker) makeGlobal(v *variable) {
 }
 
 // typeOf returns the type of a variable, checking its initializer or getter if it must be inferred.
-func (c *checker) typeOf(v *variable, use ast.Node) *typ {
+func (c *checker) typeOf(v *variable, use diag.Span) *typ {
 	switch d := v.decl; {
 	case v.typ != nil:
 	case d.Receiver != nil && v.getter != nil && v.storage == nil:
@@ -192,7 +195,7 @@ func (c *checker) delegate(d *ast.Var, declared *typ) operand {
 func (c *checker) finishVariable(v *variable) {
 	d := v.decl
 	c.within(context{scope: v.scope}, func() {
-		if c.typeOf(v, d.Name); v.storage == nil && v.slot < 0 {
+		if c.typeOf(v, d.Name.Span); v.storage == nil && v.slot < 0 {
 			return
 		}
 		if c.checkInitializer(v); v.initializer != nil || v.topLevel || v.owner != nil || d.Mods.Has(ast.Lateinit) {

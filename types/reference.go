@@ -158,7 +158,7 @@ func (c *checker) referenceAs(r *reference, shape lambdaShape) operand {
 	if len(setUp) > 0 {
 		x.more = nil
 	}
-	return after(setUp, x)
+	return c.after(setUp, x)
 }
 
 // forward is the body of a reference: it passes the parameters on.
@@ -167,7 +167,7 @@ func (c *checker) forward(r *reference, receiver ast.Expr, params []*typ) operan
 	for _, t := range params {
 		v := c.newLocal(ast.Name{}, t, false)
 		c.body.params = append(c.body.params, v.storage)
-		call.Args = append(call.Args, ast.Arg{Value: known(operand{expr: c.guarded(v.storage, t, r), typ: t}, r)})
+		call.Args = append(call.Args, ast.Arg{Value: known(operand{expr: c.guarded(v.storage, t, r.Span), typ: t}, r)})
 	}
 	if r.unbound != nil {
 		first := shift(&call.Args).Value.(*checked)
@@ -180,7 +180,7 @@ func (c *checker) forward(r *reference, receiver ast.Expr, params []*typ) operan
 		}
 	}
 	if result := c.body.result; result != nil && result.is(unitClass) {
-		return after([]ir.Expr{c.expr(e).expr}, c.unit(unitValue))
+		return c.after([]ir.Expr{c.expr(e).expr}, c.unit(unitValue))
 	}
 	return c.check(e, want{typ: c.body.hint, strict: c.body.result != nil})
 }

@@ -31,11 +31,15 @@ func (c *checker) asSuper(t *typ, target *class) *typ {
 		if t.class == target {
 			return t
 		}
+		if c.lastSub == t && c.lastSuper.class == target {
+			return c.lastSuper
+		}
 		c.resolveHeader(t.class)
 		c.spend(len(t.class.ancestors) >> 3)
 		for _, ancestor := range t.class.ancestors {
 			if ancestor.class == target {
-				return c.substitute(ancestor, t.argument)
+				c.lastSub, c.lastSuper = t, c.substitute(ancestor, t.argument)
+				return c.lastSuper
 			}
 		}
 	case paramKind:

@@ -112,6 +112,7 @@ func (c *checker) finishRuntime(k *class) {
 	if k.primary == nil {
 		return
 	}
+	r.Params = slices.Grow(r.Params, len(k.primary.params))
 	for _, p := range k.primary.params {
 		field := value.Field{Name: p.name, Type: c.describe(c.insideType(p), k.typeParams), Slot: -1, Optional: p.fallback != nil}
 		if n := k.members.find(p.name); n != nil && n.variable != nil && n.variable.fromParam {
@@ -177,7 +178,7 @@ func (t *typ) runtime() *value.Type {
 }
 
 // guarded returns e, checked to be a t. It is for a value that leaves a generic position.
-func (c *checker) guarded(e ir.Expr, t *typ, where ast.Node) ir.Expr {
+func (c *checker) guarded(e ir.Expr, t *typ, where diag.Span) ir.Expr {
 	if t.kind != classKind || t.prim == anyClass || t.prim == unitClass || t.prim == nothingClass {
 		return e
 	}
@@ -191,7 +192,7 @@ func (c *checker) reify(t *typ, where ast.Node) ir.Expr {
 	for s := c.scope; s != nil && t.generic; s = s.parent {
 		for _, p := range s.typeParams {
 			if p.reified != nil && t.mentions(p) {
-				params, args = append(params, p), append(args, c.local(p.reified, where))
+				params, args = append(params, p), append(args, c.local(p.reified, where.Pos()))
 			}
 		}
 	}

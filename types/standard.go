@@ -42,6 +42,7 @@ type shelf struct {
 	named   *named
 	first   int16
 	isAlias bool
+	onAlias bool // on names a typealias
 	ready   atomic.Bool
 }
 
@@ -64,6 +65,12 @@ func NewStandard(entries []builtin.Entry, parse func(*diag.Source) (*ast.File, d
 		} else {
 			shelves[i] = shelf{on: heading.On, next: others, first: int16(i), isAlias: heading.IsAlias}
 			index[heading.Name] = &shelves[i]
+		}
+	}
+	for i := range shelves {
+		if on := shelves[i].on; len(on) > 1 {
+			named := s.types[on]
+			shelves[i].onAlias = named != nil && named.isAlias
 		}
 	}
 	s.mustLoad((*checker).loadPrimitives)
@@ -178,17 +185,18 @@ func (s *shelf) find(on string) *shelf {
 // eachExtension visits the extensions and statics of a name that could apply to t, judging by class names alone.
 func (c *checker) eachExtension(name string, t *typ, visit func(*named)) {
 	for s := c.std.values[name]; s != nil; s = s.next {
-		if c.spend(1); s.on != "" && c.mayApply(s.on, t) {
+		if c.spend(1); s.on != "" && c.mayApply(s, t) {
 			visit(c.open(s, name))
 		}
 	}
 }
 
-func (c *checker) mayApply(on string, t *typ) bool {
+func (c *checker) mayApply(s *shelf, t *typ) bool {
+	on := s.on
 	if len(on) == 1 && on != "(" || on == "Any" || t.kind != classKind || t.also != nil || t.isNull() {
 		return true
 	}
-	if s := c.std.types[on]; s != nil && s.isAlias {
+	if s.onAlias {
 		on = c.standardClass(on).name
 	}
 	switch {

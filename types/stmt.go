@@ -40,7 +40,7 @@ func isDeclaration(stmt ast.Node) bool {
 
 // statements checks a list in the current scope, and returns an ir.Seq.
 func (c *checker) statements(stmts []ast.Node, w want) operand {
-	items, last := make([]ir.Expr, 0, len(stmts)+1), c.unit(unitValue)
+	items, last := c.mem.exprs.Take(len(stmts) + 1)[:0], c.unit(unitValue)
 	for i, stmt := range stmts {
 		c.at = stmt.Pos()
 		switch {
@@ -58,7 +58,7 @@ func (c *checker) statements(stmts []ast.Node, w want) operand {
 	if w.use != asStatement {
 		items = append(items, last.expr)
 	}
-	return operand{expr: &ir.Seq{Items: items}, typ: last.typ}
+	return operand{expr: c.seq(items), typ: last.typ}
 }
 
 // declaration adds the code of a declaration to items.
@@ -120,7 +120,7 @@ func (c *checker) variableDeclaration(d *ast.Var, top bool, items []ir.Expr) []i
 	} else if d.Name.Text != "_" {
 		c.enterVariable(c.enter(&c.scope.names, v.name), v, d.Name)
 	}
-	return append(items, &ir.Declare{At: at(d.Name), Var: v.storage, Value: v.initializer})
+	return append(items, c.mem.declares.Put(ir.Declare{At: at(d.Name), Var: v.storage, Value: v.initializer}))
 }
 
 // reach marks a top-level variable as declared. A session keeps it in a global, for later scripts.
@@ -167,7 +167,7 @@ func (c *checker) bind(b ast.Binding, x operand, mutable bool, items []ir.Expr) 
 	} else {
 		v = c.declareLocal(b.Name, x.typ, mutable)
 	}
-	return append(items, &ir.Declare{At: at(b.Name), Var: v.storage, Value: x.expr})
+	return c.mem.exprs.Append(items, c.mem.declares.Put(ir.Declare{At: at(b.Name), Var: v.storage, Value: x.expr}))
 }
 
 func (c *checker) component(source operand, i int, where ast.Name) operand {
@@ -178,7 +178,7 @@ func (c *checker) component(source operand, i int, where ast.Name) operand {
 	if t.kind == classKind && (t.class.mods.Has(ast.Data) || t.class.runtime.Shape == value.MapEntry) {
 		if c.resolveMembers(t.class); t.class.primary != nil && i < len(t.class.primary.params) {
 			if v := c.property(t, t.class.primary.params[i].name); v != nil && c.mayUse(&v.access) {
-				return c.read(v, &source, where)
+				return c.read(v, &source, where.Span)
 			}
 		}
 	}

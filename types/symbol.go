@@ -217,9 +217,24 @@ func (f *function) String() string {
 type table struct {
 	list  []*named
 	index map[string]*named
+	seen  uint64 // the bit of each name, as most searches are of tables that lack it
+}
+
+func bitOf(name string) uint64 {
+	if name == "" {
+		return 1
+	}
+	return 1 << ((uint(name[0]) + 5*uint(name[len(name)-1]) + 11*uint(len(name))) % 64)
 }
 
 func (t *table) find(name string) *named {
+	if t.seen&bitOf(name) == 0 {
+		return nil
+	}
+	return t.search(name)
+}
+
+func (t *table) search(name string) *named {
 	if t.index != nil {
 		return t.index[name]
 	}
@@ -239,7 +254,8 @@ func (c *checker) enter(t *table, name string) *named {
 	}
 	n := c.mem.names.New()
 	n.name = name
-	if t.list = append(t.list, n); t.index != nil {
+	t.seen |= bitOf(name)
+	if t.list = c.mem.nameLists.Append(t.list, n); t.index != nil {
 		t.index[name] = n
 	} else if len(t.list) > scanLimit {
 		t.index = make(map[string]*named, 2*len(t.list))
@@ -267,5 +283,3 @@ type receiver struct {
 	class    *class    // set if it is the instance of a class's member, so super can be used
 	inner    *receiver // for the outer instance of an inner class, the one that points to it
 }
-
-func (s *scope) child() *scope { return &scope{parent: s, file: s.file} }

@@ -27,11 +27,11 @@ func (c *checker) resolveLoosely(t *ast.Type, bare bool) *typ {
 	if t.Variance != ast.Invariant {
 		resolved = resolved.loosened()
 	}
-	return c.bounded(resolved.withNull(resolved.nullable || t.Nullable), t)
+	return c.bounded(resolved.withNull(resolved.nullable || t.Nullable), t.Span)
 }
 
 // bounded refuses a type that has grown too large.
-func (c *checker) bounded(t *typ, where ast.Node) *typ {
+func (c *checker) bounded(t *typ, where diag.Span) *typ {
 	if t.size <= maxTypeSize {
 		return t
 	}
@@ -184,7 +184,7 @@ func (c *checker) aliasTarget(a *alias) *typ {
 		return invalid
 	default:
 		a.state = underWay
-		inside := a.scope.child()
+		inside := c.childScope(a.scope)
 		inside.typeParams = a.typeParams
 		c.within(context{scope: inside}, func() { a.target = c.resolveType(a.decl.Type) })
 		a.state = finished

@@ -50,7 +50,7 @@ func (c *checker) when(e *ast.When, w want) operand {
 		*rest, rest, remaining = choice, &choice.Else, no
 	}
 	if complete {
-		return after(setUp, c.conclude(&o, chain, w))
+		return c.after(setUp, c.conclude(&o, chain, w))
 	}
 	missing := []string{"else"}
 	if subject != nil {
@@ -58,11 +58,11 @@ func (c *checker) when(e *ast.When, w want) operand {
 	}
 	if len(missing) == 0 || covered.unclear {
 		*rest = c.callStandard("noBranchMatched", e).expr
-		return after(setUp, c.conclude(&o, chain, w))
+		return c.after(setUp, c.conclude(&o, chain, w))
 	}
 	returnsElsewhere := o.flow.dead
 	o.flow = c.merge(o.flow, remaining)
-	x := after(setUp, c.asUnit(c.conclude(&o, chain, statement), w))
+	x := c.after(setUp, c.asUnit(c.conclude(&o, chain, statement), w))
 	if w.use != asValue {
 		if returnsElsewhere && missing[0] != "else" {
 			c.body.unfinished = missing
@@ -119,7 +119,7 @@ func (c *checker) caseTest(e *ast.When, cond ast.Cond, subject *operand, covered
 		return c.membership(x, test)
 	case ast.NoOp:
 		y := c.caseValue(cond.Value, x.typ)
-		if y.typ.is(boolClass) && x.typ.prim != boolClass && (x.typ.prim != anyClass || literal(cond.Value, invalid) == nil) {
+		if y.typ.is(boolClass) && x.typ.prim != boolClass && (x.typ.prim != anyClass || c.literal(cond.Value, invalid) == nil) {
 			return y
 		}
 		covered.add(y)
@@ -133,7 +133,7 @@ func (c *checker) caseValue(e ast.Expr, subject *typ) operand {
 	if name, ok := e.(*ast.Ident); ok && subject.kind == classKind {
 		if v := c.staticVariable(subject.class, name.Text); v != nil && v.entry {
 			if shadow, _ := c.findVariable(ast.Name(*name)); shadow == nil {
-				return c.read(v, nil, e)
+				return c.read(v, nil, e.Pos())
 			}
 		}
 	}

@@ -28,11 +28,22 @@ func (s *Of[T]) Take(n int) []T {
 // New returns one value.
 func (s *Of[T]) New() *T { return &s.Take(1)[0] }
 
+// List returns a copy of values.
+func (s *Of[T]) List(values ...T) []T { return append(s.Take(len(values))[:0], values...) }
+
 // Put returns a copy of value.
 func (s *Of[T]) Put(value T) *T {
 	slot := s.New()
 	*slot = value
 	return slot
+}
+
+// Append is the built-in append, for a short list that grows in the slab.
+func (s *Of[T]) Append(list []T, value T) []T {
+	if len(list) == cap(list) {
+		list = append(s.Take(2*len(list) + 2)[:0], list...)
+	}
+	return append(list, value)
 }
 
 // Pop moves what a stack has gained since mark into the slab.
