@@ -9,12 +9,12 @@ import (
 )
 
 // branch compiles a test, and adds to jumps those that are taken when it gives sense.
-func (f *function) branch(e ir.Expr, sense bool, jumps []int) []int {
+func (f *function) branch(e ir.Expr, sense bool, jumps ir.Jumps) ir.Jumps {
 	top := f.top
 	switch e := e.(type) {
 	case *ir.Const:
 		if e.Value.Bool() == sense {
-			jumps = append(jumps, f.emit(bytecode.Jump, 0, 0, 0))
+			jumps = f.jump(jumps)
 		}
 	case *ir.Not:
 		jumps = f.branch(e.X, !sense, jumps)
@@ -22,16 +22,16 @@ func (f *function) branch(e ir.Expr, sense bool, jumps []int) []int {
 		if e.IsAnd != sense {
 			return f.branch(e.Y, sense, f.branch(e.X, sense, jumps))
 		}
-		decided := f.branch(e.X, !sense, nil)
+		decided := f.branch(e.X, !sense, none)
 		jumps = f.branch(e.Y, sense, jumps)
-		f.land(decided...)
+		f.land(decided)
 	case *ir.IsNull:
-		jumps = append(jumps, f.emit(bytecode.JumpNull, f.operand(e.X), 0, flag(sense)))
+		jumps = f.wait(jumps, f.emit(bytecode.JumpNull, f.operand(e.X), 0, flag(sense)))
 	case *ir.Compare:
-		jumps = append(jumps, f.compare(e, sense))
+		jumps = f.wait(jumps, f.compare(e, sense))
 	default:
 		if !f.lookInside(e, func(test ir.Expr) { jumps = f.branch(test, sense, jumps) }) {
-			jumps = append(jumps, f.emit(bytecode.JumpBool, f.operand(e), 0, flag(sense)))
+			jumps = f.wait(jumps, f.emit(bytecode.JumpBool, f.operand(e), 0, flag(sense)))
 		}
 	}
 	f.top = top
@@ -109,10 +109,10 @@ func (f *function) compareConstant(e *ir.Compare, k int64, sense bool) int {
 
 // boolean compiles a test for its value.
 func (f *function) boolean(e ir.Expr, dest int) {
-	failed := f.branch(e, false, nil)
+	failed := f.branch(e, false, none)
 	f.load(value.OfBool(true), dest)
-	done := f.emit(bytecode.Jump, 0, 0, 0)
-	f.land(failed...)
+	done := f.jump(none)
+	f.land(failed)
 	f.load(value.OfBool(false), dest)
 	f.land(done)
 }

@@ -137,6 +137,6 @@ func (f *function) tailCall(e ir.Expr) bool {
 	for i := range args {
 		f.move(1+i, first+i)
 	}
-	f.aim(f.emit(bytecode.Jump, 0, 0, 0), 0)
+	f.aim(f.jump(none), 0)
 	return true
 }

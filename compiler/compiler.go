@@ -40,6 +40,7 @@ type unit struct {
 	code      []bytecode.Instr
 	positions []int32
 	calls     []bytecode.Inlined
+	consts    []value.Value
 	mostCode  int
 	done      []*bytecode.Func
 	errors    diag.List
@@ -78,14 +79,14 @@ func (c *captures) place(v *ir.Var) int {
 // function is the state of compiling one function.
 type function struct {
 	*unit
-	source    *ir.Func
-	out       *bytecode.Func
-	captures  *captures
-	start     int // where its code begins in the unit's buffer
-	firstCall int // and where its inlined calls do
-	tries     int // how many try blocks are open
-	top       int // the first free register
-	at        ir.At
+	source   *ir.Func
+	out      *bytecode.Func
+	captures *captures
+	tries    int // how many try blocks are open
+	top      int // the first free register
+	at       ir.At
+
+	start, firstCall, firstConst int // where its parts begin in the unit's buffers
 
 	repeats bool       // this point may be reached many times
 	inlined *expansion // the call whose body is being written, if any
@@ -98,7 +99,7 @@ const (
 )
 
 func (u *unit) compile(source *ir.Func, captured *captures) {
-	f := function{unit: u, source: source, out: source.Code, captures: captured, start: len(u.code), firstCall: len(u.calls), at: source.At}
+	f := function{unit: u, source: source, out: source.Code, captures: captured, start: len(u.code), firstCall: len(u.calls), firstConst: len(u.consts), at: source.At}
 	f.repeats = f.out.Name != ir.ScriptName
 	u.done = append(u.done, f.out)
 	f.reserve(1)
@@ -118,7 +119,7 @@ func (f *function) prologue() {
 	}
 	for i, p := range params {
 		if i < len(f.source.Defaults) && f.source.Defaults[i] != nil {
-			given := f.emit(bytecode.JumpSet, int(p.Register), 0, 0)
+			given := f.wait(none, f.emit(bytecode.JumpSet, int(p.Register), 0, 0))
 			top := f.top
 			f.emit(bytecode.Move, int(p.Register), f.operand(f.source.Defaults[i]), 0)
 			f.top = top
@@ -139,10 +140,7 @@ func (f *function) finish() {
 		}
 	}
 	f.out.Code, f.out.Positions = code, slices.Clone(f.positions[f.start:])
-	if own := f.calls[f.firstCall:]; len(own) > 0 {
-		f.out.Inlined, f.calls = slices.Clone(own), f.calls[:f.firstCall]
-		clear(own)
-	}
+	f.out.Inlined, f.out.Consts = takeFrom(&f.calls, f.firstCall), takeFrom(&f.consts, f.firstConst)
 	f.mostCode = max(f.mostCode, len(f.code))
 	f.code, f.positions = f.code[:f.start], f.positions[:f.start]
 	if f.out.Registers > bytecode.MaxRegisters {
@@ -152,6 +150,18 @@ func (f *function) finish() {
 	} else if err := f.out.Verify(); err != nil {
 		panic(err)
 	}
+}
+
+// takeFrom moves the end of a buffer into a slice of its own.
+func takeFrom[T any](buffer *[]T, start int) []T {
+	end := (*buffer)[start:]
+	if len(end) == 0 {
+		return nil
+	}
+	own := slices.Clone(end)
+	clear(end)
+	*buffer = (*buffer)[:start]
+	return own
 }
 
 // reserve takes n registers and returns the first.
@@ -190,22 +200,9 @@ func (f *function) emitTyped(op bytecode.Op, a, b, c int, t *value.Type) {
 
 func (f *function) instr(pc int) *bytecode.Instr { return &f.code[f.start+pc] }
 
-// aim points a jump at target.
-func (f *function) aim(jump, target int) {
-	in := f.instr(jump)
-	in.K = in.K>>32<<32 | int64(uint32(int32(target-jump-1)))
-}
-
-// land points jumps at the next instruction.
-func (f *function) land(jumps ...int) {
-	for _, jump := range jumps {
-		f.aim(jump, f.pc())
-	}
-}
-
 func (f *function) constant(v value.Value) int64 {
-	f.out.Consts = append(f.out.Consts, v)
-	return int64(len(f.out.Consts) - 1)
+	f.consts = append(f.consts, v)
+	return int64(len(f.consts) - f.firstConst - 1)
 }
 
 // place returns the index of item in a table, adding it unless it is one of the latest.

@@ -72,24 +72,23 @@ func (f *function) steps(items []ir.Expr) {
 }
 
 func (f *function) conditional(e *ir.If, dest int) {
-	var room [4]int
 	f.at = e.At
-	failed := f.branch(e.Cond, false, room[:0])
+	failed := f.branch(e.Cond, false, none)
 	f.into(e.Then, dest)
 	if e.Else == nil && dest == discard {
-		f.land(failed...)
+		f.land(failed)
 		return
 	}
-	done := room[:0:0]
+	done := none
 	if dest != returned {
-		done = []int{f.emit(bytecode.Jump, 0, 0, 0)}
+		done = f.jump(none)
 	}
-	if f.land(failed...); e.Else == nil {
+	if f.land(failed); e.Else == nil {
 		f.unitInto(dest)
 	} else {
 		f.into(e.Else, dest)
 	}
-	f.land(done...)
+	f.land(done)
 }
 
 // inPlace runs compile with a real register, or discard, for code that has work left once it has its value.
@@ -109,11 +108,11 @@ func (f *function) block(e *ir.Block, dest int) {
 		return
 	}
 	label := f.exit(e.Label)
-	label.Jumps = label.Jumps[:0]
+	label.Jumps = none
 	if e.Label.Token == nil {
 		label.Into = dest
 		f.into(e.Body, dest)
-		f.land(label.Jumps...)
+		f.land(label.Jumps)
 		return
 	}
 	f.inPlace(dest, func(dest int) {
@@ -125,7 +124,7 @@ func (f *function) block(e *ir.Block, dest int) {
 		start := f.emit(bytecode.NewToken, token, 0, 0)
 		label.Into = dest
 		f.into(e.Body, dest)
-		f.land(label.Jumps...)
+		f.land(label.Jumps)
 		f.handle(bytecode.Landing, start, f.pc(), dest).Token = uint16(token)
 	})
 }
@@ -143,7 +142,7 @@ func (f *function) leave(e *ir.Break) {
 		f.move(into, f.operand(e.Value)) // a call must not start at into, below registers that are in use
 	}
 	if label.Into != returned {
-		label.Jumps = append(label.Jumps, f.emit(bytecode.Jump, 0, 0, 0))
+		label.Jumps = f.jump(label.Jumps)
 	}
 }
 
@@ -160,8 +159,8 @@ func (f *function) try(e *ir.Try, dest int) {
 	defer func() { f.tries-- }()
 	f.into(e.Body, dest)
 	if e.Catch != nil {
-		done := f.emit(bytecode.Jump, 0, 0, 0)
-		f.handle(bytecode.Catch, start, done, pending)
+		end, done := f.pc(), f.jump(none)
+		f.handle(bytecode.Catch, start, end, pending)
 		f.bind(e.Caught, pending)
 		f.into(e.Catch, dest)
 		f.land(done)
@@ -176,13 +175,11 @@ func (f *function) try(e *ir.Try, dest int) {
 // while puts the test after the body, so that each turn takes one jump.
 func (f *function) while(e *ir.While) {
 	f.at = e.At
-	enter := f.emit(bytecode.Jump, 0, 0, 0)
+	enter, body := f.jump(none), f.pc()
 	f.turn(e.Body)
 	f.land(enter)
 	f.at = e.At
-	for _, jump := range f.branch(e.Cond, true, nil) {
-		f.aim(jump, enter+1)
-	}
+	f.aim(f.branch(e.Cond, true, none), body)
 }
 
 func (f *function) count(e *ir.Count) {
@@ -191,11 +188,11 @@ func (f *function) count(e *ir.Count) {
 	f.push(e.Limit)
 	f.push(e.Step)
 	f.at = e.At
-	enter := f.emit(bytecode.RangeStart, state, 0, int(e.Flags))
+	enter, body := f.wait(none, f.emit(bytecode.RangeStart, state, 0, int(e.Flags))), f.pc()
 	f.bind(e.Var, state)
 	f.turn(e.Body)
 	f.at = e.At
-	f.aim(f.emit(bytecode.RangeNext, state, 0, 0), enter+1)
+	f.aim(f.wait(none, f.emit(bytecode.RangeNext, state, 0, 0)), body)
 	f.land(enter)
 }
 
@@ -204,7 +201,7 @@ func (f *function) each(e *ir.Each) {
 	state := f.push(e.Over)
 	f.reserve(4)
 	f.at = e.At
-	enter := f.emit(bytecode.EachStart, state, 0, 0)
+	enter, body := f.wait(none, f.emit(bytecode.EachStart, state, 0, 0)), f.pc()
 	if f.bind(e.Var, state+3); e.Value != nil {
 		f.bind(e.Value, state+4)
 	}
@@ -212,8 +209,8 @@ func (f *function) each(e *ir.Each) {
 	f.land(enter)
 	f.at = e.At
 	next := f.emit(bytecode.EachNext, state, 0, flag(e.Value != nil))
-	f.aim(next, enter+1)
-	if first := f.instr(enter + 1); (first.Op == bytecode.CheckType || first.Op == bytecode.CheckKind) && int(first.A) == state+3 && !f.plain {
+	f.aim(f.wait(none, next), body)
+	if first := f.instr(body); (first.Op == bytecode.CheckType || first.Op == bytecode.CheckKind) && int(first.A) == state+3 && !f.plain {
 		f.instr(next).B, f.instr(next).Type = first.B, first.Type
 	}
 }

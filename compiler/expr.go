@@ -90,7 +90,7 @@ func (f *function) pushAll(items []ir.Expr) int {
 // before is operand, for a value that must survive the evaluation of later.
 func (f *function) before(e ir.Expr, later ...ir.Expr) int {
 	r := f.operand(e)
-	if v := variableOf(e); v != nil && v.Mutable && f.inRegister(v) && (f.plain || mayAssign(later, 0)) {
+	if v := variableOf(e); v != nil && v.Mutable && f.inRegister(v) && (f.plain || mayAssign(0, later...)) {
 		saved := f.reserve(1)
 		f.emit(bytecode.Move, saved, r, 0)
 		return saved
@@ -112,30 +112,25 @@ func variableOf(e ir.Expr) *ir.Var {
 
 // mayAssign reports whether evaluating items could change a register variable. A call cannot, as
 // a variable that other functions assign is in a cell. It looks only so deep, to stay linear.
-func mayAssign(items []ir.Expr, depth int) bool {
+func mayAssign(depth int, items ...ir.Expr) bool {
 	const deepest = 6
 	for _, e := range items {
-		var parts []ir.Expr
+		may := true
 		switch e := e.(type) {
 		case nil, *ir.Const, *ir.Var, *ir.Closure:
 			continue
 		case *ir.Prim:
-			parts = []ir.Expr{e.X, e.Y}
+			may = depth == deepest || mayAssign(depth+1, e.X, e.Y)
 		case *ir.Field:
-			parts = []ir.Expr{e.X}
+			may = depth == deepest || mayAssign(depth+1, e.X)
 		case *ir.Check:
-			parts = []ir.Expr{e.X}
+			may = depth == deepest || mayAssign(depth+1, e.X)
 		case *ir.Call:
-			parts = e.Args
+			may = depth == deepest || mayAssign(depth+1, e.Args...)
 		case *ir.CallValue:
-			if _, isVariable := e.Fn.(*ir.Var); !isVariable {
-				return true
-			}
-			parts = e.Args
-		default:
-			return true
+			may = depth == deepest || mayAssign(depth+1, e.Fn) || mayAssign(depth+1, e.Args...)
 		}
-		if depth == deepest || mayAssign(parts, depth+1) {
+		if may {
 			return true
 		}
 	}

@@ -102,7 +102,7 @@ func (f *function) inline(e *ir.Call, compile func(body ir.Expr)) bool {
 	if f.inlined, f.at = outer, e.At; !x.hidden {
 		f.noteInlined(e.Fn, start)
 	}
-	*x = expansion{exits: x.exits}
+	*x = expansion{}
 	f.spare = append(f.spare, x)
 	return true
 }

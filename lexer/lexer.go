@@ -86,6 +86,9 @@ func (s *Stream) Release() {
 	if cap(s.Tokens) > maxPooled {
 		return
 	}
+	if s.Damaged {
+		s.Tokens = s.Tokens[:cap(s.Tokens)] // mending may have left tokens past the end
+	}
 	clear(s.Tokens)
 	s.window.empty()
 	*s = Stream{Tokens: s.Tokens[:0], window: s.window}

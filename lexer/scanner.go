@@ -46,11 +46,12 @@ func (s *scanner) refuseNesting(at diag.Span) {
 
 // emit adds the token that runs from start to the current offset.
 func (s *scanner) emit(kind Kind, start int, text string) *Token {
-	if n := len(s.Tokens); n == cap(s.Tokens) {
+	n := len(s.Tokens)
+	if n == cap(s.Tokens) {
 		s.Tokens = slices.Grow(s.Tokens, n+64) // append alone grows a long slice in many small steps
 	}
-	s.Tokens = append(s.Tokens, Token{})
-	t := &s.Tokens[len(s.Tokens)-1]
+	s.Tokens = s.Tokens[:n+1] // the spare capacity is always kept zeroed
+	t := &s.Tokens[n]
 	t.Span, t.Kind, t.Text = span(start, s.at), kind, text
 	t.Indent, t.Spaced, t.Leads = uint16(min(s.indent, math.MaxUint16)), s.spaced, s.leads
 	s.spaced, s.leads = false, false
@@ -160,17 +161,25 @@ func (s *scanner) startsName(at int) bool {
 	return r == '_' || unicode.IsLetter(r)
 }
 
+// inName tells the ASCII letters and digits.
+var inName = func() (is [256]bool) {
+	for c := range byte(utf8.RuneSelf) {
+		is[c] = isLetter(c) || isDigit(c)
+	}
+	return is
+}()
+
 func (s *scanner) nameEnd(at int) int {
-	for at < len(s.text) {
-		c := s.text[at]
-		if isLetter(c) || isDigit(c) {
+	for text := s.text; at < len(text); {
+		c := text[at]
+		if inName[c] {
 			at++
 			continue
 		}
 		if c < utf8.RuneSelf {
 			break
 		}
-		r, size := utf8.DecodeRuneInString(s.text[at:])
+		r, size := utf8.DecodeRuneInString(text[at:])
 		if !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) {
 			break
 		}

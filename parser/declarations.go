@@ -65,15 +65,15 @@ func (p *parser) variable(h *header, where place) *ast.Var {
 
 func (p *parser) variableRest() *ast.Var {
 	if p.tok.Kind == lexer.Name && p.peek(1).Text == "=" {
-		rule := values.parse(p)
-		return &ast.Var{Binding: ast.Binding{Name: nameOf(rule.Name)}, Value: rule.Value}
+		name := ast.Name{Span: p.tok.Span, Text: p.tok.Value}
+		return p.vars.Put(ast.Var{Binding: ast.Binding{Name: name}, Value: values.parse(p).Value.node})
 	}
 	rule := variables.parse(p)
 	v := rule.Target.node
 	if v == nil {
 		return new(ast.Var)
 	}
-	v.Type, v.Value, v.Delegate = rule.Type.node, rule.Value, rule.Delegate
+	v.Type, v.Value, v.Delegate = rule.Type.node, rule.Value.node, rule.Delegate.node
 	return v
 }
 
@@ -115,7 +115,7 @@ func (p *parser) accessor(v *ast.Var, where place) bool {
 	if hasParams {
 		rule := accessors.parse(p)
 		fn.Params, fn.Broken, fn.Result = rule.Params.list, rule.Params.broken, rule.Result.node
-		fn.Value, fn.Body = rule.Value, rule.Body.node
+		fn.Value, fn.Body = rule.Value.node, rule.Body.node
 	}
 	fn.Span, *slot = p.from(h.start), fn
 	return true
@@ -150,14 +150,14 @@ func (p *parser) function(h *header) *ast.Func {
 	}
 	fn.Mods, fn.Doc, fn.Native = h.mods, p.doc(h.start), h.native
 	fn.Params, fn.Broken, fn.Result = rule.Params.list, rule.Params.broken, rule.Result.node
-	fn.Value, fn.Body = rule.Value, rule.Body.node
+	fn.Value, fn.Body = rule.Value.node, rule.Body.node
 	p.constrain(fn.TypeParams, rule.Constraints)
 	fn.Span = p.from(h.start)
 	return fn
 }
 
 func (p *parser) functionName() *ast.Func {
-	fn := &ast.Func{TypeParams: p.typeParameters()}
+	fn := p.funcs.Put(ast.Func{TypeParams: p.typeParameters()})
 	if fn.Receiver = p.receiver(); p.is("(") {
 		fn.Name.Span = p.tok.Before()
 	} else {
@@ -179,7 +179,7 @@ func (p *parser) parameters(primary bool) (s parametersSlot) {
 	}
 	s.broken = !p.list(func() {
 		if param := p.parameter(primary); param.Name.Text != "" {
-			s.list = append(s.list, param)
+			s.list = p.paramLists.Append(s.list, param)
 		}
 	})
 	return s
@@ -192,7 +192,7 @@ func (p *parser) parameter(primary bool) *ast.Param {
 		end-- // the last of those words is the parameter's name
 	}
 	p.takeModifiers(&h, end, inClass)
-	param := &ast.Param{Mods: h.mods, Doc: p.doc(h.start)}
+	param := p.params.Put(ast.Param{Mods: h.mods, Doc: p.doc(h.start)})
 	if p.is("val") || p.is("var") {
 		keyword := p.next()
 		if param.Property, param.Mutable = primary, primary && keyword.Text == "var"; !primary {
@@ -205,9 +205,13 @@ func (p *parser) parameter(primary bool) *ast.Param {
 		param.Name = p.name()
 		p.fail(written.To(name.Span), diag.ForeignSyntax, "a parameter's type comes after its name").
 			Hintf("write %s: %s", p.excerpt(name.Span), ourTypeName(p.excerpt(written.Span)))
+	} else if p.atPlainParameter() {
+		param.Name = p.name()
+		p.next()
+		param.Type = p.declaredType()
 	} else {
 		rule := parameters.parse(p)
-		param.Name, param.Type, param.Default = nameOf(rule.Name), rule.Type.node, rule.Default
+		param.Name, param.Type, param.Default = nameOf(rule.Name), rule.Type.node, rule.Default.node
 	}
 	if param.Span = p.from(h.start); p.failed {
 		if param.Type = p.badType(); param.Default != nil {
@@ -215,6 +219,15 @@ func (p *parser) parameter(primary bool) *ast.Param {
 		}
 	}
 	return param
+}
+
+// atPlainParameter reports whether a parameter is two names round a colon, which is not worth a rule.
+func (p *parser) atPlainParameter() bool {
+	end := p.at + 3
+	if p.token(end).Text == "?" {
+		end++
+	}
+	return p.tok.Kind == lexer.Name && p.peek(1).Text == ":" && p.peek(2).Kind == lexer.Name && (p.token(end).Text == "," || p.token(end).Text == ")")
 }
 
 // requireTypes reports the first parameter that has no type, and gives each a type that fits anywhere.

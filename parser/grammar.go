@@ -11,21 +11,20 @@ import (
 type variableRule struct {
 	Target   targetSlot `parser:"@@"`
 	Type     typeSlot   `parser:"(':' @@)?"`
-	Value    expression `parser:"( '=' @@"`
-	Delegate expression `parser:"| 'by' @@ )?"`
+	Value    valueSlot  `parser:"( '=' @@"`
+	Delegate valueSlot  `parser:"| 'by' @@ )?"`
 }
 
 // val name = value, the commonest declaration, has a rule with no choices in it.
 type valueRule struct {
-	Name  plexer.Token `parser:"@Name"`
-	Value expression   `parser:"'=' @@"`
+	Value valueSlot `parser:"Name '=' @@"`
 }
 
 // get() = value, set(value) { ... }
 type accessorRule struct {
 	Params parametersSlot `parser:"@@"`
 	Result typeSlot       `parser:"(':' @@)?"`
-	Value  expression     `parser:"( '=' @@"`
+	Value  valueSlot      `parser:"( '=' @@"`
 	Body   blockSlot      `parser:"| @@ )"`
 }
 
@@ -35,7 +34,7 @@ type functionRule struct {
 	Params      parametersSlot   `parser:"@@"`
 	Result      typeSlot         `parser:"(':' @@)?"`
 	Constraints []constraintSlot `parser:"('where' @@ (',' @@)*)?"`
-	Value       expression       `parser:"( '=' @@"`
+	Value       valueSlot        `parser:"( '=' @@"`
 	Body        blockSlot        `parser:"| (?= '{') @@ )?"`
 }
 
@@ -43,7 +42,7 @@ type functionRule struct {
 type parameterRule struct {
 	Name    plexer.Token `parser:"@Name"`
 	Type    typeSlot     `parser:"(':' @@)?"`
-	Default expression   `parser:"('=' @@)?"`
+	Default valueSlot    `parser:"('=' @@)?"`
 }
 
 // class Name<T>(parameters) : Super(arguments), Other where T : Bound
@@ -78,7 +77,7 @@ type importRule struct {
 // for (binding in values) body
 type forRule struct {
 	Var  bindingSlot `parser:"'(' @@"`
-	Over expression  `parser:"'in' @@ ')'"`
+	Over valueSlot   `parser:"'in' @@ ')'"`
 	Body bodySlot    `parser:"@@"`
 }
 
@@ -160,7 +159,7 @@ func (*namedTypeRule) missing(last string) string {
 }
 
 func (r *forRule) missing(last string) string {
-	return either(last == "for", "`(`", either(r.Over == nil, "`in`", "`)`"))
+	return either(last == "for", "`(`", either(r.Over.node == nil, "`in`", "`)`"))
 }
 
 func (*tryRule) missing(last string) string {

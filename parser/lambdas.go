@@ -37,7 +37,7 @@ func (p *parser) parametersArrow(index int) int {
 // braces parses a lambda, or a set or map literal with no type arguments.
 func (p *parser) braces(start diag.Span, label string) ast.Expr {
 	closer := p.open()
-	lambda := &ast.Lambda{Label: label, Declared: true}
+	lambda := p.lambdas.Put(ast.Lambda{Label: label, Declared: true})
 	where := inBlock
 	if p.is("|") || p.is("||") {
 		p.barParameters(lambda, closer)
@@ -63,7 +63,7 @@ func (p *parser) braces(start diag.Span, label string) ast.Expr {
 
 func (p *parser) lambdaParameters(end string) (params []ast.Binding) {
 	for !p.failed && !p.accept(end) {
-		params = append(params, p.binding())
+		params = p.bindings.Append(params, p.binding())
 		if !p.is(end) && !p.accept(",") {
 			p.expected("`,` or `" + end + "`")
 		}

@@ -95,7 +95,7 @@ func (p *parser) template() ast.Expr {
 		p.push(p.templatePart())
 	}
 	p.next()
-	return &ast.Template{Span: p.from(start), Parts: p.popNodes(mark)}
+	return p.templates.Put(ast.Template{Span: p.from(start), Parts: p.popNodes(mark)})
 }
 
 func (p *parser) templatePart() ast.Expr {

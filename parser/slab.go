@@ -9,17 +9,24 @@ import (
 
 // slabs hold the commonest nodes, so that many share one allocation.
 type slabs struct {
-	idents   slab.Of[ast.Ident]
-	members  slab.Of[ast.Member]
-	calls    slab.Of[ast.Call]
-	binaries slab.Of[ast.Binary]
-	ints     slab.Of[ast.IntLit]
-	strings  slab.Of[ast.StringLit]
-	blocks   slab.Of[ast.Block]
-	types    slab.Of[ast.Type]
-	names    slab.Of[ast.Name]
-	nodes    slab.Of[ast.Node]
-	args     slab.Of[ast.Arg]
+	idents     slab.Of[ast.Ident]
+	members    slab.Of[ast.Member]
+	calls      slab.Of[ast.Call]
+	binaries   slab.Of[ast.Binary]
+	ints       slab.Of[ast.IntLit]
+	strings    slab.Of[ast.StringLit]
+	blocks     slab.Of[ast.Block]
+	types      slab.Of[ast.Type]
+	names      slab.Of[ast.Name]
+	nodes      slab.Of[ast.Node]
+	args       slab.Of[ast.Arg]
+	vars       slab.Of[ast.Var]
+	funcs      slab.Of[ast.Func]
+	params     slab.Of[ast.Param]
+	paramLists slab.Of[*ast.Param]
+	lambdas    slab.Of[ast.Lambda]
+	bindings   slab.Of[ast.Binding]
+	templates  slab.Of[ast.Template]
 }
 
 var spareSlabs = sync.Pool{New: func() any { return new(slabs) }}
@@ -28,6 +35,7 @@ var spareSlabs = sync.Pool{New: func() any { return new(slabs) }}
 func (s *slabs) Recycle() {
 	for _, each := range [...]interface{ Reset() }{
 		&s.idents, &s.members, &s.calls, &s.binaries, &s.ints, &s.strings, &s.blocks, &s.types, &s.names, &s.nodes, &s.args,
+		&s.vars, &s.funcs, &s.params, &s.paramLists, &s.lambdas, &s.bindings, &s.templates,
 	} {
 		each.Reset()
 	}

@@ -53,8 +53,7 @@ func (g *grammar[R]) parse(p *parser) *R {
 		return new(R)
 	}
 	g.once.Do(func() {
-		g.parser = participle.MustBuild[R](participle.Lexer(lexer.Definition{}),
-			participle.UseLookahead(0), participle.ParseTypeWith(parseExpression))
+		g.parser = participle.MustBuild[R](participle.Lexer(lexer.Definition{}), participle.UseLookahead(0))
 	})
 	lex := p.stream.Peeker(p.at)
 	if p.key == nil {
@@ -82,17 +81,10 @@ func handBack(lex *plexer.PeekingLexer, read func(*parser)) error {
 	return nil
 }
 
-// expression is a value in a rule, parsed by precedence climbing.
-type expression interface{ ast.Expr }
-
-func parseExpression(lex *plexer.PeekingLexer) (x expression, err error) {
-	err = handBack(lex, func(p *parser) { x = p.expression() })
-	return x, err
-}
-
 // A slot is a part of a rule that needs to look ahead, to count nesting or to resume after a
 // mistake. participle calls its Parse method, which may use further rules.
 type (
+	valueSlot          struct{ node ast.Expr } // parsed by precedence climbing
 	typeSlot           struct{ node *ast.Type }
 	typeArgumentSlot   struct{ node *ast.Type } // nil after a trailing comma
 	typeParametersSlot struct{ list []ast.TypeParam }
@@ -115,6 +107,10 @@ type (
 		present bool
 	}
 )
+
+func (s *valueSlot) Parse(lex *plexer.PeekingLexer) error {
+	return handBack(lex, func(p *parser) { s.node = p.expression() })
+}
 
 func (s *typeSlot) Parse(lex *plexer.PeekingLexer) error {
 	return handBack(lex, func(p *parser) { s.node = p.declaredType() })

@@ -233,7 +233,7 @@ func (p *parser) loop(start diag.Span, label string) ast.Node {
 func (p *parser) forLoop() *ast.For {
 	header, start, bodyStart := p.tok, p.at, p.after(p.at)
 	rule := forLoops.parse(p)
-	loop := &ast.For{Var: rule.Var.node, Over: rule.Over, Body: rule.Body.node}
+	loop := &ast.For{Var: rule.Var.node, Over: rule.Over.node, Body: rule.Body.node}
 	if p.failed && header.Text == "(" && p.stuck < bodyStart {
 		loop.Over = &ast.Bad{Span: p.noteSkipped(start, bodyStart)}
 		if loop.Var.Name.Text == "" && loop.Var.Parts == nil {
@@ -266,7 +266,7 @@ func (p *parser) destructuring() (b ast.Binding) {
 			part.Type = p.declaredType()
 		}
 		if part.Name.Text != "" {
-			b.Parts = append(b.Parts, part)
+			b.Parts = p.bindings.Append(b.Parts, part)
 		}
 	})
 	if b.Name.Span = p.from(start); sound && b.Parts == nil {

@@ -1,6 +1,7 @@
 package stdlib
 
 import (
+	"cmp"
 	"github.com/autolang/autolang/internal/builtin"
 	"github.com/autolang/autolang/internal/value"
 )
@@ -305,10 +306,16 @@ func sumNumbers(a args) (sum, count float64) {
 func extremeItem(a args, sign int) val {
 	var best val
 	a.Each(a.At(0), func(item val) bool {
-		if best.IsSet() {
-			item = extremeOf(a.Run, best, item, sign)
+		switch {
+		case best.IsInt() && item.IsInt():
+			if cmp.Compare(item.Int(), best.Int()) == sign {
+				best = item
+			}
+		case best.IsSet():
+			best = extremeOf(a.Run, best, item, sign)
+		default:
+			best = item
 		}
-		best = item
 		return true
 	})
 	return orNull(best)

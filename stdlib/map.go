@@ -168,7 +168,7 @@ var mapFuncs = []builtin.Func{
 		Cost: builtin.Metered, Body: func(a args) val {
 			group := a.Get(a.Table(0), a.At(1))
 			if !group.IsSet() {
-				group = value.OfList(a.NewList(2))
+				group = value.OfList(a.NewList(4))
 				a.Put(a.Table(0), a.At(1), group)
 			}
 			a.Add(group.List(), a.At(2))

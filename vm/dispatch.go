@@ -23,7 +23,7 @@ func (m *machine) dispatch(floor int) value.Value {
 	)
 resume:
 	in = m.frames[m.depth].pc
-	r = value.WindowAt(&m.stack[m.frames[m.depth].base])
+	r = m.window()
 	for {
 		switch in.Op {
 		case bytecode.Move:
@@ -182,6 +182,14 @@ resume:
 				r.At(in.A).SetInt(n + r.At(in.A+2).Int())
 				goto jump
 			}
+		case bytecode.EachStart:
+			l := r.At(in.A).ListOrNil()
+			if l == nil {
+				goto slow
+			}
+			r.At(in.A + 1).SetInt(0)
+			r.At(in.A + 2).SetInt(int64(l.Changes))
+			goto jump
 		case bytecode.EachNext:
 			l := r.At(in.A).ListOrNil()
 			if l == nil || int64(l.Changes) != r.At(in.A+2).Int() {
@@ -220,11 +228,19 @@ resume:
 			m.Allocated, m.Fuel = m.Allocated+size, m.Fuel-builtin.AllocationOps-size>>4 // as builtin.Run.Alloc charges
 			*r.At(in.A) = value.NewObject(class, r.Span(in.B, in.C)...)
 		case bytecode.GetField:
-			if field := r.At(in.B).Slot(value.Object, in.C); field != nil && field.IsSet() {
-				*r.At(in.A) = *field
-			} else if !r.At(in.B).ReadRow(int(in.C), r.At(in.A)) {
+			if rows, row := r.At(in.B).Row(); rows.Has(int(in.C)) {
+				if scalar, at := rows.Locate(row, int(in.C)); scalar != value.Unset {
+					r.At(in.A).SetScalar(scalar, rows.Word(at))
+				} else {
+					*r.At(in.A) = rows.Value(at)
+				}
+				break
+			}
+			field := r.At(in.B).Slot(value.Object, in.C)
+			if field == nil || !field.IsSet() {
 				goto slow
 			}
+			*r.At(in.A) = *field
 		case bytecode.SetField:
 			field := r.At(in.B).Slot(value.Object, in.C)
 			if field == nil {
@@ -268,6 +284,25 @@ resume:
 			l.Items = l.Items[:len(l.Items)+1]
 			l.Items[len(l.Items)-1] = *r.At(in.B)
 			l.Changes++
+		case bytecode.MapGet:
+			m.frames[m.depth].pc = in
+			m.Begin()
+			found := m.Get(r.At(in.B).Table(), *r.At(in.C))
+			if r = m.window(); !found.IsSet() {
+				found = value.NullValue()
+			}
+			*r.At(in.A) = found
+		case bytecode.MapSet:
+			m.frames[m.depth].pc = in
+			m.Begin()
+			m.Put(r.At(in.A).Table(), *r.At(in.B), *r.At(in.C))
+			r = m.window()
+		case bytecode.Template:
+			m.frames[m.depth].pc = in
+			m.Begin()
+			text := m.template(r.Span(in.B, in.C))
+			r = m.window()
+			*r.At(in.A) = text
 		case bytecode.Size:
 			l := r.At(in.B).ListOrNil()
 			if l == nil {
@@ -311,13 +346,13 @@ resume:
 			m.frames[m.depth].pc = in
 			m.Begin()
 			m.set(in.A, m.job.Host.Call(&m.Run, in.Fn.Host, r.Span(in.A+1, in.C), m.callSite()))
-			r = value.WindowAt(&m.stack[m.frames[m.depth].base])
+			r = m.window()
 		case bytecode.Throw, bytecode.Escape, bytecode.Resume:
 			m.frames[m.depth].pc = in
 			if pending := m.raise(in, r); pending.IsSet() {
 				return pending
 			}
-			r = value.WindowAt(&m.stack[m.frames[m.depth].base])
+			r = m.window()
 		default:
 			goto slow
 		}
@@ -357,3 +392,6 @@ resume:
 		goto resume
 	}
 }
+
+// window returns the registers of the current frame. Paying or calling can move them.
+func (m *machine) window() value.Window { return value.WindowAt(&m.stack[m.frames[m.depth].base]) }

@@ -33,12 +33,10 @@ func (m *machine) startRange(state []value.Value, flags uint16) bool {
 	return true
 }
 
-// startEach sets up the two registers after a: a position, and what tells that the walk is spoilt or over.
+// startEach sets up the two registers after a, for anything but a list: a position, and what tells that the walk is spoilt or over.
 func (m *machine) startEach(a uint16, over value.Value) {
 	var position, mark int64
 	switch over.Kind() {
-	case value.List:
-		mark = int64(over.List().Changes)
 	case value.Set, value.Map:
 		mark = int64(over.Table().Changes)
 	case value.String:

@@ -72,8 +72,6 @@ func (m *machine) compute(in *bytecode.Instr, r value.Window) value.Value {
 	case bytecode.Closure:
 		m.Alloc(value.SlotSize * (int(in.C) + 1))
 		return value.NewClosure(in.Fn, r.Span(in.B, in.C)...)
-	case bytecode.Template:
-		return m.template(r.Span(in.B, in.C))
 	case bytecode.NewList:
 		l := m.NewList(int(in.C))
 		l.Items = append(l.Items, r.Span(in.B, in.C)...)
@@ -83,11 +81,6 @@ func (m *machine) compute(in *bytecode.Instr, r value.Window) value.Value {
 			return value.OfSet(m.NewTable(0))
 		}
 		return value.OfMap(m.NewTable(0))
-	case bytecode.MapGet:
-		if found := m.Get(r.At(in.B).Table(), *r.At(in.C)); found.IsSet() {
-			return found
-		}
-		return value.NullValue()
 	case bytecode.ListGet:
 		return m.badIndex(*r.At(in.B), r.At(in.C).Int())
 	case bytecode.Size:
@@ -118,8 +111,6 @@ func (m *machine) perform(in *bytecode.Instr, r value.Window, fn *bytecode.Func)
 	switch a := *r.At(in.A); in.Op {
 	case bytecode.ListAdd:
 		m.Add(a.List(), *r.At(in.B))
-	case bytecode.MapSet:
-		m.Put(a.Table(), *r.At(in.B), *r.At(in.C))
 	case bytecode.Extend:
 		m.extend(a.List(), r.Span(in.B, in.C))
 	case bytecode.Spread:

@@ -1,6 +1,10 @@
 package builtin
 
-import "github.com/autolang/autolang/internal/value"
+import (
+	"hash/maphash"
+
+	"github.com/autolang/autolang/internal/value"
+)
 
 // NewList pays for and returns an empty list with room for capacity items.
 func (r *Run) NewList(capacity int) *value.ListData {
@@ -58,21 +62,29 @@ func (r *Run) locate(t *value.Table, key value.Value) (at int, hash uint32) {
 	if r.Work(1); len(t.Entries) > cached {
 		r.Work(14)
 	}
+	// A plain key pays for its text however it is found, or chance would change the cost of a run.
+	switch kind := key.Kind(); {
+	case kind == value.String:
+		r.Work(2 + len(key.Str())>>5)
+		if at = t.Recall(key); at >= 0 {
+			return at, 0
+		}
+		hash = uint32(maphash.String(textSeed, key.Str()))
+	case kind < value.String && kind != value.Float:
+		hash = uint32(hashScalar(key))
+	default:
+		return r.locateNested(t, key)
+	}
+	return t.FindPlain(key, hash), hash
+}
+
+func (r *Run) locateNested(t *value.Table, key value.Value) (at int, hash uint32) {
 	hash = uint32(r.Hash(key))
-	changes := t.Changes
-	for step := 0; ; {
+	for step, changes := 0, t.Changes; ; {
 		if at, step = t.Probe(hash, step); at < 0 {
 			return -1, hash
 		}
-		found := t.Entries[at].Key
-		if key.Kind() <= value.String && key.Kind() != value.Float {
-			// Not metered, or a chance collision would change the cost of a run. Hash has paid for the text.
-			if found == key || key.Kind() == value.String && found.Kind() == value.String && found.Str() == key.Str() {
-				return at, hash
-			}
-			continue
-		}
-		equal := r.Equal(key, found)
+		equal := r.Equal(key, t.Entries[at].Key)
 		if r.unchanged(t, changes); equal {
 			return at, hash
 		}

@@ -123,13 +123,15 @@ func (r *Run) Hash(v value.Value) uint64 {
 	case kind == value.Float && math.IsNaN(v.Float()):
 		return 0
 	case kind < value.String:
-		return Mix(uint64(kind)<<56, uint64(v.Int()))
+		return hashScalar(v)
 	}
 	r.Descend()
 	h := r.hashNested(v)
 	r.Ascend()
 	return h
 }
+
+func hashScalar(v value.Value) uint64 { return Mix(uint64(v.Kind())<<56, uint64(v.Int())) }
 
 func (r *Run) hashNested(v value.Value) (h uint64) {
 	switch v.Kind() {

@@ -24,6 +24,9 @@ type Instr struct {
 // J returns the distance of a jump, from the next instruction.
 func (in *Instr) J() int { return int(int32(in.K)) }
 
+// SetJ sets the distance of a jump.
+func (in *Instr) SetJ(distance int) { in.K = in.K>>32<<32 | int64(uint32(int32(distance))) }
+
 // H returns the high half of K: the constant of a comparison, or the slot of a global.
 func (in *Instr) H() int64 { return in.K >> 32 }
 
@@ -156,22 +159,21 @@ func (f *Func) Verify() error {
 
 func (f *Func) fits(pc int, in *Instr) bool {
 	a, b, c := int(in.A), int(in.B), int(in.C)
-	highest := a
-	for _, operand := range []byte(ops[in.Op].operands) {
-		switch operand {
-		case 'B':
-			highest = max(highest, b)
-		case 'C':
-			highest = max(highest, c)
-		case 'n':
-			highest = max(highest, b+c-1)
-		case 'a':
-			highest = max(highest, a+c)
-		case 'j':
-			if target := pc + 1 + in.J(); target < 0 || target >= len(f.Code) {
-				return false
-			}
-		}
+	highest, uses := a, operandSets[in.Op]
+	if uses&usesB != 0 {
+		highest = max(highest, b)
+	}
+	if uses&usesC != 0 {
+		highest = max(highest, c)
+	}
+	if uses&usesRunFromB != 0 {
+		highest = max(highest, b+c-1)
+	}
+	if uses&usesRunAfterA != 0 {
+		highest = max(highest, a+c)
+	}
+	if target := pc + 1 + in.J(); uses&usesJump != 0 && uint(target) >= uint(len(f.Code)) {
+		return false
 	}
 	switch in.Op {
 	case RangeStart, RangeNext:

@@ -1,5 +1,7 @@
 package bytecode
 
+import "strings"
+
 // Op is an operation.
 type Op uint8
 
@@ -199,6 +201,28 @@ var ops = [numOps]opInfo{
 
 // EachNext may carry the mask B and the Type of a check that is the first instruction of its loop.
 // It jumps past that check when the element is seen to pass it.
+
+// The operands that Verify checks, in the order of verifiedOperands.
+const (
+	usesB = 1 << iota
+	usesC
+	usesRunFromB
+	usesRunAfterA
+	usesJump
+
+	verifiedOperands = "BCnaj"
+)
+
+var operandSets = func() (sets [numOps]uint8) {
+	for op, info := range ops {
+		for bit, operand := range verifiedOperands {
+			if strings.ContainsRune(info.operands, operand) {
+				sets[op] |= 1 << bit
+			}
+		}
+	}
+	return sets
+}()
 
 func (op Op) String() string { return ops[op].name }
 

@@ -81,16 +81,7 @@ func WrongKind(v value.Value, t *value.Type) *Mismatch {
 // Text pays for a host's text and returns it as a string, with invalid UTF-8 repaired.
 func Text(r *builtin.Run, s string) value.Value {
 	r.Alloc(max(len(s), value.SharedText))
-	return repaired(r, s)
-}
-
-// repaired is Text for a string whose bytes have been paid for.
-func repaired(r *builtin.Run, s string) value.Value {
-	var bits byte
-	for i := range len(s) {
-		bits |= s[i]
-	}
-	if bits < utf8.RuneSelf {
+	if isASCII(s) {
 		return value.OfCounted(s, len(s))
 	}
 	if r.Work(len(s) >> 2); !utf8.ValidString(s) {
@@ -98,6 +89,14 @@ func repaired(r *builtin.Run, s string) value.Value {
 		s = strings.ToValidUTF8(s, "\uFFFD")
 	}
 	return value.OfString(s)
+}
+
+func isASCII(s string) bool {
+	var bits byte
+	for i := range len(s) {
+		bits |= s[i]
+	}
+	return bits < utf8.RuneSelf
 }
 
 // Form is the way in which a declared type crosses.

@@ -102,12 +102,12 @@ func readIntegers[T int | int32 | int64](from value.GoColumn[T], first int, into
 }
 
 func readTexts(r *builtin.Run, from value.GoColumn[string], first int, into []value.Value) {
-	size := 0
+	r.Alloc(value.SharedText * len(into)) // which is all that a short string costs
 	for i := range into {
-		size += max(len(from.At(first+i)), value.SharedText)
-	}
-	r.Pay(builtin.Bytes(size))
-	for i := range into {
-		into[i] = repaired(r, from.At(first+i))
+		if s := from.At(first + i); len(s) <= value.SharedText && isASCII(s) {
+			into[i] = value.OfCounted(s, len(s))
+		} else {
+			into[i] = Text(r, s)
+		}
 	}
 }

@@ -90,8 +90,11 @@ type Label struct {
 // Exit is where a Block puts its value, and the jumps that are waiting for its end.
 type Exit struct {
 	Into  int
-	Jumps []int
+	Jumps Jumps
 }
+
+// Jumps is a list of the jumps that wait for one target: 1 + the place of the latest, or 0.
+type Jumps int32
 
 // Values and variables.
 type (

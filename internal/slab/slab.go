@@ -53,14 +53,18 @@ func (s *Of[T]) Pop(stack *[]T, mark int) []T {
 		return nil
 	}
 	kept := s.Take(len(gained))
-	copy(kept, gained)
-	clear(gained)
+	for i := range gained { // there are too few for copy and clear to repay their calls
+		var zero T
+		kept[i], gained[i] = gained[i], zero
+	}
 	*stack = (*stack)[:mark]
 	return kept
 }
 
 // Reset makes the latest chunk available again. Nothing that was handed out may be used afterwards.
 func (s *Of[T]) Reset() {
-	clear(s.chunk[:s.used])
-	s.used = 0
+	if s.used > 0 {
+		clear(s.chunk[:s.used])
+		s.used = 0
+	}
 }

@@ -72,7 +72,7 @@ func (c *Census) visit(v Value) {
 			c.tables = append(c.tables, t)
 		}
 	case Object:
-		if rows, _ := v.row(); rows != nil {
+		if rows, _ := v.Row(); rows != nil {
 			c.record(v, rows.values, rows.size())
 		} else {
 			c.record(v, v.Fields(), SlotSize*(len(v.Fields())+1))

@@ -68,25 +68,34 @@ func (r *Rows) Values(slot int) []Value {
 	return r.values[int(r.columns[slot].place)*r.count:][:r.count]
 }
 
-// ReadRow stores a field of v, and reports whether v is a row that has one.
-func (v Value) ReadRow(slot int, into *Value) bool {
-	r, row := v.row()
-	if r == nil || uint(slot) >= uint(len(r.columns)) {
-		return false
-	}
+// Locate returns where a field of a row is, for [Rows.Word] if it is a scalar and else for [Rows.Value].
+func (r *Rows) Locate(row, slot int) (scalar Kind, at int) {
 	c := r.columns[slot]
-	if at := int(c.place)*r.count + row; c.scalar == Unset {
-		*into = r.values[at]
-	} else {
-		into.setScalar(c.scalar, r.words[at])
+	return c.scalar, int(c.place)*r.count + row
+}
+
+// Has reports whether r is not nil, and its rows have a field.
+func (r *Rows) Has(slot int) bool { return r != nil && uint(slot) < uint(len(r.columns)) }
+
+// Word returns the payload of a scalar.
+func (r *Rows) Word(at int) uint64 { return r.words[at] }
+
+// Value returns any other field.
+func (r *Rows) Value(at int) Value { return r.values[at] }
+
+func (r *Rows) field(row, slot int) (field Value) {
+	scalar, at := r.Locate(row, slot)
+	if scalar == Unset {
+		return r.values[at]
 	}
-	return true
+	field.SetScalar(scalar, r.words[at])
+	return field
 }
 
 // WriteRow sets a field of v, which must be a row that has one.
 func (v Value) WriteRow(slot int, field Value) {
-	r, row := v.row()
-	if r == nil || slot >= len(r.columns) {
+	r, row := v.Row()
+	if !r.Has(slot) {
 		panic(Misread{Want: Object})
 	}
 	switch kind := r.columns[slot].scalar; kind {
@@ -100,9 +109,9 @@ func (v Value) WriteRow(slot int, field Value) {
 }
 
 // Field is Fields()[slot], without the copy that a row would need.
-func (v Value) Field(slot int) (field Value) {
-	if v.ReadRow(slot, &field) {
-		return field
+func (v Value) Field(slot int) Value {
+	if r, row := v.Row(); r != nil {
+		return r.field(row, slot)
 	}
 	return v.Fields()[slot]
 }
@@ -110,7 +119,7 @@ func (v Value) Field(slot int) (field Value) {
 func (r *Rows) fields(row int) []Value {
 	fields := make([]Value, len(r.columns))
 	for slot := range fields {
-		r.Object(uint16(row)).ReadRow(slot, &fields[slot])
+		fields[slot] = r.field(row, slot)
 	}
 	return fields
 }

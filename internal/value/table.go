@@ -28,6 +28,7 @@ type Table struct {
 	dropped int32   // entries cut from the front of Entries; positions in index count them
 	index   []int32 // open addressing: position + 1, or 0; nil while a scan is quicker
 	filled  int32   // slots of index in use, stale ones included
+	latest  int32   // the position that was last found, as code often reads a key and then writes it
 }
 
 const scanLimit = 8
@@ -64,6 +65,35 @@ func (t *Table) Probe(hash uint32, step int) (position, next int) {
 			if e := &t.Entries[at]; e.Hash == hash && e.Key.IsSet() {
 				return at, step + 1
 			}
+		}
+	}
+}
+
+// Recall returns the position of a plain key (see [Value.SamePlain]) if that needs no hash, or else -1.
+func (t *Table) Recall(key Value) int {
+	if at := int(t.latest); at < len(t.Entries) && key.SamePlain(t.Entries[at].Key) {
+		return at
+	}
+	if t.index == nil && len(t.Entries) <= scanLimit {
+		for at := range t.Entries {
+			if t.Entries[at].Key == key {
+				t.latest = int32(at)
+				return at
+			}
+		}
+	}
+	return -1
+}
+
+// FindPlain returns the position of a plain key, or -1.
+func (t *Table) FindPlain(key Value, hash uint32) (at int) {
+	for step := 0; ; {
+		if at, step = t.Probe(hash, step); at < 0 {
+			return -1
+		}
+		if key.SamePlain(t.Entries[at].Key) {
+			t.latest = int32(at)
+			return at
 		}
 	}
 }

@@ -128,12 +128,18 @@ func Frozen(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b))
 // Str returns a string's text.
 func (v Value) Str() string { return unsafe.String((*byte)(v.pointer(String)), v.n&countMask) }
 
+// SamePlain is == for a string, or a scalar other than a Double, and any other value.
+func (v Value) SamePlain(other Value) bool {
+	return v.n == other.n && (v.p == other.p || v.holds(String) && other.tagOffset() >= uintptr(String) &&
+		unsafe.String((*byte)(v.p), v.n&countMask) == unsafe.String((*byte)(other.p), v.n&countMask))
+}
+
 // Length returns how many code points a string has.
 func (v Value) Length() int { return int(v.n >> countBits & countMask) }
 
 // Address identifies the memory behind a value that is not a scalar. It differs from run to run.
 func (v Value) Address() uint64 {
-	if rows, row := v.row(); rows != nil {
+	if rows, row := v.Row(); rows != nil {
 		return uint64(uintptr(v.p)) ^ uint64(row)<<48
 	}
 	return uint64(uintptr(v.p))
@@ -213,7 +219,7 @@ func (v Value) Class() *Class { return (*Class)((*Value)(v.pointer(Object)).p) }
 
 // Fields returns an object's fields. For one of some [Rows] they are a copy.
 func (v Value) Fields() []Value {
-	if rows, row := v.row(); rows != nil {
+	if rows, row := v.Row(); rows != nil {
 		return rows.fields(row)
 	}
 	return unsafe.Slice((*Value)(v.pointer(Object)), uint32(v.n)+1)[1:]
@@ -226,16 +232,16 @@ func (r *Rows) Object(row uint16) Value {
 	return Value{unsafe.Pointer(r), uint64(Object)<<kindShift | isRow | uint64(row)<<rowShift}
 }
 
-// row returns the Rows that v is one of and its index there, or else nil.
-func (v Value) row() (*Rows, int) {
+// Row returns the Rows that v is one of and its index there, or else nil.
+func (v Value) Row() (*Rows, int) {
 	if v.n>>(kindShift-1) != uint64(Object)<<1|1 || v.tagOffset() < uintptr(String) {
 		return nil, 0
 	}
 	return (*Rows)(v.p), int(uint16(v.n >> rowShift))
 }
 
-// setScalar is SetInt for any kind that is a scalar.
-func (v *Value) setScalar(k Kind, payload uint64) {
+// SetScalar is SetInt for any kind that is a scalar.
+func (v *Value) SetScalar(k Kind, payload uint64) {
 	if v.n = payload; v.p != tag(k) {
 		v.p = tag(k)
 	}

@@ -109,7 +109,7 @@ func (v Value) Identity(counter *uint32) uint32 {
 	if v.Kind() == Func && len(v.Captures()) == 0 {
 		return 0 // shared between runs, so it cannot be written
 	}
-	if rows, row := v.row(); rows != nil {
+	if rows, row := v.Row(); rows != nil {
 		return rows.identity(row, counter)
 	}
 	marks := v.marks()
