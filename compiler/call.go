@@ -59,7 +59,7 @@ func (f *function) noteHostCall(e *ir.Call) {
 // instruction compiles a call of a built-in that an instruction can stand for.
 func (f *function) instruction(name string, e *ir.Call, dest int) {
 	args := e.Args
-	if name == "list.set" || name == "map.set" || name == "list.add" {
+	if name == "list.set" || name == "map.set" || name == "list.add" || name == "group.add" {
 		f.store(name, e, dest)
 		return
 	}

@@ -164,14 +164,9 @@ var mapFuncs = []builtin.Func{
 	},
 	{
 		Decl: "private fun addToGroup(groups: Any, key: Any?, element: Any?)",
-		Doc:  "Adds an element to the list that a map has for key.",
+		Doc:  "Adds an element to the list that a map has for key.", Instruction: "group.add",
 		Cost: builtin.Metered, Body: func(a args) val {
-			group := a.Get(a.Table(0), a.At(1))
-			if !group.IsSet() {
-				group = value.OfList(a.NewList(4))
-				a.Put(a.Table(0), a.At(1), group)
-			}
-			a.Add(group.List(), a.At(2))
+			a.AddToGroup(a.Table(0), a.At(1), a.At(2))
 			return val{}
 		},
 	},

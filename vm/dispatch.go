@@ -178,34 +178,37 @@ resume:
 			}
 
 		case bytecode.RangeNext:
-			if n := r.At(in.A).Int(); n != r.At(in.A+1).Int() {
-				r.At(in.A).SetInt(n + r.At(in.A+2).Int())
+			if loop := r.Shift(int(in.A)); loop.At(0).Int() != loop.At(1).Int() {
+				loop.At(0).SetInt(loop.At(0).Int() + loop.At(2).Int())
 				goto jump
 			}
 		case bytecode.EachStart:
-			l := r.At(in.A).ListOrNil()
+			loop := r.Shift(int(in.A))
+			l := loop.At(0).ListOrNil()
 			if l == nil {
 				goto slow
 			}
-			r.At(in.A + 1).SetInt(0)
-			r.At(in.A + 2).SetInt(int64(l.Changes))
+			loop.At(1).SetInt(0)
+			loop.At(2).SetInt(int64(l.Changes))
 			goto jump
 		case bytecode.EachNext:
-			l := r.At(in.A).ListOrNil()
-			if l == nil || int64(l.Changes) != r.At(in.A+2).Int() {
+			loop := r.Shift(int(in.A))
+			l, i := loop.At(0).ListOrNil(), loop.At(1).Int()
+			if l == nil || int64(l.Changes) != loop.At(2).Int() {
 				goto slow
 			}
-			if i := r.At(in.A + 1).Int(); uint64(i) < uint64(len(l.Items)) {
-				item := l.Items[i]
-				*r.At(in.A + 3) = item
-				r.At(in.A + 1).SetInt(i + 1)
-				if in.Type == nil || !item.IsExactly(in.Type.Class) && in.B>>(item.Kind()&15)&1 == 0 || m.Fuel+int64(in.J()) < 0 {
-					goto jump
-				}
-				m.Fuel += int64(in.J())
-				in = value.Cursor(in, in.J()+2)
-				continue
+			if uint64(i) >= uint64(len(l.Items)) {
+				break
 			}
+			item := l.Items[i]
+			loop.At(1).SetInt(i + 1)
+			*loop.At(3) = item
+			fuel := m.Fuel + int64(in.J())
+			if in.Type == nil || fuel < 0 || !item.IsExactly(in.Type.Class) && in.B>>(item.Kind()&15)&1 == 0 {
+				goto jump
+			}
+			m.Fuel, in = fuel, value.Cursor(in, in.J()+2)
+			continue
 
 		case bytecode.CheckKind:
 			if in.B>>(r.At(in.A).Kind()&15)&1 == 0 {
@@ -296,6 +299,11 @@ resume:
 			m.frames[m.depth].pc = in
 			m.Begin()
 			m.Put(r.At(in.A).Table(), *r.At(in.B), *r.At(in.C))
+			r = m.window()
+		case bytecode.GroupAdd:
+			m.frames[m.depth].pc = in
+			m.Begin()
+			m.AddToGroup(r.At(in.A).Table(), *r.At(in.B), *r.At(in.C))
 			r = m.window()
 		case bytecode.Template:
 			m.frames[m.depth].pc = in

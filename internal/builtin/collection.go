@@ -143,6 +143,17 @@ func (r *Run) Put(t *value.Table, key, item value.Value) (old value.Value) {
 	return value.Value{}
 }
 
+// AddToGroup adds item to the list that key has, and makes that list if there is none.
+func (r *Run) AddToGroup(t *value.Table, key, item value.Value) {
+	if at, _ := r.locate(t, key); at >= 0 {
+		r.Add(t.Entries[at].Value.List(), item)
+		return
+	}
+	group := r.NewList(4)
+	r.Add(group, item)
+	r.Put(t, key, value.OfList(group))
+}
+
 func (r *Run) resize(t *value.Table) {
 	const doubleBelow = 4096
 	capacity := max(2*t.Len(), 4)

@@ -83,6 +83,7 @@ const (
 	ListAdd
 	MapGet
 	MapSet
+	GroupAdd
 	Size
 	Length
 	CharAt
@@ -184,6 +185,7 @@ var ops = [numOps]opInfo{
 	ListAdd:     {"list.add", "AB"},      // R[A].add(R[B])
 	MapGet:      {"map.get", "ABC"},      // R[A] = R[B][R[C]], or null
 	MapSet:      {"map.set", "ABC"},      // R[A][R[B]] = R[C]
+	GroupAdd:    {"group.add", "ABC"},    // add R[C] to the list R[A][R[B]], which is made if need be
 	Size:        {"size", "AB"},          // R[A] = R[B].size
 	Length:      {"length", "AB"},        // R[A] = R[B].length
 	CharAt:      {"char.at", "ABC"},      // R[A] = R[B][R[C]]
