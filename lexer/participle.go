@@ -50,20 +50,34 @@ type window struct {
 }
 
 func (w *window) fill(tokens []Token) {
-	if len(w.marks) >= len(tokens) {
-		w.tokens = w.peeker.Range(0, plexer.RawCursor(len(tokens)))
-		for i := range tokens {
-			tokens[i].copyTo(&w.tokens[i])
-		}
-		return
+	if len(w.marks) < len(tokens) {
+		w.grow(max(len(tokens), min(2*len(w.marks), maxPooled), shortestWindow))
 	}
-	w.peeker, _ = plexer.Upgrade(&reader{tokens}) // a reader never fails
 	w.tokens = w.peeker.Range(0, plexer.RawCursor(len(tokens)))
-	w.marks = make([]plexer.Checkpoint, len(tokens))
+	for i := range tokens {
+		tokens[i].copyTo(&w.tokens[i])
+	}
+}
+
+const shortestWindow = 128
+
+func (w *window) grow(size int) {
+	w.peeker, _ = plexer.Upgrade(&blanks{size}) // blanks never fail
+	w.marks = make([]plexer.Checkpoint, size)
 	for i := range w.marks {
 		w.marks[i] = w.peeker.MakeCheckpoint()
 		w.peeker.Next()
 	}
+}
+
+// blanks is so many empty tokens, the last of which is the end.
+type blanks struct{ left int }
+
+func (b *blanks) Next() (token plexer.Token, _ error) {
+	if b.left--; b.left == 0 {
+		token.Type = plexer.EOF
+	}
+	return token, nil
 }
 
 func (w *window) empty() {

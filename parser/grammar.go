@@ -106,17 +106,6 @@ type catchRule struct {
 	Body blockSlot    `parser:"@@"`
 }
 
-// Map.Entry<K, out V>
-type namedTypeRule struct {
-	Path []plexer.Token     `parser:"@(Name ('.' Name)*)"`
-	Args []typeArgumentSlot `parser:"('<' @@ (',' @@)* '>')?"`
-}
-
-// <Int, String> in a call or a literal
-type typeArgumentsRule struct {
-	Args []typeArgumentSlot `parser:"'<' @@ (',' @@)* '>'"`
-}
-
 // <reified T : Bound, out R>
 type typeParametersRule struct {
 	Params []typeParameterRule `parser:"'<' @@ (',' @@?)* '>'"`
@@ -140,23 +129,19 @@ type production interface {
 	missing(last string) string
 }
 
-func (*variableRule) missing(string) string      { return "a name" }
-func (*valueRule) missing(string) string         { return "`=`" }
-func (*accessorRule) missing(string) string      { return "`=` or `{`" }
-func (*functionRule) missing(string) string      { return "a function's body" }
-func (*parameterRule) missing(string) string     { return "a parameter's name" }
-func (*classRule) missing(string) string         { return "a supertype" }
-func (*constructorRule) missing(string) string   { return "`this(...)` or `super(...)`" }
-func (*importRule) missing(string) string        { return "a name" }
-func (*whileRule) missing(string) string         { return "a condition" }
-func (*doRule) missing(string) string            { return "`while (...)`" }
-func (*typeArgumentsRule) missing(string) string { return "`,` or `>`" }
+func (*variableRule) missing(string) string    { return "a name" }
+func (*valueRule) missing(string) string       { return "`=`" }
+func (*accessorRule) missing(string) string    { return "`=` or `{`" }
+func (*functionRule) missing(string) string    { return "a function's body" }
+func (*parameterRule) missing(string) string   { return "a parameter's name" }
+func (*classRule) missing(string) string       { return "a supertype" }
+func (*constructorRule) missing(string) string { return "`this(...)` or `super(...)`" }
+func (*importRule) missing(string) string      { return "a name" }
+func (*whileRule) missing(string) string       { return "a condition" }
+func (*doRule) missing(string) string          { return "`while (...)`" }
 
 func (r *aliasRule) missing(string) string      { return either(r.Name.Value == "", "a name", "`=`") }
 func (r *constraintRule) missing(string) string { return either(r.Name.Value == "", "a name", "`:`") }
-func (*namedTypeRule) missing(last string) string {
-	return either(last == ".", "a type's name", "`,` or `>`")
-}
 
 func (r *forRule) missing(last string) string {
 	return either(last == "for", "`(`", either(r.Over.node == nil, "`in`", "`)`"))

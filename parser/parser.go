@@ -1,7 +1,7 @@
 // Package parser turns the text of a script or library into a syntax tree.
 //
-// participle holds the grammar of declarations, loops and types (grammar.go), and expressions are
-// parsed by precedence climbing. Each independent mistake is reported once and parsing goes on, so
+// participle holds the grammar of declarations and statements (grammar.go). Types are parsed by descent, and
+// expressions by precedence climbing. Each independent mistake is reported once and parsing goes on, so
 // there is always a tree, and its depth is bounded, so later stages may recurse over it.
 package parser
 

@@ -17,6 +17,7 @@ type slabs struct {
 	strings    slab.Of[ast.StringLit]
 	blocks     slab.Of[ast.Block]
 	types      slab.Of[ast.Type]
+	typeLists  slab.Of[*ast.Type]
 	names      slab.Of[ast.Name]
 	nodes      slab.Of[ast.Node]
 	args       slab.Of[ast.Arg]
@@ -31,13 +32,21 @@ type slabs struct {
 
 var spareSlabs = sync.Pool{New: func() any { return new(slabs) }}
 
-// Recycle implements ast.File's Memory.
-func (s *slabs) Recycle() {
-	for _, each := range [...]interface{ Reset() }{
-		&s.idents, &s.members, &s.calls, &s.binaries, &s.ints, &s.strings, &s.blocks, &s.types, &s.names, &s.nodes, &s.args,
+type supply interface {
+	Reset()
+	Keep()
+}
+
+// Recycle and Keep implement ast.Memory.
+func (s *slabs) Recycle() { s.giveBack(supply.Reset) }
+func (s *slabs) Keep()    { s.giveBack(supply.Keep) }
+
+func (s *slabs) giveBack(settle func(supply)) {
+	for _, each := range [...]supply{
+		&s.idents, &s.members, &s.calls, &s.binaries, &s.ints, &s.strings, &s.blocks, &s.types, &s.typeLists, &s.names, &s.nodes, &s.args,
 		&s.vars, &s.funcs, &s.params, &s.paramLists, &s.lambdas, &s.bindings, &s.templates,
 	} {
-		each.Reset()
+		settle(each)
 	}
 	spareSlabs.Put(s)
 }

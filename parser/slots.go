@@ -33,8 +33,6 @@ var (
 	whileLoops     grammar[whileRule]
 	doLoops        grammar[doRule]
 	tries          grammar[tryRule]
-	namedTypes     grammar[namedTypeRule]
-	typeArguments  grammar[typeArgumentsRule]
 	typeParameters grammar[typeParametersRule]
 	constraints    grammar[constraintRule]
 )
@@ -86,7 +84,6 @@ func handBack(lex *plexer.PeekingLexer, read func(*parser)) error {
 type (
 	valueSlot          struct{ node ast.Expr } // parsed by precedence climbing
 	typeSlot           struct{ node *ast.Type }
-	typeArgumentSlot   struct{ node *ast.Type } // nil after a trailing comma
 	typeParametersSlot struct{ list []ast.TypeParam }
 	constraintSlot     struct{ rule *constraintRule }
 	blockSlot          struct{ node *ast.Block }
@@ -114,10 +111,6 @@ func (s *valueSlot) Parse(lex *plexer.PeekingLexer) error {
 
 func (s *typeSlot) Parse(lex *plexer.PeekingLexer) error {
 	return handBack(lex, func(p *parser) { s.node = p.declaredType() })
-}
-
-func (s *typeArgumentSlot) Parse(lex *plexer.PeekingLexer) error {
-	return handBack(lex, func(p *parser) { s.node = p.typeArgument() })
 }
 
 func (s *typeParametersSlot) Parse(lex *plexer.PeekingLexer) error {

@@ -86,21 +86,23 @@ func (p *parser) namedType() *ast.Type {
 	if p.token(end).Text == "." && p.startsFunctionType(end+1) {
 		p.stream.Respell(end, receiverDot)
 	}
-	// Most types are one name, which is not worth a rule.
-	if next := p.peek(1); next.Text != "." && (next.Text != "<" || next.Newline) {
-		path := p.names.Take(1)
-		path[0] = p.name()
-		return p.types.Put(ast.Type{Path: path})
+	t := p.types.Put(ast.Type{Path: p.names.Take((end - p.at + 1) / 2)})
+	for i := range t.Path {
+		if t.Path[i] = p.name(); p.at < end {
+			p.next()
+		}
 	}
-	rule := namedTypes.parse(p)
+	if p.is(".") {
+		p.next()
+		p.expected("a type's name")
+	}
+	if p.is("<") && (len(t.Path) > 1 || !p.tok.Newline) {
+		t.Args = p.typeArguments()
+	}
 	if p.failed {
 		return p.badType()
 	}
-	path := p.names.Take((len(rule.Path) + 1) / 2)
-	for i := range path {
-		path[i] = nameOf(rule.Path[2*i])
-	}
-	return p.types.Put(ast.Type{Path: path, Args: typesOf(rule.Args)})
+	return t
 }
 
 func (p *parser) parameterTypes() (params []*ast.Type) {
@@ -123,9 +125,6 @@ func (p *parser) functionType(start diag.Span, receiver *ast.Type, params []*ast
 }
 
 func (p *parser) typeArgument() *ast.Type {
-	if p.is(">") && p.tokens[p.at-1].Text == "," {
-		return nil
-	}
 	if p.is("*") {
 		return &ast.Type{Span: p.next().Span, Star: true}
 	}
@@ -147,21 +146,25 @@ func varianceOf(word string) ast.Variance {
 	return ast.Out
 }
 
-func typesOf(slots []typeArgumentSlot) (types []*ast.Type) {
-	for _, slot := range slots {
-		if slot.node != nil {
-			types = append(types, slot.node)
-		}
+// typeArguments parses <Int, out T>.
+func (p *parser) typeArguments() (types []*ast.Type) {
+	p.expect("<")
+	for more := !p.failed; more; more = p.accept(",") && !p.is(">") {
+		types = p.typeLists.Append(types, p.typeArgument())
+	}
+	if !p.accept(">") {
+		p.expected("`,` or `>`")
 	}
 	return types
 }
-
-func (p *parser) typeArguments() []*ast.Type { return typesOf(typeArguments.parse(p).Args) }
 
 // typeParameters parses <T, R>, if it is there.
 func (p *parser) typeParameters() (params []ast.TypeParam) {
 	if !p.continuesWith("<") {
 		return nil
+	}
+	if params = p.plainTypeParameters(); params != nil {
+		return params
 	}
 	for _, rule := range typeParameters.parse(p).Params {
 		param := ast.TypeParam{Name: nameOf(rule.Name)}
@@ -179,6 +182,24 @@ func (p *parser) typeParameters() (params []ast.TypeParam) {
 			params = append(params, param)
 		}
 	}
+	return params
+}
+
+// plainTypeParameters parses a list of nothing but names, which is not worth a rule, or else returns nil.
+func (p *parser) plainTypeParameters() []ast.TypeParam {
+	last := p.at + 1
+	for p.token(last).Kind == lexer.Name && p.token(last+1).Text == "," {
+		last += 2
+	}
+	if p.token(last).Kind != lexer.Name || p.token(last+1).Text != ">" {
+		return nil
+	}
+	params := make([]ast.TypeParam, (last-p.at+1)/2)
+	for i := range params {
+		p.next()
+		params[i].Name = p.name()
+	}
+	p.next()
 	return params
 }
 

@@ -243,6 +243,7 @@ func (c *checker) open(s *shelf, name string) *named {
 func (c *checker) declareEntry(entry *builtin.Entry, into *named) {
 	source := &diag.Source{Name: entry.Family, Text: entry.Text}
 	parsed, mistakes := c.std.parse(source)
+	parsed.Memory.Keep()
 	if len(mistakes) > 0 || len(parsed.Stmts) != 1 {
 		c.mistakes = append(c.mistakes, mistakes...)
 		c.mistakes.Addf(diag.Span{}, diag.Syntax, "not one declaration: %s", firstLine(source, diag.Span{}))

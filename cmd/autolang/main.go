@@ -36,6 +36,17 @@ type commands struct {
 	Version kong.VersionFlag `help:"Print the version."`
 }
 
+// grammarFor returns the commands that args could mean. Reading the flags of them all takes longer than most scripts do.
+func grammarFor(args []string) any {
+	if len(args) > 0 && args[0] == "run" {
+		return new(struct {
+			Run     runCommand       `cmd:"" help:"Run a script."`
+			Version kong.VersionFlag `help:"Print the version."`
+		})
+	}
+	return new(commands)
+}
+
 // console is the process's surroundings, which tests replace.
 type console struct {
 	ctx      context.Context
@@ -57,7 +68,7 @@ func main() {
 
 func execute(args []string, c *console) int {
 	answered := false // by --help or --version
-	parser := kong.Must(new(commands),
+	parser := kong.Must(grammarFor(args),
 		kong.Name("autolang"), kong.Description("Runs a model's script, checked first and under limits."),
 		kong.WithHyphenPrefixedParameters(true), // for --max-ops -1
 		kong.Vars{"version": "autolang " + version()}, kong.Writers(c.out, c.err), kong.Exit(func(int) { answered = true }))

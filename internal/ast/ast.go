@@ -20,11 +20,18 @@ type File struct {
 	// Assigned lists, in source order, each bare name that is the target of =, an
 	// operator assignment, ++ or --. It tells the checker which smart casts a loop undoes.
 	Assigned []Name
-	// Memory holds many of the nodes. Recycling it is optional, and ends the life of the tree.
-	Memory interface{ Recycle() }
+	Memory   Memory
 	// Skipped lists the text that was left out of the tree after a mistake. A name that
 	// occurs in it may have been declared there.
 	Skipped []diag.Span
+}
+
+// Memory holds many of a tree's nodes. One of its methods may be called, once.
+type Memory interface {
+	// Recycle ends the life of the tree, and lets later ones use its memory.
+	Recycle()
+	// Keep lets later trees use the room that is left. It is for a tree that lives as long as the process.
+	Keep()
 }
 
 // PackageImport is `import kotlin.math.abs`, `import java.time.*` or `import a.B as C`.

@@ -61,6 +61,9 @@ func (s *Of[T]) Pop(stack *[]T, mark int) []T {
 	return kept
 }
 
+// Keep makes what was handed out permanent, so that a later Reset leaves it alone.
+func (s *Of[T]) Keep() { s.chunk, s.used = s.chunk[s.used:], 0 }
+
 // Reset makes the latest chunk available again. Nothing that was handed out may be used afterwards.
 func (s *Of[T]) Reset() {
 	if s.used > 0 {
