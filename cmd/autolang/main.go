@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 
 	"github.com/alecthomas/kong"
@@ -58,12 +59,19 @@ type console struct {
 }
 
 func main() {
+	postponeFirstCollection()
 	go build.Warm() // while the flags are parsed and the script is read
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	status := execute(os.Args[1:], &console{ctx: ctx, in: os.Stdin, out: os.Stdout, err: os.Stderr, color: wantsColor(os.Stderr),
 		attended: isTerminal(os.Stdin) && isTerminal(os.Stderr)})
 	stop()
 	os.Exit(status)
+}
+
+// postponeFirstCollection lets the heap reach 16 MiB, in place of 4, so that most scripts end without one.
+func postponeFirstCollection() {
+	usual := debug.SetGCPercent(400)
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 
 func execute(args []string, c *console) int {
@@ -97,7 +105,7 @@ func version() string {
 
 func status(err error) int {
 	var compile *autolang.CompileError
-	var runtime *autolang.RuntimeError
+	var failure *autolang.RuntimeError
 	switch {
 	case err == nil:
 		return exitOK
@@ -109,11 +117,11 @@ func status(err error) int {
 		return exitDenied
 	case errors.As(err, &compile):
 		return exitNotCompiled
-	case !errors.As(err, &runtime):
+	case !errors.As(err, &failure):
 		return exitUsage
 	}
 	for _, limit := range []error{autolang.ErrOpLimit, autolang.ErrMemoryLimit, autolang.ErrDepthLimit, autolang.ErrCallLimit, autolang.ErrTimeout} {
-		if runtime.Exception == "" && errors.Is(err, limit) {
+		if failure.Exception == "" && errors.Is(err, limit) {
 			return exitLimit
 		}
 	}
