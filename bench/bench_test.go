@@ -1,6 +1,10 @@
 package main
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/autolang/autolang"
+)
 
 // BenchmarkAutolang is for profiles: go test -bench Autolang/report$ -cpuprofile cpu.prof
 func BenchmarkAutolang(b *testing.B) {
@@ -13,6 +17,15 @@ func BenchmarkAutolang(b *testing.B) {
 			}
 		})
 	}
+	b.Run("corpus", func(b *testing.B) {
+		scripts, libs := corpus()
+		b.ReportAllocs()
+		for b.Loop() {
+			for _, script := range scripts {
+				must(autolang.Run(script, libs))
+			}
+		}
+	})
 }
 
 func TestEveryEngineGivesTheSameAnswer(t *testing.T) {

@@ -71,16 +71,23 @@ func scaling(rounds int) float64 {
 	return median(ratios)
 }
 
-// corpusCompileTime returns the median, over the corpus scripts, of the time to compile one.
-func corpusCompileTime() time.Duration {
-	var libs []*bindings.Library
+// corpus returns the scripts that a model wrote for the tests, and the libraries that they import.
+func corpus() (scripts []string, libs []*bindings.Library) {
 	for _, lib := range must(build.FromFiles(os.DirFS("../testdata/corpus/libs"))) {
 		libs = append(libs, (*bindings.Library)(lib))
 	}
-	var times []time.Duration
 	for _, path := range must(filepath.Glob("../testdata/corpus/scripts/*.atl")) {
+		scripts = append(scripts, string(must(os.ReadFile(path))))
+	}
+	return scripts, libs
+}
+
+// corpusCompileTime returns the median, over the corpus scripts, of the time to compile one.
+func corpusCompileTime() time.Duration {
+	scripts, libs := corpus()
+	var times []time.Duration
+	for _, script := range scripts {
 		const repeats = 50
-		script := string(must(os.ReadFile(path)))
 		must(autolang.Compile(script, libs))
 		start := time.Now()
 		for range repeats {
