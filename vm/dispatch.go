@@ -3,15 +3,16 @@ package vm
 import (
 	"math"
 
-	"github.com/autolang/autolang/internal/builtin"
 	"github.com/autolang/autolang/internal/bytecode"
 	"github.com/autolang/autolang/internal/value"
 )
 
 // dispatch runs instructions until the frame at depth floor returns, or the script throws.
 //
-// Only the common case of the common instructions is here. Anything else goes to step, so that
-// this loop calls almost nothing and its two pointers can stay in machine registers.
+// Only the common case of the common instructions is here; anything else goes to step. Neither in nor r
+// is used after a call, but both are read again from the frame, so that they can stay in machine registers.
+// On amd64 the switch itself is 23 bytes, and a loop takes a quarter longer if they cross a cache line. After
+// changing what comes before it, use go tool objdump to see that they still lie within an aligned 32.
 //
 // A call pays for the whole of a function's code. A jump then adds its distance to Fuel: going forward
 // refunds what was skipped, and going back pays for another turn. So each instruction costs exactly one.
@@ -21,9 +22,7 @@ func (m *machine) dispatch(floor int) value.Value {
 		r      value.Window
 		callee *bytecode.Func
 	)
-resume:
-	in = m.frames[m.depth].pc
-	r = m.window()
+	in, r = m.frames[m.depth].pc, m.window()
 	for {
 		switch in.Op {
 		case bytecode.Move:
@@ -223,13 +222,8 @@ resume:
 				goto slow
 			}
 		case bytecode.New:
-			class := in.Type.Class
-			size := int64(value.SlotSize * (len(class.Fields) + 1))
-			if m.Allocated+size > m.NextMeasure || m.Fuel < size {
-				goto slow
-			}
-			m.Allocated, m.Fuel = m.Allocated+size, m.Fuel-builtin.AllocationOps-size>>4 // as builtin.Run.Alloc charges
-			*r.At(in.A) = value.NewObject(class, r.Span(in.B, in.C)...)
+			m.newObject(in, r)
+			goto proceed
 		case bytecode.GetField:
 			if rows, row := r.At(in.B).Row(); rows.Has(int(in.C)) {
 				if scalar, at := rows.Locate(row, int(in.C)); scalar != value.Unset {
@@ -288,29 +282,17 @@ resume:
 			l.Items[len(l.Items)-1] = *r.At(in.B)
 			l.Changes++
 		case bytecode.MapGet:
-			m.frames[m.depth].pc = in
-			m.Begin()
-			found := m.Get(r.At(in.B).Table(), *r.At(in.C))
-			if r = m.window(); !found.IsSet() {
-				found = value.NullValue()
-			}
-			*r.At(in.A) = found
+			m.mapGet(in, r)
+			goto proceed
 		case bytecode.MapSet:
-			m.frames[m.depth].pc = in
-			m.Begin()
-			m.Put(r.At(in.A).Table(), *r.At(in.B), *r.At(in.C))
-			r = m.window()
+			m.mapSet(in, r)
+			goto proceed
 		case bytecode.GroupAdd:
-			m.frames[m.depth].pc = in
-			m.Begin()
-			m.AddToGroup(r.At(in.A).Table(), *r.At(in.B), *r.At(in.C))
-			r = m.window()
+			m.groupAdd(in, r)
+			goto proceed
 		case bytecode.Template:
-			m.frames[m.depth].pc = in
-			m.Begin()
-			text := m.template(r.Span(in.B, in.C))
-			r = m.window()
-			*r.At(in.A) = text
+			m.joinParts(in, r)
+			goto proceed
 		case bytecode.Size:
 			l := r.At(in.B).ListOrNil()
 			if l == nil {
@@ -338,33 +320,25 @@ resume:
 			in = caller.pc
 			r = r.Shift(-int(in.A))
 		case bytecode.CallBuiltin:
-			caller := &m.frames[m.depth]
-			caller.pc = in
-			base := caller.base + int(in.A)
-			args := builtin.Args{Run: &m.Run, Values: m.stack[base+1 : base+1+int(in.C)]}
-			m.Begin()
-			m.Pay(in.Fn.Builtin.Cost(args))
-			result := in.Fn.Builtin.Body(args)
-			if !result.IsSet() {
-				result = value.UnitValue()
-			}
-			m.stack[base] = result
-			r = value.WindowAt(&m.stack[base-int(in.A)])
+			m.callBuiltin(in, r)
+			goto proceed
 		case bytecode.CallHost:
-			m.frames[m.depth].pc = in
-			m.Begin()
-			m.set(in.A, m.job.Host.Call(&m.Run, in.Fn.Host, r.Span(in.A+1, in.C), m.callSite()))
-			r = m.window()
+			m.callHost(in, r)
+			goto proceed
 		case bytecode.Throw, bytecode.Escape, bytecode.Resume:
 			m.frames[m.depth].pc = in
 			if pending := m.raise(in, r); pending.IsSet() {
 				return pending
 			}
-			r = m.window()
+			goto proceed
 		default:
 			goto slow
 		}
 		in = value.Cursor(in, 1)
+		continue
+
+	proceed:
+		in, r = value.Cursor(m.frames[m.depth].pc, 1), m.window()
 		continue
 
 	jump:
@@ -394,12 +368,9 @@ resume:
 		goto resume
 
 	refuel:
-		m.frames[m.depth].pc = in
-		m.Refuel()
-		m.frames[m.depth].pc = value.Cursor(in, in.J()+1)
-		goto resume
+		m.refuelAndJump(in)
+
+	resume:
+		in, r = m.frames[m.depth].pc, m.window()
 	}
 }
-
-// window returns the registers of the current frame. Paying or calling can move them.
-func (m *machine) window() value.Window { return value.WindowAt(&m.stack[m.frames[m.depth].base]) }

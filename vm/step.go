@@ -7,7 +7,6 @@ import (
 
 	"github.com/autolang/autolang/internal/builtin"
 	"github.com/autolang/autolang/internal/bytecode"
-	"github.com/autolang/autolang/internal/run"
 	"github.com/autolang/autolang/internal/value"
 )
 
@@ -65,8 +64,6 @@ var cell = &value.Class{Name: "variable", Fields: []value.Field{{Hidden: true}}}
 func (m *machine) compute(in *bytecode.Instr, r value.Window) value.Value {
 	fn := m.frames[m.depth].fn
 	switch in.Op {
-	case bytecode.New:
-		return m.New(in.Type.Class, r.Span(in.B, in.C)...)
 	case bytecode.NewCell:
 		return m.New(cell, *r.At(in.A))
 	case bytecode.Closure:
@@ -132,41 +129,6 @@ func (m *machine) perform(in *bytecode.Instr, r value.Window, fn *bytecode.Func)
 	default:
 		m.Throw(builtin.IllegalState, "a local class was used outside the function that declares it")
 	}
-}
-
-// callSite returns the place that made a host call, looking past the code that fills in its defaults.
-func (m *machine) callSite() run.Place {
-	if m.frames[m.depth].fn.Host != nil {
-		if m.depth > 0 {
-			return m.frames[m.depth-1].place()
-		}
-		if outer := m.outerCalls(); len(outer) > 0 {
-			return outer[0]
-		}
-	}
-	return m.frames[m.depth].place()
-}
-
-func (m *machine) template(parts []value.Value) value.Value {
-	const worthSharing = 128
-	head := parts[0]
-	if head.Kind() == value.String && len(parts) == 1 {
-		return head
-	}
-	appends := head.Kind() == value.String && head.Length() >= worthSharing
-	if appends {
-		parts = parts[1:]
-	}
-	b := m.Buffer()
-	for _, part := range parts {
-		b = m.AppendValue(b, part)
-	}
-	if !appends {
-		return m.Finish(b)
-	}
-	joined := m.Concat(head, b)
-	m.Recycle(b)
-	return joined
 }
 
 func (m *machine) extend(l *value.ListData, items []value.Value) {
