@@ -189,7 +189,9 @@ func (f *function) pc() int { return len(f.code) - f.start }
 func (f *function) emit(op bytecode.Op, a, b, c int) int { return f.emitK(op, a, b, c, 0) }
 
 func (f *function) emitK(op bytecode.Op, a, b, c int, k int64) int {
-	f.code = append(f.code, bytecode.Instr{Op: op, A: uint16(a), B: uint16(b), C: uint16(c), K: k})
+	f.code = append(f.code, bytecode.Instr{})
+	in := &f.code[len(f.code)-1] // filling it in place is quicker than copying it there
+	in.Op, in.A, in.B, in.C, in.K = op, uint16(a), uint16(b), uint16(c), k
 	f.positions = append(f.positions, int32(f.position()))
 	return f.pc() - 1
 }

@@ -22,6 +22,7 @@ type arena struct {
 	nameLists  slab.Of[*named]
 	scopes     slab.Of[scope]
 	operands   slab.Of[operand]
+	notes      slab.Of[notes]
 	extras     slab.Of[extra]
 	paths      slab.Of[path]
 	lambdas    slab.Of[lambdaParts]
@@ -69,7 +70,7 @@ func (m *Module) Recycle() {
 	a := m.arena
 	for _, each := range [...]interface{ Reset() }{
 		&a.types, &a.typeLists, &a.locals, &a.functions, &a.params, &a.paramLists, &a.bodies, &a.loops, &a.names, &a.nameLists,
-		&a.scopes, &a.operands, &a.extras, &a.paths, &a.lambdas, &a.candidates, &a.arguments, &a.attempts, &a.bounds, &a.ints,
+		&a.scopes, &a.operands, &a.notes, &a.extras, &a.paths, &a.lambdas, &a.candidates, &a.arguments, &a.attempts, &a.bounds, &a.ints,
 		&a.exprs, &a.varLists, &a.calls, &a.fields, &a.checks, &a.consts, &a.prims, &a.seqs, &a.blocks, &a.declares, &a.templates,
 	} {
 		each.Reset()

@@ -61,8 +61,8 @@ func (c *checker) withPlace(target ast.Expr, twice bool, use func(*place) operan
 		}
 	case *ast.Member:
 		x := c.receiverOf(e)
-		if x.expr == nil && x.more.static != nil {
-			if p.variable = c.staticVariable(x.more.static, e.Name.Text); p.variable != nil {
+		if x.expr == nil && x.more().static != nil {
+			if p.variable = c.staticVariable(x.more().static, e.Name.Text); p.variable != nil {
 				c.checkAccess(&p.variable.access, e.Name)
 				break
 			}

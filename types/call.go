@@ -77,7 +77,7 @@ func (c *checker) callType(x operand, site *callSite) operand {
 	if x.expr != nil {
 		return c.useArgs(site)
 	}
-	k := x.more.static
+	k := x.more().static
 	if k.mods.Has(ast.FunInterface) && len(site.args) == 1 {
 		wrap := &function{access: k.access, name: k.name, typeParams: k.typeParams, result: k.self, signature: finished}
 		wrap.params = []*param{{name: "function", typ: c.asFunction(k.self)}}
@@ -103,17 +103,17 @@ func (c *checker) callQualified(site *callSite, e *ast.Member) operand {
 	switch {
 	case x.expr != nil:
 		return c.safely(x, e, func(x operand) operand { return c.callOn(x, site) })
-	case x.more.static == nil:
-		if !isOutside(x.more.pkg) {
+	case x.more().static == nil:
+		if !isOutside(x.more().pkg) {
 			c.gatherStandard(site)
 		}
 		if len(site.candidates) == 0 {
-			c.unavailable(e, x.more.pkg+"."+e.Name.Text)
+			c.unavailable(e, x.more().pkg+"."+e.Name.Text)
 			return c.useArgs(site)
 		}
 		return c.resolveCall(site)
 	}
-	k := x.more.static
+	k := x.more().static
 	if c.gatherStatic(site, k); len(site.candidates) > 0 {
 		return c.resolveCall(site)
 	}
@@ -140,7 +140,7 @@ func (c *checker) callOn(x operand, site *callSite) operand {
 		return c.useArgs(site)
 	}
 	site.receiver, site.candidates = c.mem.operands.Put(x), nil
-	if x.more == viaSuper {
+	if x.notes == viaSuper {
 		if c.gatherMembers(site, site.receiver); len(site.candidates) > 0 {
 			return c.resolveCall(site)
 		}

@@ -110,7 +110,7 @@ func (c *checker) membership(x operand, e *ast.Binary) operand {
 		}
 		found = operand{expr: &ir.Logic{IsAnd: true, X: against(above, first), Y: against(below, limit)}, typ: c.std.boolean}
 	}
-	if found.more = nil; e.Op == ast.Outside {
+	if found.notes = nil; e.Op == ast.Outside {
 		found = c.negate(found)
 	}
 	return c.after(setUp, found)
@@ -163,7 +163,7 @@ func (c *checker) cast(e *ast.As) operand {
 		facts := c.isA(x, t.nonNull())
 		x = hold(x, &setUp)
 		choice := &ir.If{At: at(e), Cond: c.isExpr(x.expr, t, e), Then: x.expr, Else: nullValue}
-		return c.after(setUp, operand{expr: choice, typ: t.orNull(), more: c.mem.extras.Put(extra{ifNotNull: facts})})
+		return c.after(setUp, operand{expr: choice, typ: t.orNull(), notes: c.noteMore(extra{ifNotNull: facts})})
 	case erased:
 		return operand{expr: x.expr, typ: t}
 	}

@@ -192,7 +192,7 @@ func (c *checker) build(site *callSite, a *attempt) ir.Expr {
 	case f.constructs != nil:
 		call = c.construct(f, args, a.candidate, site)
 	default:
-		call = c.invoke(f, args, diag.Span{Start: site.name.Start, End: max(site.span.End, site.name.End)}, a.instance != nil && a.instance.more == viaSuper)
+		call = c.invoke(f, args, diag.Span{Start: site.name.Start, End: max(site.span.End, site.name.End)}, a.instance != nil && a.instance.notes == viaSuper)
 	}
 	return c.after(setUp, operand{expr: call}).expr
 }

@@ -8,13 +8,35 @@ import (
 	"github.com/autolang/autolang/internal/value"
 )
 
-// operand is a checked expression.
+// operand is a checked expression. It has four words, the most that Go keeps in registers.
 type operand struct {
-	expr ir.Expr
-	typ  *typ
+	expr  ir.Expr
+	typ   *typ
+	notes *notes
+}
+
+type notes struct {
 	path *path // if it reads a variable or property
 	more *extra
 }
+
+func (x operand) path() *path {
+	if x.notes == nil {
+		return nil
+	}
+	return x.notes.path
+}
+
+func (x operand) more() *extra {
+	if x.notes == nil {
+		return nil
+	}
+	return x.notes.more
+}
+
+func (c *checker) note(p *path, more *extra) *notes { return c.mem.notes.Put(notes{p, more}) }
+
+func (c *checker) noteMore(more extra) *notes { return c.note(nil, c.mem.extras.Put(more)) }
 
 // extra is what few operands need.
 type extra struct {
@@ -28,7 +50,7 @@ type extra struct {
 	joined *ir.Template // it is a + on strings, which the next + can extend
 }
 
-func (x operand) isStable() bool { return x.path != nil && x.path.stable }
+func (x operand) isStable() bool { return x.path() != nil && x.path().stable }
 
 // checked lets an operand stand in a syntax tree, so that one construct can be checked as another.
 type checked struct {
@@ -294,7 +316,7 @@ func (c *checker) accepts(x operand, t *typ) bool {
 
 // convertsResult reports whether x is a lambda, just written, whose result converts to that of t.
 func (c *checker) convertsResult(x operand, t *typ) bool {
-	return x.more != nil && x.more.lambda != nil && t.kind == funcKind && t.result().prim == doubleClass &&
+	return x.more() != nil && x.more().lambda != nil && t.kind == funcKind && t.result().prim == doubleClass &&
 		c.converts(x.typ.result(), t.result()) && c.fits(x.typ, c.funcType(t.params(), unknown, false))
 }
 
@@ -308,7 +330,7 @@ func (c *checker) coerce(x operand, t *typ, where ast.Node) operand {
 	case c.converts(x.typ, t):
 		return c.convert(x, t, where)
 	case c.convertsResult(x, t):
-		x.more.lambda.Body, x.more.lambda.Result = toDouble(x.more.lambda.Body), nil
+		x.more().lambda.Body, x.more().lambda.Result = toDouble(x.more().lambda.Body), nil
 		return operand{expr: x.expr, typ: t}
 	}
 	if t.kind == classKind && t.class.mods.Has(ast.FunInterface) && x.typ.kind == funcKind && c.fits(x.typ, c.asFunction(t)) {

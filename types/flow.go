@@ -126,11 +126,11 @@ func (c *checker) stableFacts(f flow) flow {
 // notNull returns the facts that follow from x not being null.
 func (c *checker) notNull(x operand) []fact {
 	var facts []fact
-	if x.more != nil {
-		facts = slices.Clip(x.more.ifNotNull)
+	if x.more() != nil {
+		facts = slices.Clip(x.more().ifNotNull)
 	}
 	if x.isStable() && x.typ.mayBeNull() {
-		facts = append(facts, fact{x.path, c.definite(x.typ)})
+		facts = append(facts, fact{x.path(), c.definite(x.typ)})
 	}
 	return facts
 }
@@ -150,13 +150,13 @@ func (c *checker) isA(x operand, t *typ) []fact {
 		both.also = c.definite(x.typ)
 		t = &both
 	}
-	return append(facts, fact{x.path, t})
+	return append(facts, fact{x.path(), t})
 }
 
 // outcomes returns what is known if the Boolean x, which has just been checked, is true and if it is false.
 func (c *checker) outcomes(x operand) (yes, no flow) {
-	if x.more != nil && x.more.branches {
-		return x.more.yes, x.more.no
+	if x.more() != nil && x.more().branches {
+		return x.more().yes, x.more().no
 	}
 	return c.flow, c.flow
 }
@@ -164,7 +164,7 @@ func (c *checker) outcomes(x operand) (yes, no flow) {
 // test returns a Boolean that tells apart two flows, and makes the current one their meeting.
 func (c *checker) test(e ir.Expr, yes, no flow) operand {
 	c.flow = c.merge(yes, no)
-	return operand{expr: e, typ: c.std.boolean, more: c.mem.extras.Put(extra{branches: true, yes: yes, no: no})}
+	return operand{expr: e, typ: c.std.boolean, notes: c.noteMore(extra{branches: true, yes: yes, no: no})}
 }
 
 // recalled returns what a val still says of others when it is read, as after val ok = x != null.

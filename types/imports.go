@@ -118,7 +118,7 @@ func (c *checker) importedMember(name ast.Name) *ast.Member {
 			continue
 		}
 		if k := c.classAt(owners); k != nil && c.hasStatic(k, member) {
-			return &ast.Member{Span: name.Span, X: known(operand{typ: k.self, more: &extra{static: k}}, name), Name: member}
+			return &ast.Member{Span: name.Span, X: known(operand{typ: k.self, notes: c.noteMore(extra{static: k})}, name), Name: member}
 		}
 	}
 	return nil

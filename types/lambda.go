@@ -171,7 +171,7 @@ func (c *checker) closure(span diag.Span, shape lambdaShape, seeThru bool, insid
 	if b.confused {
 		t = invalid
 	}
-	return operand{expr: &parts.closure, typ: t, more: c.mem.extras.Put(extra{lambda: f})}
+	return operand{expr: &parts.closure, typ: t, notes: c.noteMore(extra{lambda: f})}
 }
 
 // anonymousFunction checks fun(x: Int): Int { ... }.

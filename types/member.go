@@ -49,22 +49,21 @@ func (c *checker) read(v *variable, owner *operand, where diag.Span) operand {
 	} else {
 		x = c.load(v, owner, where)
 	}
-	if x.path = &v.root; owner != nil {
-		x.path = c.mem.paths.Put(path{parent: owner.path, variable: v, stable: v.root.stable && owner.isStable()})
+	read := &v.root
+	if owner != nil {
+		read = c.mem.paths.Put(path{parent: owner.path(), variable: v, stable: v.root.stable && owner.isStable()})
 	}
-	if v.implied != nil {
-		x.more = c.recalled(v.implied)
-	}
-	if len(c.flow.facts) == 0 || !x.path.stable {
+	x.notes = c.note(read, c.recalled(v.implied))
+	if len(c.flow.facts) == 0 || !x.path().stable {
 		return x
 	}
 	c.spend(len(c.flow.facts) >> 3)
-	narrowed := c.flow.narrowed(x.path)
+	narrowed := c.flow.narrowed(x.path())
 	if narrowed == nil {
 		return x
 	}
 	// Another function, or an overriding getter, may have changed it since the test.
-	if x.typ = narrowed; x.path.start().mutable || v.getter != nil {
+	if x.typ = narrowed; x.path().start().mutable || v.getter != nil {
 		_, isVariable := x.expr.(*ir.Var)
 		if x.expr = c.guarded(x.expr, narrowed, where); isVariable {
 			if check, ok := x.expr.(*ir.Check); ok {
@@ -79,11 +78,11 @@ func (c *checker) callAccessor(f *function, owner *operand, where diag.Span, arg
 	if f.owner != nil {
 		args = slices.Insert(args, 0, owner.expr)
 	}
-	return c.invoke(f, args, where, owner != nil && owner.more == viaSuper)
+	return c.invoke(f, args, where, owner != nil && owner.notes == viaSuper)
 }
 
 // viaSuper marks `super`, whose members are called without dispatch.
-var viaSuper = new(extra)
+var viaSuper = &notes{more: new(extra)}
 
 // load reads what a variable stores, without its getter.
 func (c *checker) load(v *variable, owner *operand, where diag.Span) operand {
@@ -122,13 +121,13 @@ func (c *checker) selector(e *ast.Member) operand {
 	switch {
 	case x.expr != nil:
 		return c.safely(x, e, func(x operand) operand { return c.propertyOf(x, e) })
-	case x.more.static == nil:
-		return c.inPackage(x.more.pkg, e)
+	case x.more().static == nil:
+		return c.inPackage(x.more().pkg, e)
 	}
 	if limit, ok := narrowLimit(e); ok {
 		return c.expr(limit)
 	}
-	k := x.more.static
+	k := x.more().static
 	if n := c.nestedType(k, e.Name.Text); n != nil {
 		return c.typeAsQualifier(n, e.Name)
 	}
@@ -185,7 +184,7 @@ func (c *checker) super(e *ast.SuperRef, member string) operand {
 		if s.this == nil || s.this.class == nil || !c.reaches(s.this.holder()) {
 			continue
 		}
-		x := operand{expr: c.peekThis(s.this, e.Span).expr, typ: c.std.any, more: viaSuper}
+		x := operand{expr: c.peekThis(s.this, e.Span).expr, typ: c.std.any, notes: viaSuper}
 		chosen := c.resolveLoosely(e.Type, true)
 		for _, super := range slices.Backward(s.this.class.supers) {
 			has := super.class == s.this.class.super && x.typ == c.std.any
@@ -223,7 +222,7 @@ func (c *checker) inPackage(pkg string, e *ast.Member) operand {
 		c.unavailable(e, pkg+"."+name)
 		return bad
 	}
-	return operand{typ: invalid, more: &extra{pkg: pkg + "." + name}}
+	return operand{typ: invalid, notes: c.noteMore(extra{pkg: pkg + "." + name})}
 }
 
 // safely applies use to x, or for x?.name only if x is not null.
@@ -234,13 +233,13 @@ func (c *checker) safely(x operand, e *ast.Member, use func(operand) operand) op
 	var setUp []ir.Expr
 	facts, before := c.notNull(x), c.flow
 	x = hold(x, &setUp)
-	x.typ, x.more, c.flow = c.definite(x.typ), nil, c.flow.with(facts...)
+	x.typ, x.notes, c.flow = c.definite(x.typ), c.note(x.path(), nil), c.flow.with(facts...)
 	result := use(x)
 	facts = slices.Concat(facts, c.notNull(result))
 	c.flow = c.merge(before, c.flow)
 	return c.after(setUp, operand{
 		expr: &ir.If{At: at(e), Cond: &ir.Not{X: &ir.IsNull{X: x.expr}}, Then: result.expr, Else: nullValue},
-		typ:  result.typ.orNull(), more: c.mem.extras.Put(extra{ifNotNull: facts}),
+		typ:  result.typ.orNull(), notes: c.noteMore(extra{ifNotNull: facts}),
 	})
 }
 
@@ -281,8 +280,8 @@ func (c *checker) classOf(subject ast.Expr, where ast.Node) operand {
 		}
 	}
 	x := c.qualifier(subject, want{})
-	if x.expr == nil && x.more.static != nil {
-		return c.namedClass(c.erased(x.typ), c.expr(&ast.StringLit{Value: x.more.static.name}), where)
+	if x.expr == nil && x.more().static != nil {
+		return c.namedClass(c.erased(x.typ), c.expr(&ast.StringLit{Value: x.more().static.name}), where)
 	}
 	return c.namedClass(c.std.any, c.callStandard("simpleNameOf", where, c.value(x, subject)), where)
 }

@@ -34,7 +34,7 @@ func (c *checker) typeAsQualifier(n *named, name ast.Name) operand {
 	}
 	c.checkAccess(&t.class.access, name)
 	c.resolveMembers(t.class)
-	return operand{typ: t, more: &extra{static: t.class}}
+	return operand{typ: t, notes: c.noteMore(extra{static: t.class})}
 }
 
 func (c *checker) builtinName(name ast.Name) operand {
@@ -55,7 +55,7 @@ func (c *checker) builtinName(name ast.Name) operand {
 		return c.selector(member)
 	}
 	if isPackageRoot(name.Text) {
-		return operand{typ: invalid, more: &extra{pkg: name.Text}}
+		return operand{typ: invalid, notes: c.noteMore(extra{pkg: name.Text})}
 	}
 	if c.importMissing(name) {
 		return c.ident(name, want{})
@@ -79,9 +79,9 @@ func (c *checker) value(x operand, where ast.Node) operand {
 	if x.expr != nil {
 		return x
 	}
-	switch k := x.more.static; {
+	switch k := x.more().static; {
 	case k == nil:
-		c.unavailable(where, x.more.pkg)
+		c.unavailable(where, x.more().pkg)
 	case k.self.prim == unitClass:
 		return c.unit(unitValue)
 	case k.instance != nil:
@@ -249,8 +249,8 @@ func (c *checker) peekThis(r *receiver, where diag.Span) operand {
 		inner := c.peekThis(r.inner, where)
 		return operand{expr: &ir.Field{At: at(where), X: inner.expr, Slot: r.inner.class.outerSlot}, typ: r.class.self}
 	}
-	x := operand{expr: r.variable.storage, typ: r.variable.typ, path: &r.variable.root}
-	if narrowed := c.flow.narrowed(x.path); narrowed != nil {
+	x := operand{expr: r.variable.storage, typ: r.variable.typ, notes: c.note(&r.variable.root, nil)}
+	if narrowed := c.flow.narrowed(x.path()); narrowed != nil {
 		x.typ = narrowed
 	}
 	return x

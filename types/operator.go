@@ -94,11 +94,11 @@ func (c *checker) requireValue(x operand, written ast.Expr) operand {
 
 func (c *checker) concatenate(x operand, e *ast.Binary) operand {
 	joined := &ir.Template{At: at(e.OpSpan), Parts: []ir.Expr{x.expr}}
-	if x.more != nil && x.more.joined == x.expr {
-		joined = x.more.joined
+	if x.more() != nil && x.more().joined == x.expr {
+		joined = x.more().joined
 	}
 	joined.Parts = append(joined.Parts, textNow(c.expr(e.Y), e.Y))
-	return operand{expr: joined, typ: c.std.text, more: c.mem.extras.Put(extra{joined: joined})}
+	return operand{expr: joined, typ: c.std.text, notes: c.noteMore(extra{joined: joined})}
 }
 
 func (c *checker) unary(e *ast.Unary, w want) operand {
@@ -108,7 +108,7 @@ func (c *checker) unary(e *ast.Unary, w want) operand {
 	case ast.NotNull:
 		x := c.check(e.X, want{})
 		c.flow = c.flow.with(c.notNull(x)...)
-		return operand{expr: &ir.NotNull{At: ir.At(e.End - 1), X: x.expr, Text: c.text(e.X)}, typ: c.definite(x.typ), path: x.path}
+		return operand{expr: &ir.NotNull{At: ir.At(e.End - 1), X: x.expr, Text: c.text(e.X)}, typ: c.definite(x.typ), notes: c.note(x.path(), nil)}
 	}
 	x := c.check(e.X, w.hint())
 	if plain := x.typ.nonNull(); plain.isNumber() || plain.is(boolClass) {
@@ -135,10 +135,10 @@ func (c *checker) unary(e *ast.Unary, w want) operand {
 }
 
 func (c *checker) negate(x operand) operand {
-	if x.more == nil || !x.more.branches {
+	if x.more() == nil || !x.more().branches {
 		return operand{expr: &ir.Not{X: x.expr}, typ: c.std.boolean}
 	}
-	return operand{expr: &ir.Not{X: x.expr}, typ: c.std.boolean, more: &extra{branches: true, yes: x.more.no, no: x.more.yes}}
+	return operand{expr: &ir.Not{X: x.expr}, typ: c.std.boolean, notes: c.noteMore(extra{branches: true, yes: x.more().no, no: x.more().yes})}
 }
 
 // logic checks x && right() or x || right(), with the smart casts of x in force on the right.

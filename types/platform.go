@@ -34,5 +34,5 @@ func (c *checker) trusted(x operand, where ast.Node) operand {
 	if !x.typ.platform {
 		return x
 	}
-	return operand{expr: &ir.NotNull{At: at(where), X: x.expr, Text: c.text(where)}, typ: x.typ.nonNull(), path: x.path}
+	return operand{expr: &ir.NotNull{At: at(where), X: x.expr, Text: c.text(where)}, typ: x.typ.nonNull(), notes: c.note(x.path(), nil)}
 }

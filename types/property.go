@@ -152,7 +152,7 @@ func (c *checker) initialize(v *variable) {
 	}
 	if v.initializer = first.expr; !v.mutable && v.owner == nil && !v.lazy && !hasCode(d.Getter) {
 		v.constant, _ = first.expr.(*ir.Const)
-		v.implied = first.more
+		v.implied = first.more()
 	}
 	v.state = finished
 }

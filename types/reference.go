@@ -67,13 +67,13 @@ func (c *checker) prepareReference(e *ast.Ref) *reference {
 		return r
 	}
 	x := c.qualifier(e.X, want{})
-	if x.expr == nil && x.more.static != nil && x.more.static.instance == nil {
+	if x.expr == nil && x.more().static != nil && x.more().static.instance == nil {
 		r.unbound = c.referencedType(x.typ, e)
 		if c.addMemberShapes(r, operand{expr: unitValue, typ: r.unbound}, []*typ{r.unbound}); len(r.shapes) > 0 {
 			return r
 		}
-		c.gatherStatic(&site, x.more.static)
-		if r.addShapes(c, &site, nil); len(r.shapes) == 0 && x.more.static.companion == nil {
+		c.gatherStatic(&site, x.more().static)
+		if r.addShapes(c, &site, nil); len(r.shapes) == 0 && x.more().static.companion == nil {
 			return r
 		}
 		if r.unbound, r.bound = nil, &x; len(r.shapes) > 0 {
@@ -156,7 +156,7 @@ func (c *checker) referenceAs(r *reference, shape lambdaShape) operand {
 	shape.params, shape.receiver = params, false
 	x := c.closure(r.Span, shape, false, func([]*typ) ([]*typ, operand) { return params, c.forward(r, receiver, params) })
 	if len(setUp) > 0 {
-		x.more = nil
+		x.notes = c.note(x.path(), nil)
 	}
 	return c.after(setUp, x)
 }

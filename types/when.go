@@ -101,8 +101,8 @@ func (c *checker) caseTest(e *ast.When, cond ast.Cond, subject *operand, covered
 		return c.exprAs(cond.Value, c.std.boolean)
 	}
 	x := *subject
-	if x.isStable() && c.flow.narrowed(x.path) != nil {
-		x.typ = c.flow.narrowed(x.path)
+	if x.isStable() && c.flow.narrowed(x.path()) != nil {
+		x.typ = c.flow.narrowed(x.path())
 	} else if covered.null {
 		x.typ = c.definite(x.typ)
 	}
@@ -149,8 +149,8 @@ func (covered *coverage) add(y operand) {
 		covered.null = true
 	case isConst && y.typ.is(boolClass):
 		covered.bools[k.Value.Int()&1] = true
-	case y.path != nil && y.path.variable.entry:
-		covered.values = append(covered.values, y.path.variable)
+	case y.path() != nil && y.path().variable.entry:
+		covered.values = append(covered.values, y.path().variable)
 	case y.typ.kind == classKind && y.typ.class.instance != nil && !y.typ.nullable:
 		covered.types = append(covered.types, y.typ)
 	}
