@@ -91,7 +91,8 @@ func (s *scanner) code() {
 	for braces := 0; s.at < len(s.text) && !s.abandoned; {
 		switch c := s.text[s.at]; c {
 		case ' ':
-			s.space(1, 1)
+			n := s.run(' ')
+			s.space(n, n)
 		case '\t', '\f':
 			s.space(1, tabWidth)
 		case '\n', '\r':
@@ -119,15 +120,17 @@ func (s *scanner) code() {
 			}
 			s.backQuoted()
 		default:
-			s.other(c)
+			if isLetter(c) {
+				s.word()
+			} else {
+				s.other(c)
+			}
 		}
 	}
 }
 
 func (s *scanner) other(c byte) {
 	switch next := s.byteAt(s.at + 1); {
-	case isLetter(c):
-		s.word()
 	case isDigit(c), c == '.' && isDigit(next):
 		s.number()
 	case c == '/' && next == '/':

@@ -88,7 +88,7 @@ func (c *checker) memberPlace(p *place, x operand, e *ast.Member) {
 	site := callSite{span: e.Span, name: e.Name, property: true}
 	if c.gatherOn(&site, &x); c.anyReceiverFits(&site) {
 		p.getter = new(attempt)
-		c.begin(p.getter, site.candidates[0], &site)
+		c.begin(p.getter, &site.candidates[0], &site)
 	}
 }
 

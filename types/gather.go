@@ -22,7 +22,8 @@ type callSite struct {
 	want     *typ
 
 	candidates []candidate
-	level      int // of the candidates now being added
+	first      *attempt // of the first candidate, if anyReceiverFits has begun it
+	level      int      // of the candidates now being added
 }
 
 type argument struct {
@@ -51,7 +52,7 @@ func (c *checker) setArgs(s *callSite, args []ast.Arg) {
 }
 
 func (c *checker) add(s *callSite, each candidate) {
-	each.level = s.level
+	each.level, s.first = s.level, nil
 	s.candidates = c.mem.candidates.Append(s.candidates, each)
 }
 

@@ -248,7 +248,7 @@ func (c *checker) signatures(site *callSite) string {
 	var all []string
 	var a attempt
 	for _, each := range site.candidates {
-		if text := each.fn.String(); len(all) < most && !slices.Contains(all, text) && !each.isHidden(c) && c.begin(&a, each, site) {
+		if text := each.fn.String(); len(all) < most && !slices.Contains(all, text) && !each.isHidden(c) && c.begin(&a, &each, site) {
 			all = append(all, text)
 		}
 	}

@@ -72,11 +72,12 @@ func mapArguments(f *function, args []argument, mapping []int) ([]int, problem) 
 }
 
 // begin starts an attempt, and reports whether the receiver fits.
-func (c *checker) begin(a *attempt, from candidate, site *callSite) bool {
+func (c *checker) begin(a *attempt, from *candidate, site *callSite) bool {
 	f := from.fn
 	c.spend(8 + len(f.params) + len(f.typeParams))
 	c.resolveSignature(f)
-	*a = attempt{candidate: from, inference: inference{params: f.typeParams, owner: from.owner}}
+	*a = attempt{}
+	a.candidate, a.params, a.inference.owner = *from, f.typeParams, from.owner
 	if len(f.typeParams) > 0 {
 		a.vars = c.mem.bounds.Take(len(f.typeParams))
 	}
@@ -136,19 +137,30 @@ func isLookup(f *function, param int) bool {
 	return false
 }
 
+// anyReceiverFits drops the site's candidates up to the first that suits its receiver, and reports whether there is one.
 func (c *checker) anyReceiverFits(site *callSite) bool {
-	var a attempt
-	for len(site.candidates) > 0 {
-		if first := site.candidates[0]; !first.isHidden(c) && (first.fn.receiver == nil && first.instance == nil || c.begin(&a, first, site)) {
+	var a *attempt
+	for site.first = nil; len(site.candidates) > 0; site.candidates = site.candidates[1:] {
+		first := &site.candidates[0]
+		if first.isHidden(c) {
+			continue
+		}
+		if first.fn.receiver == nil && first.instance == nil {
 			return true
 		}
-		site.candidates = site.candidates[1:]
+		if a == nil {
+			a = c.mem.attempts.New()
+		}
+		if c.begin(a, first, site) {
+			site.first = a
+			return true
+		}
 	}
 	return false
 }
 
 // isHidden reports whether a candidate is private to another module, and so does not exist here.
-func (each candidate) isHidden(c *checker) bool {
+func (each *candidate) isHidden(c *checker) bool {
 	return each.fn.class == nil && !c.mayUse(&each.fn.access)
 }
 
@@ -167,10 +179,14 @@ func (c *checker) resolveCall(site *callSite) operand {
 	attempts := c.mem.attempts.Take(len(site.candidates))[:0]
 	mappings := c.mem.ints.Take(len(site.candidates) * len(site.args))
 	var nearest attempt
-	for i, each := range site.candidates {
-		attempts = append(attempts, attempt{})
-		a := &attempts[len(attempts)-1]
-		fits := !each.isHidden(c) && c.begin(a, each, site)
+	for i := range site.candidates {
+		attempts = attempts[:len(attempts)+1]
+		a, fits := &attempts[len(attempts)-1], true
+		if i == 0 && site.first != nil {
+			*a = *site.first
+		} else {
+			fits = !site.candidates[i].isHidden(c) && c.begin(a, &site.candidates[i], site)
+		}
 		if fits && c.matchShape(a, site, mappings[i*len(site.args):][:0]) {
 			continue
 		}

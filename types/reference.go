@@ -111,7 +111,7 @@ func (c *checker) addMemberShapes(r *reference, x operand, first []*typ) {
 func (r *reference) addShapes(c *checker, site *callSite, first []*typ) {
 	var a attempt
 	for _, each := range site.candidates {
-		if each.isHidden(c) || !c.begin(&a, each, site) {
+		if each.isHidden(c) || !c.begin(&a, &each, site) {
 			continue
 		}
 		s := signature{params: slices.Clone(first), required: len(first)}

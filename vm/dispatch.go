@@ -225,12 +225,12 @@ func (m *machine) dispatch(floor int) value.Value {
 			m.newObject(in, r)
 			goto proceed
 		case bytecode.GetField:
-			if rows, row := r.At(in.B).Row(); rows.Has(int(in.C)) {
-				if scalar, at := rows.Locate(row, int(in.C)); scalar != value.Unset {
-					r.At(in.A).SetScalar(scalar, rows.Word(at))
-				} else {
-					*r.At(in.A) = rows.Value(at)
+			if rows, row := r.At(in.B).Row(); rows != nil {
+				column := rows.Column(int(in.C))
+				if column == nil {
+					goto slow
 				}
+				column.Read(row, r.At(in.A))
 				break
 			}
 			field := r.At(in.B).Slot(value.Object, in.C)

@@ -5,6 +5,7 @@
 package convert
 
 import (
+	"encoding/binary"
 	"fmt"
 	"reflect"
 	"runtime/debug"
@@ -92,11 +93,14 @@ func Text(r *builtin.Run, s string) value.Value {
 }
 
 func isASCII(s string) bool {
-	var bits byte
-	for i := range len(s) {
-		bits |= s[i]
+	var bits uint64
+	for ; len(s) >= 8; s = s[8:] {
+		bits |= binary.LittleEndian.Uint64([]byte(s[:8]))
 	}
-	return bits < utf8.RuneSelf
+	for i := range len(s) {
+		bits |= uint64(s[i])
+	}
+	return bits&0x8080808080808080 == 0
 }
 
 // Form is the way in which a declared type crosses.

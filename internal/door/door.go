@@ -140,6 +140,9 @@ func (d *door) start(r *builtin.Run) {
 //
 //go:noinline
 func growStack(at int) byte {
+	if at == 0 {
+		return 0 // the frame has been made room for, and need not be cleared
+	}
 	var frame [5 << 10]byte
 	return frame[at]
 }

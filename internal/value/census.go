@@ -73,7 +73,7 @@ func (c *Census) visit(v Value) {
 		}
 	case Object:
 		if rows, _ := v.Row(); rows != nil {
-			c.record(v, rows.values, rows.size())
+			c.record(v, rows.values, rows.size)
 		} else {
 			c.record(v, v.Fields(), SlotSize*(len(v.Fields())+1))
 		}

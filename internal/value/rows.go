@@ -8,118 +8,111 @@ const MaxRows = 512
 // The objects behave as any others, but live as long as one another.
 type Rows struct {
 	header     Value // as an object has
-	columns    []column
-	count      int
-	words      []uint64 // the columns of scalars, end to end
-	values     []Value  // and those of anything else
+	columns    []Column
+	values     []Value  // the columns that are not of scalars, end to end
 	identities []uint32 // made on first use
+	count      int
+	size       int
 }
 
-type column struct {
-	scalar Kind  // of each cell, or Unset if they are among the values
-	place  int32 // among the columns of its sort
+// Column is one field of each row. Just one of its slices is set.
+type Column struct {
+	words  []uint64 // the payloads of scalars
+	values []Value
+	scalar Value // any of the kind that words are
 }
 
 // Layout says how Rows store the fields of a class. It is immutable.
 type Layout struct {
-	class         *Class
-	columns       []column
-	words, values int
+	class   *Class
+	scalars []Kind
+	words   int // how many of them are not Unset
 }
 
 // NewLayout is given, for each field, the kind of scalar that it always holds, or else Unset.
 func NewLayout(c *Class, scalars []Kind) *Layout {
-	l := &Layout{class: c}
+	l := &Layout{class: c, scalars: scalars}
 	for _, kind := range scalars {
-		count := &l.words
-		if kind == Unset {
-			count = &l.values
+		if kind != Unset {
+			l.words++
 		}
-		l.columns = append(l.columns, column{kind, int32(*count)})
-		*count++
 	}
 	return l
 }
 
 // Size returns the bytes that so many rows take.
-func (l *Layout) Size(count int) int { return rowsSize(count, count*l.words, count*l.values) }
-
-func (r *Rows) size() int { return rowsSize(r.count, len(r.words), len(r.values)) }
-
-func rowsSize(count, words, values int) int {
-	const fixed, identitySize, wordSize = 128, 4, 8
-	return fixed + identitySize*count + wordSize*words + SlotSize*values
+func (l *Layout) Size(count int) int {
+	const fixedSize, columnSize, identitySize, wordSize = 112, 64, 4, 8
+	return fixedSize + columnSize*len(l.scalars) + count*(identitySize+wordSize*l.words+SlotSize*(len(l.scalars)-l.words))
 }
 
 // NewRows returns count objects, at most [MaxRows]. Each column must be filled before they are used.
 func (l *Layout) NewRows(count int) *Rows {
-	r := &Rows{columns: l.columns, count: count, words: make([]uint64, count*l.words), values: make([]Value, count*l.values)}
+	words, values := make([]uint64, count*l.words), make([]Value, count*(len(l.scalars)-l.words))
+	r := &Rows{columns: make([]Column, len(l.scalars)), values: values, count: count, size: l.Size(count)}
 	r.setClass(l.class)
+	for slot, kind := range l.scalars {
+		if c := &r.columns[slot]; kind == Unset {
+			c.values, values = values[:count], values[count:]
+		} else {
+			c.words, c.scalar, words = words[:count], scalarOf(kind), words[count:]
+		}
+	}
 	return r
 }
 
-// Words returns the payloads of a column of scalars.
-func (r *Rows) Words(slot int) []uint64 {
-	return r.words[int(r.columns[slot].place)*r.count:][:r.count]
+// Column returns a column, or nil if there is none, or r is nil.
+func (r *Rows) Column(slot int) *Column {
+	if r == nil || uint(slot) >= uint(len(r.columns)) {
+		return nil
+	}
+	return &r.columns[slot]
 }
+
+// Words returns the payloads of a column of scalars, to be filled in.
+func (r *Rows) Words(slot int) []uint64 { return r.columns[slot].words }
 
 // Values returns any other column.
-func (r *Rows) Values(slot int) []Value {
-	return r.values[int(r.columns[slot].place)*r.count:][:r.count]
-}
+func (r *Rows) Values(slot int) []Value { return r.columns[slot].values }
 
-// Locate returns where a field of a row is, for [Rows.Word] if it is a scalar and else for [Rows.Value].
-func (r *Rows) Locate(row, slot int) (scalar Kind, at int) {
-	c := r.columns[slot]
-	return c.scalar, int(c.place)*r.count + row
-}
-
-// Has reports whether r is not nil, and its rows have a field.
-func (r *Rows) Has(slot int) bool { return r != nil && uint(slot) < uint(len(r.columns)) }
-
-// Word returns the payload of a scalar.
-func (r *Rows) Word(at int) uint64 { return r.words[at] }
-
-// Value returns any other field.
-func (r *Rows) Value(at int) Value { return r.values[at] }
-
-func (r *Rows) field(row, slot int) (field Value) {
-	scalar, at := r.Locate(row, slot)
-	if scalar == Unset {
-		return r.values[at]
+// Read stores the field of one row.
+func (c *Column) Read(row int, into *Value) {
+	if uint(row) < uint(len(c.words)) {
+		c.setScalar(into, c.words[row])
+	} else {
+		*into = c.values[row]
 	}
-	field.SetScalar(scalar, r.words[at])
-	return field
 }
 
 // WriteRow sets a field of v, which must be a row that has one.
 func (v Value) WriteRow(slot int, field Value) {
 	r, row := v.Row()
-	if !r.Has(slot) {
+	switch c := r.Column(slot); {
+	case c == nil:
 		panic(Misread{Want: Object})
-	}
-	switch kind := r.columns[slot].scalar; kind {
-	case Unset:
-		r.Values(slot)[row] = field
-	case field.Kind():
-		r.Words(slot)[row] = uint64(field.Int())
+	case c.words == nil:
+		c.values[row] = field
+	case c.scalar.Kind() == field.Kind():
+		c.words[row] = uint64(field.Int())
 	default:
-		panic(Misread{Want: kind})
+		panic(Misread{Want: c.scalar.Kind()})
 	}
 }
 
 // Field is Fields()[slot], without the copy that a row would need.
-func (v Value) Field(slot int) Value {
-	if r, row := v.Row(); r != nil {
-		return r.field(row, slot)
+func (v Value) Field(slot int) (field Value) {
+	r, row := v.Row()
+	if r == nil {
+		return v.Fields()[slot]
 	}
-	return v.Fields()[slot]
+	r.columns[slot].Read(row, &field)
+	return field
 }
 
 func (r *Rows) fields(row int) []Value {
 	fields := make([]Value, len(r.columns))
 	for slot := range fields {
-		fields[slot] = r.field(row, slot)
+		r.columns[slot].Read(row, &fields[slot])
 	}
 	return fields
 }

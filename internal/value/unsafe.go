@@ -240,10 +240,12 @@ func (v Value) Row() (*Rows, int) {
 	return (*Rows)(v.p), int(uint16(v.n >> rowShift))
 }
 
-// SetScalar is SetInt for any kind that is a scalar.
-func (v *Value) SetScalar(k Kind, payload uint64) {
-	if v.n = payload; v.p != tag(k) {
-		v.p = tag(k)
+func scalarOf(k Kind) Value { return Value{p: tag(k)} }
+
+// setScalar is SetInt for the kind of a column of words, which is a scalar's.
+func (c *Column) setScalar(v *Value, payload uint64) {
+	if v.n = payload; v.p != c.scalar.p {
+		v.p = c.scalar.p
 	}
 }
 
