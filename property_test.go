@@ -19,11 +19,15 @@ var forms = map[string][]string{
 		"(«Map<String, Int>»[«String»] ?: 0)", "counter++", "(counter + counter++)", "«List<Int>».fold(«Int») { a, b -> a - b }", "«Char».code",
 		"when (val a = «Any») { is Int -> a; is String -> a.length; is Shape -> a.sides; else -> 0 }", "«List<Int>»[«Int»]",
 		"run { var n = «Int»; for (i in «Int» % 5..3) { if (i == 1) continue; n += i }; n }",
+		"clamp(«Int», «Int»)", "«List<Int>».count { x -> clamp(x, «Int») > 0 && «Boolean» }", "(«List<Int>».maxOfOrNull { it - «Int» } ?: «Int»)",
+		"again(«Int») { n -> if («Boolean») return@again n; n + «Int» }", "run { var own = «Int»; clamp(own, own++) + twice(own) }",
+		"«List<Int>».map { x -> { x + «Int» } }.sumOf { it() }", "«List<Int>».groupBy { «String» }.size",
 	},
 	"Double": {"1.5", "(-0.0)", "(«Double» * «Int»)", "(«Int» - «Double»)", "(«Double» / 4)", "«List<Int>».average()", "widen(«Int»)", "((if («Boolean») 1 else 0.5) + 1)", "maxOf(«Double», «Int»)"},
 	"Boolean": {
 		"true", "false", "(«Int» < «Int»)", "(«Int» >= 3)", "(2 > «Int»)", "(«Double» <= «Int»)", "(«String» == «String»)", "(«Boolean» && «Boolean»)",
 		"(«Boolean» || !«Boolean»)", "(«Int?» == «Int»)", "(«Any» is Shape)", "(«Int» in 0..«Int»)", "(«Double» != «Double»)", "«Int?».let { it != null && it > 0 }",
+		"isSmall(«Int»)", "«List<Int>».any { isSmall(it) || «Boolean» }", "«List<Int>».all { val x = «Int»; it < x }",
 	},
 	"Char":             {"'x'", "(«String» + \"é\").last()", "('a' + «Int» % 9)"},
 	"String":           {`"é"`, `""`, `"${«Int»}:${«Any»}"`, "(«String» + «Double»)", "«List<Int>».joinToString()", "«Box<String>».item", "«String».take(2)"},
@@ -49,6 +53,9 @@ data class Box<T>(val item: T) { fun <R> map(f: (T) -> R) = Box(f(item)) }
 fun shapeOf(s: Shape) = s
 fun widen(d: Double) = d
 fun twice(n: Int) = 2 * n
+fun clamp(n: Int, most: Int): Int { if (n > most) return most; return n }
+fun isSmall(n: Int) = n < 5 && n != -3
+fun again(start: Int, step: (Int) -> Int): Int { var n = start; for (i in 1..2) n = step(n); return n }
 fun <T> same(x: T) = x
 val none: Int? = null
 fun main() {

@@ -7,8 +7,8 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime"
 	"runtime/debug"
+	"time"
 
 	"github.com/alecthomas/kong"
 
@@ -68,10 +68,10 @@ func main() {
 	os.Exit(status)
 }
 
-// postponeFirstCollection lets the heap reach 16 MiB, in place of 4, so that most scripts end without one.
+// postponeFirstCollection lets the heap reach 8 MiB, in place of 4, for as long as most scripts take. They then end without one.
 func postponeFirstCollection() {
-	usual := debug.SetGCPercent(400)
-	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+	usual := debug.SetGCPercent(200)
+	time.AfterFunc(20*time.Millisecond, func() { debug.SetGCPercent(usual) })
 }
 
 func execute(args []string, c *console) int {
