@@ -183,6 +183,13 @@ func TestHonestWorkIsNotRefused(t *testing.T) {
 	assert.Equal(t, int64(200_001), result.Value)
 }
 
+func TestAFinishedExpressionHoldsNoMemory(t *testing.T) {
+	result, err := Run(`val n = listOf(1).sumOf { List(240_000) { it }.count { it > 5 } }
+		n + "x".repeat(4_000_000).length`, nil, WithLimits(Limits{Memory: 6 << 20}))
+	require.NoError(t, err)
+	assert.Equal(t, int64(4_239_994), result.Value)
+}
+
 func TestLongCodeStillCompiles(t *testing.T) {
 	var script strings.Builder
 	script.WriteString("fun main() {\n")

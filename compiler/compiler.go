@@ -192,6 +192,7 @@ func (f *function) emitK(op bytecode.Op, a, b, c int, k int64) int {
 	f.code = append(f.code, bytecode.Instr{})
 	in := &f.code[len(f.code)-1] // filling it in place is quicker than copying it there
 	in.Op, in.A, in.B, in.C, in.K = op, uint16(a), uint16(b), uint16(c), k
+	in.Live = uint8(min(f.top, bytecode.AllLive))
 	f.positions = append(f.positions, int32(f.position()))
 	return f.pc() - 1
 }

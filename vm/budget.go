@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/autolang/autolang/internal/builtin"
+	"github.com/autolang/autolang/internal/bytecode"
 	"github.com/autolang/autolang/internal/run"
 	"github.com/autolang/autolang/internal/value"
 )
@@ -66,10 +67,25 @@ func (m *machine) census() *value.Census {
 
 func (t *thread) count(census *value.Census) {
 	live := t.stackTop()
-	clear(t.stack[live:]) // what finished calls left behind
+	t.dropLeftovers()
 	census.Add(t.stack[:live])
 	census.Visits += int64(len(t.stack) >> 4)
 	census.Bytes += int64(value.SlotSize*len(t.stack)+frameSize*len(t.frames)) + t.pinned
+}
+
+// dropLeftovers empties the registers of finished calls and expressions, which would count as held.
+func (t *thread) dropLeftovers() {
+	next := len(t.stack)
+	for depth := t.depth; depth >= 0; depth-- {
+		f := &t.frames[depth]
+		live := f.fn.Registers
+		if f.pc.Live != bytecode.AllLive {
+			live = int(f.pc.Live)
+		}
+		clear(t.stack[min(f.base+live, next):next])
+		next = f.base
+	}
+	clear(t.stack[:next])
 }
 
 func (m *machine) TooDeep() {

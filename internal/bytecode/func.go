@@ -3,6 +3,7 @@ package bytecode
 
 import (
 	"fmt"
+	"math"
 	"path"
 	"strings"
 	"unicode"
@@ -15,11 +16,15 @@ import (
 // Instr is one instruction. It is wide so that constants, callees and types need no table look-up.
 type Instr struct {
 	Op      Op
+	Live    uint8 // the registers from this one up hold only leftovers, unless it is AllLive
 	A, B, C uint16
 	K       int64
 	Fn      *Func
 	Type    *value.Type
 }
+
+// AllLive is the Live of an instruction in a function that uses too many registers to say.
+const AllLive = math.MaxUint8
 
 // J returns the distance of a jump, from the next instruction.
 func (in *Instr) J() int { return int(int32(in.K)) }
