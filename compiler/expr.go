@@ -180,6 +180,8 @@ func (f *function) load(v value.Value, dest int) {
 	switch v.Kind() {
 	case value.Int:
 		f.emitK(bytecode.LoadInt, dest, 0, 0, v.Int())
+	case value.Float:
+		f.emitK(bytecode.LoadFloat, dest, 0, 0, v.Int())
 	case value.Null:
 		f.emit(bytecode.LoadNull, dest, 0, 0)
 	case value.Unit:

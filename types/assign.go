@@ -110,7 +110,11 @@ func (c *checker) fetch(p *place) operand {
 func (c *checker) store(p *place, item ast.Expr) ir.Expr {
 	switch {
 	case p.index != nil:
-		return c.callOperator(c.expr(p.index.X), p.index.X, "set", p.index, want{}, append(slices.Clip(p.index.Args), item)...).expr
+		call := c.callOperator(c.expr(p.index.X), p.index.X, "set", p.index, want{}, append(slices.Clip(p.index.Args), item)...).expr
+		if guard, ok := call.(*ir.Check); ok {
+			return guard.X // an assignment does not use the element that it replaces
+		}
+		return call
 	case p.variable != nil:
 		return c.storeVariable(p, item)
 	case p.getter != nil && p.getter.fn.property.setter != nil:

@@ -363,7 +363,7 @@ func (c *checker) checkAccess(a *access, name ast.Name) {
 // local returns the storage of a local or top-level variable, and notes that it is captured if it is.
 func (c *checker) local(v *variable, where diag.Span) *ir.Var {
 	switch {
-	case v.topLevel && !c.body.isMain:
+	case v.topLevel && !c.body.isMain && !c.capturesTopLevel(v):
 		if v.storage.Captured = true; v.storage.Global == nil {
 			v.storage.Global = c.newGlobal(v.name)
 		}
@@ -375,4 +375,14 @@ func (c *checker) local(v *variable, where diag.Span) *ir.Var {
 			Hintf("pass it as an argument")
 	}
 	return v.storage
+}
+
+// capturesTopLevel reports whether this is a lambda among the script's statements, and v has its one value
+// by now. It can then stay in a register, which is where the lambda finds it if that is inlined.
+func (c *checker) capturesTopLevel(v *variable) bool {
+	b := c.body
+	for b != nil && b.isLambda {
+		b = b.parent
+	}
+	return b != nil && b == v.body && v.reached && !v.storage.Mutable && !v.lazy
 }

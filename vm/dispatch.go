@@ -29,6 +29,8 @@ func (m *machine) dispatch(floor int) value.Value {
 			*r.At(in.A) = *r.At(in.B)
 		case bytecode.LoadInt:
 			r.At(in.A).SetInt(in.K)
+		case bytecode.LoadFloat:
+			r.At(in.A).SetFloat(math.Float64frombits(uint64(in.K)))
 		case bytecode.LoadConst:
 			*r.At(in.A) = m.frames[m.depth].fn.Consts[in.K]
 		case bytecode.LoadNull:
@@ -56,13 +58,13 @@ func (m *machine) dispatch(floor int) value.Value {
 			r.At(in.A).SetInt(x - y)
 		case bytecode.MulInt:
 			x, y := r.At(in.B).Int(), r.At(in.C).Int()
-			if x != int64(int32(x)) || y != int64(int32(y)) {
+			if mayOverflow(x, y) {
 				goto slow
 			}
 			r.At(in.A).SetInt(x * y)
 		case bytecode.MulIntK:
 			x, y := r.At(in.B).Int(), in.K
-			if x != int64(int32(x)) || y != int64(int32(y)) {
+			if mayOverflow(x, y) {
 				goto slow
 			}
 			r.At(in.A).SetInt(x * y)
@@ -301,6 +303,12 @@ func (m *machine) dispatch(floor int) value.Value {
 			r.At(in.A).SetInt(int64(len(l.Items)))
 		case bytecode.Length:
 			r.At(in.A).SetInt(int64(r.At(in.B).Length()))
+		case bytecode.CharAt:
+			c, isASCII := r.At(in.B).ASCIIAt(r.At(in.C).Int())
+			if !isASCII {
+				goto slow
+			}
+			*r.At(in.A) = value.OfChar(c)
 
 		case bytecode.Call:
 			callee = in.Fn
@@ -373,4 +381,9 @@ func (m *machine) dispatch(floor int) value.Value {
 	resume:
 		in, r = m.frames[m.depth].pc, m.window()
 	}
+}
+
+// mayOverflow reports whether x * y is too near the limit of 64 bits to be sure of, without working it out exactly.
+func mayOverflow(x, y int64) bool {
+	return (x != int64(int32(x)) || y != int64(int32(y))) && math.Abs(float64(x)*float64(y)) > 1<<62
 }

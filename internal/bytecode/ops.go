@@ -9,6 +9,7 @@ type Op uint8
 const (
 	Move Op = iota
 	LoadInt
+	LoadFloat
 	LoadConst
 	LoadNull
 	LoadUnit
@@ -111,6 +112,7 @@ type opInfo struct{ name, operands string }
 var ops = [numOps]opInfo{
 	Move:        {"move", "AB"},          // R[A] = R[B]
 	LoadInt:     {"load.int", "Ai"},      // R[A] = K
+	LoadFloat:   {"load.float", "Af"},    // R[A] = K
 	LoadConst:   {"load.const", "Ak"},    // R[A] = Consts[K]
 	LoadNull:    {"load.null", "A"},      // R[A] = null
 	LoadUnit:    {"load.unit", "A"},      // R[A] = Unit

@@ -49,7 +49,8 @@ func first(fn any, matchers ...func(any) bytecode.Direct) bytecode.Direct {
 func returning[R scalar](fn any) bytecode.Direct {
 	return first(fn, query0[R], query1[int, R], query1[int64, R], query1[float64, R], query1[string, R], query1[bool, R],
 		query2[int, int, R], query2[int64, int64, R], query2[float64, float64, R], query2[string, string, R],
-		query2[string, int, R], query2[int, string, R])
+		query2[string, int, R], query2[int, string, R], query2[float64, int, R], query2[int, float64, R], query2[string, float64, R],
+		query2[string, int64, R], query2[int, bool, R], query2[string, bool, R], query3[int, R], query3[int64, R], query3[float64, R], query3[string, R])
 }
 
 type scalar interface {
@@ -131,6 +132,22 @@ func query2[A, B, R scalar](fn any) bytecode.Direct {
 		return func(c ctx, a args) (value.Value, error) { return put(f(c, get[A](a[0]), get[B](a[1])), nil) }
 	case func(ctx, A, B) (R, error):
 		return func(c ctx, a args) (value.Value, error) { return put(f(c, get[A](a[0]), get[B](a[1]))) }
+	}
+	return nil
+}
+
+func query3[A, R scalar](fn any) bytecode.Direct {
+	switch f := fn.(type) {
+	case func(A, A, A) R:
+		return func(_ ctx, a args) (value.Value, error) { return put(f(get[A](a[0]), get[A](a[1]), get[A](a[2])), nil) }
+	case func(A, A, A) (R, error):
+		return func(_ ctx, a args) (value.Value, error) { return put(f(get[A](a[0]), get[A](a[1]), get[A](a[2]))) }
+	case func(ctx, A, A, A) R:
+		return func(c ctx, a args) (value.Value, error) {
+			return put(f(c, get[A](a[0]), get[A](a[1]), get[A](a[2])), nil)
+		}
+	case func(ctx, A, A, A) (R, error):
+		return func(c ctx, a args) (value.Value, error) { return put(f(c, get[A](a[0]), get[A](a[1]), get[A](a[2]))) }
 	}
 	return nil
 }

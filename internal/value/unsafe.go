@@ -128,6 +128,14 @@ func Frozen(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b))
 // Str returns a string's text.
 func (v Value) Str() string { return unsafe.String((*byte)(v.pointer(String)), v.n&countMask) }
 
+// ASCIIAt returns a character of v, and whether v is a string of ASCII that has one there.
+func (v Value) ASCIIAt(i int64) (rune, bool) {
+	if size := v.n & countMask; !v.holds(String) || size != v.n>>countBits&countMask || uint64(i) >= size {
+		return 0, false
+	}
+	return rune(*(*byte)(unsafe.Add(v.p, i))), true
+}
+
 // SamePlain is == for a string, or a scalar other than a Double, and any other value.
 func (v Value) SamePlain(other Value) bool {
 	return v.n == other.n && (v.p == other.p || v.holds(String) && other.tagOffset() >= uintptr(String) &&
