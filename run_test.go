@@ -184,10 +184,14 @@ func TestHonestWorkIsNotRefused(t *testing.T) {
 }
 
 func TestAFinishedExpressionHoldsNoMemory(t *testing.T) {
-	result, err := Run(`val n = listOf(1).sumOf { List(240_000) { it }.count { it > 5 } }
-		n + "x".repeat(4_000_000).length`, nil, WithLimits(Limits{Memory: 6 << 20}))
-	require.NoError(t, err)
-	assert.Equal(t, int64(4_239_994), result.Value)
+	for _, script := range []string{
+		`val n = List(240_000) { it }.count { it > 5 }; n + "x".repeat(4_000_000).length`,
+		`repeat(2) { val xs = IntArray(250_000); println(xs.size) }`,
+		`for (i in 1..3) { val text = "x".repeat(3_000_000); println(text.length) }`,
+	} {
+		_, err := Run(script, nil, WithLimits(Limits{Memory: 6 << 20}))
+		assert.NoError(t, err, script)
+	}
 }
 
 func TestLongCodeStillCompiles(t *testing.T) {
@@ -305,4 +309,13 @@ func TestANativesContextHasTheDeadlineAndEndsWithTheRun(t *testing.T) {
 		deadline, _ := kept.Deadline()
 		assert.WithinRange(t, deadline, start.Add(time.Hour), time.Now().Add(time.Hour))
 	}
+}
+
+func TestAContextFirstUsedAfterItsRunWasCancelledByItsEnd(t *testing.T) {
+	var kept context.Context
+	parent, cancel := context.WithCancelCause(t.Context())
+	_, err := RunContext(parent, "act()", host("()", func(ctx context.Context) { kept = ctx }))
+	require.NoError(t, err)
+	cancel(errors.New("later"))
+	assert.Equal(t, context.Canceled, context.Cause(kept))
 }

@@ -64,6 +64,9 @@ func TestDataCrosses(t *testing.T) {
 		call, want         string
 	}{
 		{"", "(a: Int, b: Int): Int", func(a, b int) int { return a - b }, "f(7, 2)", "5"},
+		{"", "(a: Int, b: Int, c: Int): Int", func(a, b, c int) int { return (a - b) / c }, "f(14, 2, 3)", "4"},
+		{"", "(a: String, b: String, c: String): String", func(_ context.Context, a, b, c string) (string, error) { return a + b + c, nil }, `f("a", "b", "c")`, "abc"},
+		{"", "(a: Double, b: Int): Double", func(a float64, b int) float64 { return a / float64(b) }, "f(1.0, 4)", "0.25"},
 		{"", "(a: String, n: Int = 2): String", func(_ context.Context, a string, n int) (string, error) { return strings.Repeat(a, n), nil }, `f("é").length`, "2"},
 		{"", "(a: Double): Boolean", func(a float64) bool { return a == 2 }, "f(2)", "true"},
 		{"", "(): String", func() string { return "a\xffb" }, "f()", "a\uFFFDb"},

@@ -2,7 +2,9 @@ package bindings_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -19,15 +21,15 @@ type row struct {
 	Tiny   uint8
 	Open   bool
 	Rank   int
-	Tags   []string
+	Due    time.Time
 }
 
-const rowClass = `class Row(val id: Int, var name: String, var weight: Double, var small: Int, val tiny: Int, var open: Boolean, var rank: Int?, val tags: List<String>)`
+const rowClass = `class Row(val id: Int, val name: String, var weight: Double, var small: Int, val tiny: Int, var open: Boolean, var rank: Int?, val due: Instant)`
 
 func someRows(count int) []row {
 	rows := make([]row, count)
 	for i := range rows {
-		rows[i] = row{int64(i) << 33, fmt.Sprint("né", i%7, "\xff"[:i%2]), float64(i) / 4, int32(-i), uint8(i), i%3 == 0, i % 5, []string{"a", "b"}[:i%3]}
+		rows[i] = row{int64(i) << 33, fmt.Sprint("né", i%7, "\xff"[:i%2]), float64(i) / 4, int32(-i), uint8(i), i%3 == 0, i % 5, time.Unix(int64(i), 0)}
 	}
 	return rows
 }
@@ -40,9 +42,9 @@ func TestRowsBehaveAsSeparateObjects(t *testing.T) {
 		println(listOf(rows[0] === rows[0], rows[0] === rows[1], rows[0] == f()[0], rows.toSet().size, rows.indexOf(rows.last())))
 		println(rows.map { it.hashCode() }.toSet().size)
 		val first = rows[0]
-		first.name += "!"; first.weight -= 1; first.small++; first.open = !first.open; first.rank = null
+		first.weight -= 1; first.small++; first.open = !first.open; first.rank = null
 		println(rows.take(2).map { listOf(it.name, it.name.length, it.weight, it.small, it.open, it.rank) })
-		println(rows.sumOf { it.id + it.tiny + it.tags.size } + rows.count { (it as Any) is Row })
+		println(rows.sumOf { it.id + it.tiny + it.due.epochSecond } + rows.count { (it as Any) is Row })
 		println(rows.last().toJson())
 		println(back(rows))
 		rows.takeLast(2)`
@@ -62,7 +64,7 @@ func TestRowsBehaveAsSeparateObjects(t *testing.T) {
 					Weight          float64
 					Open            bool
 					Rank            *int
-					Tags            []string
+					Due             time.Time
 				}) string {
 					return fmt.Sprint(len(rows), rows[0], rows[len(rows)-1].Name)
 				}})
@@ -78,12 +80,31 @@ func TestRowsBehaveAsSeparateObjects(t *testing.T) {
 	}
 }
 
-func TestWhatRowsHoldIsCountedWhileOneOfThemIsKept(t *testing.T) {
-	lib := []*bindings.Library{one(t, rowClass, "(): List<Row>", func() []row { return someRows(10) })}
-	_, err := autolang.Run(`@import("lib")
-		fun hide(): Row { val rows = f(); rows[1].name = "x".repeat(3_000_000); return rows[0] }
-		val kept = mutableListOf<Row>()
-		repeat(40) { kept.add(hide()) }`, lib)
+type document struct{ Body string }
+
+func documents(count, size int) []document {
+	all := make([]document, count)
+	for i := range all {
+		all[i].Body = strings.Repeat("x", size)
+	}
+	return all
+}
+
+func TestRowsThatAreDroppedHoldLittleMemory(t *testing.T) {
+	for class, script := range map[string]string{
+		"class Doc(val body: String)": `val kept = f(500, 10_000).first(); "x".repeat(4_000_000)`,
+		"class Doc(var body: String)": `val docs = f(100, 1); while (docs.isNotEmpty()) docs.removeLast().body = "x".repeat(200_000)`,
+	} {
+		lib := one(t, class, "(count: Int, size: Int): MutableList<Doc>", documents)
+		_, err := autolang.Run(`@import("lib"); `+script, []*bindings.Library{lib}, autolang.WithLimits(autolang.Limits{Memory: 8 << 20}))
+		assert.NoError(t, err, class)
+	}
+}
+
+func TestWhatAKeptRowHoldsIsCounted(t *testing.T) {
+	lib := one(t, "class Doc(val body: String)", "(count: Int, size: Int): List<Doc>", documents)
+	_, err := autolang.Run(`@import("lib"); val kept = f(100, 15_000).first(); "x".repeat(7_000_000)`,
+		[]*bindings.Library{lib}, autolang.WithLimits(autolang.Limits{Memory: 8 << 20}))
 	assert.ErrorIs(t, err, autolang.ErrMemoryLimit)
 }
 

@@ -11,7 +11,7 @@ func (f *function) frame(dest int) int {
 	if dest == f.top-1 {
 		return dest
 	}
-	return f.reserve(1)
+	return f.reserveResult()
 }
 
 func (f *function) call(e *ir.Call, dest int) {

@@ -88,6 +88,8 @@ type function struct {
 
 	start, firstCall, firstConst int // where its parts begin in the unit's buffers
 
+	unwritten uint64 // a bit for each reserved register that is still waiting for its value
+
 	repeats bool       // this point may be reached many times
 	inlined *expansion // the call whose body is being written, if any
 }
@@ -166,9 +168,17 @@ func takeFrom[T any](buffer *[]T, start int) []T {
 
 // reserve takes n registers and returns the first.
 func (f *function) reserve(n int) int {
+	f.unwritten &= 1<<f.top - 1
 	f.top += n
 	f.out.Registers = max(f.out.Registers, f.top)
 	return f.top - n
+}
+
+// reserveResult takes a register that the code to follow will fill in last.
+func (f *function) reserveResult() int {
+	r := f.reserve(1)
+	f.unwritten |= 1 << r
+	return r
 }
 
 func (f *function) bind(v *ir.Var, register int) {
@@ -192,7 +202,10 @@ func (f *function) emitK(op bytecode.Op, a, b, c int, k int64) int {
 	f.code = append(f.code, bytecode.Instr{})
 	in := &f.code[len(f.code)-1] // filling it in place is quicker than copying it there
 	in.Op, in.A, in.B, in.C, in.K = op, uint16(a), uint16(b), uint16(c), k
-	in.Live = uint8(min(f.top, bytecode.AllLive))
+	if !op.UsesK() {
+		in.K = int64(f.unwritten | ^uint64(0)<<f.top)
+	}
+	f.unwritten &^= 1 << a
 	f.positions = append(f.positions, int32(f.position()))
 	return f.pc() - 1
 }

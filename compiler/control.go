@@ -148,6 +148,7 @@ func (f *function) leave(e *ir.Break) {
 
 // handle adds a handler whose target is the next instruction.
 func (f *function) handle(kind bytecode.HandlerKind, start, end, into int) *bytecode.Handler {
+	f.unwritten &^= 1 << into
 	f.out.Handlers = append(f.out.Handlers, bytecode.Handler{Kind: kind, Start: start, End: end, Target: f.pc(), Into: uint16(into)})
 	return &f.out.Handlers[len(f.out.Handlers)-1]
 }

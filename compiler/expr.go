@@ -73,8 +73,9 @@ func (f *function) operand(e ir.Expr) int {
 
 // push puts e in a new register.
 func (f *function) push(e ir.Expr) int {
-	r := f.reserve(1)
+	r := f.reserveResult()
 	f.into(e, r)
+	f.unwritten &^= 1 << r
 	return r
 }
 

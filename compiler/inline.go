@@ -97,7 +97,7 @@ func (f *function) inline(e *ir.Call, compile func(body ir.Expr)) bool {
 		x.depth = outer.depth + 1
 	}
 	start := f.pc()
-	f.inlined = x
+	f.inlined, f.at = x, callee.At
 	compile(callee.Body)
 	if f.inlined, f.at = outer, e.At; !x.hidden {
 		f.noteInlined(e.Fn, start)

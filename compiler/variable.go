@@ -3,7 +3,6 @@ package compiler
 import (
 	"github.com/autolang/autolang/internal/bytecode"
 	"github.com/autolang/autolang/internal/ir"
-	"github.com/autolang/autolang/internal/value"
 )
 
 func (f *function) register(v *ir.Var) int { return int(f.home(v).Register) }
@@ -49,6 +48,8 @@ func (f *function) read(v *ir.Var, dest int) {
 	}
 }
 
+var noValue = new(ir.Const)
+
 // declare leaves the variable's register reserved; the enclosing Seq frees it.
 func (f *function) declare(e *ir.Declare) {
 	if e.Var.Global != nil {
@@ -57,13 +58,11 @@ func (f *function) declare(e *ir.Declare) {
 		}
 		return
 	}
-	r := f.reserve(1)
 	if f.at = e.At; e.Value == nil {
-		f.load(value.Value{}, r)
+		f.bind(e.Var, f.push(noValue))
 	} else {
-		f.into(e.Value, r)
+		f.bind(e.Var, f.push(e.Value))
 	}
-	f.bind(e.Var, r)
 	f.box(e.Var)
 }
 

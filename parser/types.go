@@ -187,11 +187,12 @@ func (p *parser) typeParameters() (params []ast.TypeParam) {
 
 // plainTypeParameters parses a list of nothing but names, which is not worth a rule, or else returns nil.
 func (p *parser) plainTypeParameters() []ast.TypeParam {
+	isName := func(t *lexer.Token) bool { return t.Kind == lexer.Name && t.Text != "out" && t.Text != "reified" }
 	last := p.at + 1
-	for p.token(last).Kind == lexer.Name && p.token(last+1).Text == "," {
+	for isName(p.token(last)) && p.token(last+1).Text == "," {
 		last += 2
 	}
-	if p.token(last).Kind != lexer.Name || p.token(last+1).Text != ">" {
+	if !isName(p.token(last)) || p.token(last+1).Text != ">" {
 		return nil
 	}
 	params := make([]ast.TypeParam, (last-p.at+1)/2)

@@ -12,6 +12,9 @@ import (
 // complete checks the remaining arguments of the chosen function, and builds the call.
 func (c *checker) complete(site *callSite, a *attempt) operand {
 	f := a.fn
+	if f.result == nil && site.want != nil && len(a.vars) > 0 && f.state == pending {
+		c.expect(&a.inference, site.want, c.resultOf(f, site.name.Span)) // its result was not known before
+	}
 	c.propagate(&a.inference)
 	for i := range site.args {
 		if !site.args[i].done {

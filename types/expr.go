@@ -325,6 +325,8 @@ func (c *checker) coerce(x operand, t *typ, where ast.Node) operand {
 	switch {
 	case x.typ.platform && !t.nullable && !t.isVague():
 		return c.coerce(c.trusted(x, where), t, where)
+	case x.typ.kind == unknownKind: // it fits anywhere, so only the run can tell
+		return operand{expr: c.guarded(x.expr, t, where.Pos()), typ: x.typ}
 	case c.fits(x.typ, t):
 		return x
 	case c.converts(x.typ, t):

@@ -117,7 +117,7 @@ func (c *checker) finishRuntime(k *class) {
 		field := value.Field{Name: p.name, Type: c.describe(c.insideType(p), k.typeParams), Slot: -1, Optional: p.fallback != nil}
 		if n := k.members.find(p.name); n != nil && n.variable != nil && n.variable.fromParam {
 			field.Slot, field.Hidden = n.variable.slot, n.variable.mods.Has(ast.Private|ast.Protected)
-			r.Fields[field.Slot].Type = field.Type
+			field.Mutable, r.Fields[field.Slot].Type = n.variable.mutable, field.Type
 		}
 		r.Params = append(r.Params, field)
 	}

@@ -2,9 +2,9 @@ package vm
 
 import (
 	"fmt"
+	"math/bits"
 
 	"github.com/autolang/autolang/internal/builtin"
-	"github.com/autolang/autolang/internal/bytecode"
 	"github.com/autolang/autolang/internal/run"
 	"github.com/autolang/autolang/internal/value"
 )
@@ -78,11 +78,11 @@ func (t *thread) dropLeftovers() {
 	next := len(t.stack)
 	for depth := t.depth; depth >= 0; depth-- {
 		f := &t.frames[depth]
-		live := f.fn.Registers
-		if f.pc.Live != bytecode.AllLive {
-			live = int(f.pc.Live)
+		registers := t.stack[f.base:next]
+		clear(registers[min(f.fn.Registers, len(registers)):])
+		for rest := f.pc.Leftovers(); rest != 0 && bits.TrailingZeros64(rest) < len(registers); rest &= rest - 1 {
+			registers[bits.TrailingZeros64(rest)] = value.Value{}
 		}
-		clear(t.stack[min(f.base+live, next):next])
 		next = f.base
 	}
 	clear(t.stack[:next])

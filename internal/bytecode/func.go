@@ -3,7 +3,6 @@ package bytecode
 
 import (
 	"fmt"
-	"math"
 	"path"
 	"strings"
 	"unicode"
@@ -16,15 +15,20 @@ import (
 // Instr is one instruction. It is wide so that constants, callees and types need no table look-up.
 type Instr struct {
 	Op      Op
-	Live    uint8 // the registers from this one up hold only leftovers, unless it is AllLive
 	A, B, C uint16
 	K       int64
 	Fn      *Func
 	Type    *value.Type
 }
 
-// AllLive is the Live of an instruction in a function that uses too many registers to say.
-const AllLive = math.MaxUint8
+// Leftovers returns a bit for each of the first 64 registers that holds nothing which will be read again.
+// An instruction keeps that in K if it has no other use for K, as is true of nearly all that allocate.
+func (in *Instr) Leftovers() uint64 {
+	if in.Op.UsesK() {
+		return 0
+	}
+	return uint64(in.K)
+}
 
 // J returns the distance of a jump, from the next instruction.
 func (in *Instr) J() int { return int(int32(in.K)) }

@@ -206,27 +206,30 @@ var ops = [numOps]opInfo{
 // EachNext may carry the mask B and the Type of a check that is the first instruction of its loop.
 // It jumps past that check when the element is seen to pass it.
 
-// The operands that Verify checks, in the order of verifiedOperands.
+// The sorts of operand that an operation may have.
 const (
 	usesB = 1 << iota
 	usesC
 	usesRunFromB
 	usesRunAfterA
 	usesJump
-
-	verifiedOperands = "BCnaj"
+	usesK
 )
 
 var operandSets = func() (sets [numOps]uint8) {
 	for op, info := range ops {
-		for bit, operand := range verifiedOperands {
-			if strings.ContainsRune(info.operands, operand) {
+		for bit, letters := range [...]string{"B", "C", "n", "a", "j", "ifjhkgM"} {
+			if strings.ContainsAny(info.operands, letters) {
 				sets[op] |= 1 << bit
 			}
 		}
 	}
+	sets[Return] |= usesK
 	return sets
 }()
+
+// UsesK reports whether K is one of the operation's operands.
+func (op Op) UsesK() bool { return operandSets[op]&usesK != 0 }
 
 func (op Op) String() string { return ops[op].name }
 

@@ -3,6 +3,7 @@ package convert
 import (
 	"math"
 	"reflect"
+	"slices"
 
 	"github.com/autolang/autolang/internal/builtin"
 	"github.com/autolang/autolang/internal/value"
@@ -10,14 +11,15 @@ import (
 
 // planRows gives a layout to a class that is nothing but the fields which are read.
 func (c *classReader) planRows() {
-	if !c.stored || len(c.fields) != len(c.class.Fields) || c.class.Shape != value.Plain && c.class.Shape != value.Data {
+	if !c.stored || len(c.fields) != len(c.class.Fields) || c.class.Shape != value.Plain && c.class.Shape != value.Data ||
+		slices.ContainsFunc(c.class.Params, mayGrow) {
 		return
 	}
 	scalars := make([]value.Kind, len(c.fields))
 	for i := range c.fields {
 		f := &c.fields[i]
-		if declared := c.class.Params[i].Type; declared.Nullable || declared.Class == nil {
-			continue // the script may store something else there
+		if c.class.Params[i].Type.Nullable {
+			continue // the script may store null there
 		}
 		switch f.column = f.plain; f.plain {
 		case reflect.Int, reflect.Int32, reflect.Int64:
@@ -29,6 +31,20 @@ func (c *classReader) planRows() {
 		}
 	}
 	c.layout = value.NewLayout(c.class, scalars)
+}
+
+// mayGrow reports whether a script could make a field hold more than the host gave. That memory
+// would outlive its row, for as long as any row beside it was kept.
+func mayGrow(field value.Field) bool {
+	switch FormOf(field.Type) {
+	case Bool, Int, Float, Char:
+		return false
+	case String, Enum, Handle:
+		return field.Mutable
+	case Standard:
+		return field.Mutable || field.Type.Class.Name == "Json" || field.Type.Class.Name == "Bytes"
+	}
+	return true
 }
 
 // rowReader returns the plan for the elements of a slice of structs that become objects, or else nil.
@@ -58,7 +74,11 @@ func (c *classReader) readRows(r *builtin.Run, structs reflect.Value, list *valu
 		for i := range count {
 			list.Items[first+i] = rows.Object(uint16(i))
 		}
-		r.RowRoom -= r.Allocated - before
+		if r.RowRoom -= r.Allocated - before; r.RowRoom < 0 { // they hold too much to live as long as one another
+			for i, row := range list.Items[first:] {
+				list.Items[first+i] = r.New(c.class, row.Fields()...)
+			}
+		}
 	}
 	return nil
 }

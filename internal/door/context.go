@@ -2,6 +2,7 @@ package door
 
 import (
 	"context"
+	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -24,10 +25,14 @@ func (c *timedContext) real() context.Context {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.made == nil {
-		c.touched.Store(true)
-		if c.made, c.cancel = context.WithDeadlineCause(c.parent, c.deadline, ErrTimeout); c.released {
-			c.cancel()
+		parent := c.parent
+		if c.released { // that came first, whatever has happened since
+			var cancel context.CancelFunc
+			parent, cancel = context.WithCancel(context.WithoutCancel(parent))
+			cancel()
 		}
+		c.touched.Store(true)
+		c.made, c.cancel = context.WithDeadlineCause(parent, c.deadline, ErrTimeout)
 	}
 	return c.made
 }
@@ -45,6 +50,8 @@ func (c *timedContext) release() {
 func (c *timedContext) Deadline() (time.Time, bool) { return c.real().Deadline() }
 func (c *timedContext) Done() <-chan struct{}       { return c.real().Done() }
 func (c *timedContext) Value(key any) any           { return c.real().Value(key) }
+
+func (c *timedContext) String() string { return fmt.Sprint(c.real()) }
 
 func (c *timedContext) Err() error {
 	if !c.touched.Load() && c.parent.Err() == nil && time.Until(c.deadline) > 0 {

@@ -66,6 +66,7 @@ type Field struct {
 	Type     *Type
 	Slot     int  // for a parameter, the field that stores it, or -1
 	Hidden   bool // private, or the compiler's own: it is not encoded and does not cross to the host
+	Mutable  bool // a parameter that is a var
 	Optional bool // a parameter with a default
 }
 
