@@ -240,6 +240,11 @@ func splitText(a args) val {
 	if limit < 0 {
 		return a.Throw(builtin.IllegalArgument, "Limit must be non-negative, but was %d", limit)
 	}
+	if items := a.List(1).Items; len(items) == 1 && limit == 0 && !a.Bool(2) {
+		if n := needleOf(a.Run, items[0], false); len(n.text) == 1 {
+			return splitAtByte(a, n.text)
+		}
+	}
 	delimiters := make([]delimiter, 0, 4)
 	a.Pay(builtin.Slots(3 * (len(a.List(1).Items) - 1)))
 	for _, item := range a.List(1).Items {
@@ -259,6 +264,22 @@ func splitText(a args) val {
 	}
 	a.Add(parts, a.Substring(a.At(0), s[done:]))
 	return value.OfList(parts)
+}
+
+// splitAtByte is the usual split, at a comma or a space. It can count the parts first.
+func splitAtByte(a args, separator string) val {
+	rest := a.Str(0)
+	a.Work(1 + len(rest)>>5)
+	parts := a.NewList(strings.Count(rest, separator) + 1)
+	for {
+		a.Work(2)
+		end := strings.IndexByte(rest, separator[0])
+		if end < 0 {
+			parts.Items = append(parts.Items, a.Substring(a.At(0), rest))
+			return value.OfList(parts)
+		}
+		parts.Items, rest = append(parts.Items, a.Substring(a.At(0), rest[:end])), rest[end+1:]
+	}
 }
 
 func earliestDelimiter(delimiters []delimiter, s string, from int) (first *delimiter) {

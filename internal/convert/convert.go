@@ -5,7 +5,6 @@
 package convert
 
 import (
-	"encoding/binary"
 	"fmt"
 	"reflect"
 	"runtime/debug"
@@ -82,7 +81,7 @@ func WrongKind(v value.Value, t *value.Type) *Mismatch {
 // Text pays for a host's text and returns it as a string, with invalid UTF-8 repaired.
 func Text(r *builtin.Run, s string) value.Value {
 	r.Alloc(max(len(s), value.SharedText))
-	if isASCII(s) {
+	if value.IsASCII(s) {
 		return value.OfCounted(s, len(s))
 	}
 	if r.Work(len(s) >> 2); !utf8.ValidString(s) {
@@ -90,17 +89,6 @@ func Text(r *builtin.Run, s string) value.Value {
 		s = strings.ToValidUTF8(s, "\uFFFD")
 	}
 	return value.OfString(s)
-}
-
-func isASCII(s string) bool {
-	var bits uint64
-	for ; len(s) >= 8; s = s[8:] {
-		bits |= binary.LittleEndian.Uint64([]byte(s[:8]))
-	}
-	for i := range len(s) {
-		bits |= uint64(s[i])
-	}
-	return bits&0x8080808080808080 == 0
 }
 
 // Form is the way in which a declared type crosses.

@@ -124,7 +124,7 @@ func readIntegers[T int | int32 | int64](from value.GoColumn[T], first int, into
 func readTexts(r *builtin.Run, from value.GoColumn[string], first int, into []value.Value) {
 	r.Alloc(value.SharedText * len(into)) // which is all that a short string costs
 	for i := range into {
-		if s := from.At(first + i); len(s) <= value.SharedText && isASCII(s) {
+		if s := from.At(first + i); len(s) <= value.SharedText && value.IsASCII(s) {
 			into[i] = value.OfCounted(s, len(s))
 		} else {
 			into[i] = Text(r, s)

@@ -4,7 +4,10 @@
 // Scalars, strings and closures with no captures may be shared between runs. Other values belong to one.
 package value
 
-import "unicode/utf8"
+import (
+	"encoding/binary"
+	"unicode/utf8"
+)
 
 // Kind is the representation of a value.
 type Kind uint8
@@ -52,7 +55,24 @@ const (
 type Misread struct{ Want Kind }
 
 // OfString returns a string, which must be valid UTF-8 and not part of a longer one (see [SharedText]).
-func OfString(s string) Value { return OfCounted(s, utf8.RuneCountInString(s)) }
+func OfString(s string) Value {
+	if IsASCII(s) {
+		return OfCounted(s, len(s))
+	}
+	return OfCounted(s, utf8.RuneCountInString(s))
+}
+
+// IsASCII reports whether each code point of s is one byte.
+func IsASCII(s string) bool {
+	var bits uint64
+	for ; len(s) >= 8; s = s[8:] {
+		bits |= binary.LittleEndian.Uint64([]byte(s[:8]))
+	}
+	for i := range len(s) {
+		bits |= uint64(s[i])
+	}
+	return bits&0x8080808080808080 == 0
+}
 
 // Bool returns the payload of a Boolean.
 func (v Value) Bool() bool { return v.Int() != 0 }
