@@ -144,19 +144,19 @@ func (p *parser) declaredFunction(h *header) *ast.Func {
 func (p *parser) function(h *header) *ast.Func {
 	p.next()
 	rule := functions.parse(p)
-	fn := rule.Target.node
+	fn := rule.Head.node
 	if fn == nil {
 		return &ast.Func{Span: h.start}
 	}
 	fn.Mods, fn.Doc, fn.Native = h.mods, p.doc(h.start), h.native
-	fn.Params, fn.Broken, fn.Result = rule.Params.list, rule.Params.broken, rule.Result.node
-	fn.Value, fn.Body = rule.Value.node, rule.Body.node
+	fn.Result, fn.Value, fn.Body = rule.Result.node, rule.Value.node, rule.Body.node
 	p.constrain(fn.TypeParams, rule.Constraints)
 	fn.Span = p.from(h.start)
 	return fn
 }
 
-func (p *parser) functionName() *ast.Func {
+// signature parses a function up to the end of its parameters.
+func (p *parser) signature() *ast.Func {
 	fn := p.funcs.Put(ast.Func{TypeParams: p.typeParameters()})
 	if fn.Receiver = p.receiver(); p.is("(") {
 		fn.Name.Span = p.tok.Before()
@@ -169,6 +169,8 @@ func (p *parser) functionName() *ast.Func {
 			Hintf("write fun f(): Type").Fix(diag.Span{Start: p.tokens[end-1].End, End: p.tokens[end].End}, ":")
 		p.stream.Respell(end, ":")
 	}
+	params := p.parameters(false)
+	fn.Params, fn.Broken = params.list, params.broken
 	return fn
 }
 

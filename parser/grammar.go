@@ -30,8 +30,7 @@ type accessorRule struct {
 
 // fun <T> Receiver.name(parameters): Result where T : Bound { ... }
 type functionRule struct {
-	Target      functionNameSlot `parser:"@@"`
-	Params      parametersSlot   `parser:"@@"`
+	Head        signatureSlot    `parser:"@@"`
 	Result      typeSlot         `parser:"(':' @@)?"`
 	Constraints []constraintSlot `parser:"('where' @@ (',' @@)*)?"`
 	Value       valueSlot        `parser:"( '=' @@"`

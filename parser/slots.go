@@ -92,7 +92,7 @@ type (
 	bindingSlot        struct{ node ast.Binding }
 	superSlot          struct{ node ast.Super }
 	targetSlot         struct{ node *ast.Var }
-	functionNameSlot   struct{ node *ast.Func }
+	signatureSlot      struct{ node *ast.Func }
 	argumentsSlot      struct{ node *ast.Call }
 	parametersSlot     struct {
 		list   []*ast.Param
@@ -145,8 +145,8 @@ func (s *targetSlot) Parse(lex *plexer.PeekingLexer) error {
 	return handBack(lex, func(p *parser) { s.node = p.variableName() })
 }
 
-func (s *functionNameSlot) Parse(lex *plexer.PeekingLexer) error {
-	return handBack(lex, func(p *parser) { s.node = p.functionName() })
+func (s *signatureSlot) Parse(lex *plexer.PeekingLexer) error {
+	return handBack(lex, func(p *parser) { s.node = p.signature() })
 }
 
 func (s *argumentsSlot) Parse(lex *plexer.PeekingLexer) error {
