@@ -199,6 +199,9 @@ func (f *function) pc() int { return len(f.code) - f.start }
 func (f *function) emit(op bytecode.Op, a, b, c int) int { return f.emitK(op, a, b, c, 0) }
 
 func (f *function) emitK(op bytecode.Op, a, b, c int, k int64) int {
+	if len(f.code) == cap(f.code) {
+		f.code = slices.Grow(f.code, len(f.code)+64) // append alone grows a long slice in many small steps
+	}
 	f.code = append(f.code, bytecode.Instr{})
 	in := &f.code[len(f.code)-1] // filling it in place is quicker than copying it there
 	in.Op, in.A, in.B, in.C, in.K = op, uint16(a), uint16(b), uint16(c), k

@@ -48,7 +48,9 @@ func (s *scanner) refuseNesting(at diag.Span) {
 func (s *scanner) emit(kind Kind, start int, text string) *Token {
 	n := len(s.Tokens)
 	if n == cap(s.Tokens) {
-		s.Tokens = slices.Grow(s.Tokens, n+64) // append alone grows a long slice in many small steps
+		// append alone grows a long slice in many small steps, so guess the rest from the text so far.
+		rest := int(int64(n) * int64(len(s.text)-s.at) / int64(max(s.at, 1)))
+		s.Tokens = slices.Grow(s.Tokens, min(max(rest+rest/8, n/4), 8*n)+64)
 	}
 	s.Tokens = s.Tokens[:n+1] // the spare capacity is always kept zeroed
 	t := &s.Tokens[n]

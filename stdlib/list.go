@@ -160,6 +160,7 @@ func filledList(a args) val {
 
 func copyOfItems(r *builtin.Run, items []val) val {
 	l := r.NewList(len(items))
+	r.Work(len(items) >> 1) // the collector follows each
 	l.Items = append(l.Items, items...)
 	return value.OfList(l)
 }

@@ -79,7 +79,9 @@ var mapFuncs = []builtin.Func{
 			if fallback := a.Table(0).Default; fallback.IsSet() {
 				return a.Call(fallback, a.At(1))
 			}
-			return a.Throw(builtin.NoSuchElement, "Key %s is missing in the map.", a.ToString(a.At(1)).Str())
+			key := a.ToString(a.At(1)).Str()
+			a.Work(len(key) >> 3) // formatting copies it, and its characters are counted again
+			return a.Throw(builtin.NoSuchElement, "Key %s is missing in the map.", key)
 		},
 	},
 	{

@@ -65,7 +65,7 @@ type generator struct {
 func (*generator) TypeName() string { return "Random" }
 func (*generator) Size() int        { return 32 }
 
-func generatorCost(args) builtin.Cost { return builtin.Cost{Ops: 30, Bytes: 64} }
+func generatorCost(args) builtin.Cost { return builtin.Cost{Ops: 40, Bytes: 64} }
 
 func seededGenerator(seed int64) *generator {
 	const discarded = 64

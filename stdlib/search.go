@@ -189,6 +189,7 @@ func lastIndexOfText(a args) val {
 		return value.OfInt(-1)
 	}
 	for at := a.Offset(a.At(0), index); index >= 0 && n.matchAt(s, at) < 0; index-- {
+		a.Work(1)
 		_, size := utf8.DecodeLastRuneInString(s[:at])
 		at -= size
 	}

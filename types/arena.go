@@ -70,13 +70,23 @@ func (m *Module) Recycle() {
 	a := m.arena
 	for _, each := range [...]interface{ Reset() }{
 		&a.types, &a.typeLists, &a.locals, &a.functions, &a.params, &a.paramLists, &a.bodies, &a.loops, &a.names, &a.nameLists,
-		&a.scopes, &a.operands, &a.notes, &a.extras, &a.paths, &a.lambdas, &a.candidates, &a.arguments, &a.attempts, &a.bounds, &a.ints,
+		&a.scopes, &a.operands, &a.notes, &a.extras, &a.paths, &a.lambdas,
 		&a.exprs, &a.varLists, &a.calls, &a.fields, &a.checks, &a.consts, &a.prims, &a.seqs, &a.blocks, &a.declares, &a.templates,
 	} {
 		each.Reset()
 	}
+	a.forgetCalls()
 	m.arena = nil
 	arenas.Put(a)
+}
+
+// forgetCalls takes back what choosing among overloads has used. No call may be being checked.
+func (a *arena) forgetCalls() {
+	a.candidates.Reset()
+	a.arguments.Reset()
+	a.attempts.Reset()
+	a.bounds.Reset()
+	a.ints.Reset()
 }
 
 func (c *checker) childScope(of *scope) *scope {

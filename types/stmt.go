@@ -42,7 +42,9 @@ func isDeclaration(stmt ast.Node) bool {
 func (c *checker) statements(stmts []ast.Node, w want) operand {
 	items, last := c.mem.exprs.Take(len(stmts) + 1)[:0], c.unit(unitValue)
 	for i, stmt := range stmts {
-		c.at = stmt.Pos()
+		if c.at = stmt.Pos(); c.depth == 0 {
+			c.mem.forgetCalls()
+		}
 		switch {
 		case isDeclaration(stmt):
 			items = c.declaration(stmt, items)

@@ -98,6 +98,7 @@ func (m *machine) nextEntry(in *bytecode.Instr, state []value.Value) bool {
 	if position >= len(t.Entries) {
 		return false
 	}
+	m.Work(1)
 	entry := t.Entries[position]
 	if position++; position == len(t.Entries) {
 		position = finished

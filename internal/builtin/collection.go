@@ -33,7 +33,7 @@ func (r *Run) Grow(l *value.ListData, n int) {
 		extra = size / 2
 	}
 	extra = max(extra, n)
-	r.Pay(Slots(extra).Plus(Ops(size + 2))) // the old array is garbage at once, so only the difference is new
+	r.Pay(Slots(extra).Plus(Ops(3*size + 2))) // the old array is garbage at once, so only the difference is held
 	l.Regrow(0, extra)
 }
 
@@ -60,7 +60,7 @@ func (r *Run) locate(t *value.Table, key value.Value) (at int, hash uint32) {
 	}
 	const cached = 1 << 12 // a larger table misses the processor's caches
 	if r.Work(1); len(t.Entries) > cached {
-		r.Work(14)
+		r.Work(18)
 	}
 	// A plain key pays for its text however it is found, or chance would change the cost of a run.
 	switch kind := key.Kind(); {

@@ -126,7 +126,7 @@ func (r *Run) Release(bytes int) { r.Started = min(r.Started+int64(bytes), r.All
 
 // Descend pays for going one level into a value. Ascend must follow, unless something is thrown.
 func (r *Run) Descend() {
-	r.Work(8) // it is likely to miss the processor's caches
+	r.Work(10) // it is likely to miss the processor's caches
 	if r.Nesting++; r.Nesting > MaxNesting {
 		r.TooDeep()
 	}
