@@ -64,7 +64,7 @@ func (l *List) Addf(span Span, code Code, format string, args ...any) *Diagnosti
 
 // Sorted returns the first [MaxReported] mistakes in source order, one for each starting position.
 func (l List) Sorted() List {
-	slices.SortStableFunc(l, func(a, b *Diagnostic) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
+	l = slices.SortedStableFunc(slices.Values(l), func(a, b *Diagnostic) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
 	l = slices.CompactFunc(l, func(a, b *Diagnostic) bool { return a.Span.Start == b.Span.Start })
 	return l[:min(len(l), MaxReported)]
 }
