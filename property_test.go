@@ -27,7 +27,7 @@ var forms = map[string][]string{
 	"Boolean": {
 		"true", "false", "(«Int» < «Int»)", "(«Int» >= 3)", "(2 > «Int»)", "(«Double» <= «Int»)", "(«String» == «String»)", "(«Boolean» && «Boolean»)",
 		"(«Boolean» || !«Boolean»)", "(«Int?» == «Int»)", "(«Any» is Shape)", "(«Int» in 0..«Int»)", "(«Double» != «Double»)", "«Int?».let { it != null && it > 0 }",
-		"isSmall(«Int»)", "«List<Int>».any { isSmall(it) || «Boolean» }", "«List<Int>».all { val x = «Int»; it < x }",
+		"isSmall(«Int»)", "(«Int» % 3 == 0)", "(«Int» % 2 != 0)", "«List<Int>».any { isSmall(it) || «Boolean» }", "«List<Int>».all { val x = «Int»; it < x }",
 	},
 	"Char":             {"'x'", "(«String» + \"é\").last()", "('a' + «Int» % 9)"},
 	"String":           {`"é"`, `""`, `"${«Int»}:${«Any»}"`, "(«String» + «Double»)", "«List<Int>».joinToString()", "«Box<String>».item", "«String».take(2)"},

@@ -281,7 +281,7 @@ func TestCountedLoopsAndArithmeticUseTypedInstructions(t *testing.T) {
 	for _, line := range strings.Split(strings.TrimSpace(program.Disassemble()), "\n")[1:] {
 		ops = append(ops, strings.Fields(line)[3])
 	}
-	assert.Equal(t, "load.int load.int load.int load.int range.start rem.int.k ne.int.k add.int range.next load.unit return", strings.Join(ops, " "))
+	assert.Equal(t, "load.int load.int load.int load.int range.start multiple.k add.int range.next load.unit return", strings.Join(ops, " "))
 }
 
 func TestAProgramTellsItsLimits(t *testing.T) {

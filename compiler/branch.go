@@ -90,8 +90,13 @@ func (f *function) compare(e *ir.Compare, sense bool) int {
 	return f.emit(bytecode.JumpLtInt, y, x, 0)
 }
 
-// compareConstant turns each ordering of x and k into x < h or x >= h.
+// compareConstant turns each ordering of x and k into x < h or x >= h. A test of x % h for 0 is one instruction too.
 func (f *function) compareConstant(e *ir.Compare, k int64, sense bool) int {
+	if rem, ok := e.X.(*ir.Prim); ok && k == 0 && e.Op == bytecode.JumpEqInt {
+		if op, x, divisor, ok := withConstant(rem); ok && op == bytecode.RemIntK && divisor <= math.MaxInt32 {
+			return f.emitK(bytecode.JumpMultiple, f.operand(x), 0, flag(sense), divisor<<32)
+		}
+	}
 	yes, no := bytecode.JumpLtIntK, bytecode.JumpGeIntK
 	if e.Op == bytecode.JumpEqInt {
 		yes, no = bytecode.JumpEqIntK, bytecode.JumpNeIntK

@@ -161,6 +161,10 @@ func (m *machine) dispatch(floor int) value.Value {
 			if r.At(in.A).Int() >= in.H() {
 				goto jump
 			}
+		case bytecode.JumpMultiple:
+			if (r.At(in.A).Int()%in.H() == 0) == in.S() {
+				goto jump
+			}
 		case bytecode.JumpEqFloat:
 			if (r.At(in.A).Float() == r.At(in.B).Float()) == in.S() {
 				goto jump

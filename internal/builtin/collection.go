@@ -58,21 +58,25 @@ func (r *Run) locate(t *value.Table, key value.Value) (at int, hash uint32) {
 	if t.Order.IsSet() {
 		return r.search(t, key), 0
 	}
-	const cached = 1 << 12 // a larger table misses the processor's caches
-	if r.Work(1); len(t.Entries) > cached {
-		r.Work(18)
+	const cached, missCost = 1 << 12, 18 // a larger table misses the processor's caches
+	cost := 1
+	if len(t.Entries) > cached {
+		cost += missCost
 	}
 	// A plain key pays for its text however it is found, or chance would change the cost of a run.
 	switch kind := key.Kind(); {
 	case kind == value.String:
-		r.Work(2 + len(key.Str())>>5)
+		text := key.Str()
+		r.Work(cost + 2 + len(text)>>5)
 		if at = t.Recall(key); at >= 0 {
 			return at, 0
 		}
-		hash = uint32(maphash.String(textSeed, key.Str()))
+		hash = uint32(maphash.String(textSeed, text))
 	case kind < value.String && kind != value.Float:
+		r.Work(cost)
 		hash = uint32(hashScalar(key))
 	default:
+		r.Work(cost)
 		return r.locateNested(t, key)
 	}
 	return t.FindPlain(key, hash), hash

@@ -71,16 +71,15 @@ func (t *Table) Probe(hash uint32, step int) (position, next int) {
 
 // Recall returns the position of a plain key (see [Value.SamePlain]) if that needs no hash, or else -1.
 func (t *Table) Recall(key Value) int {
-	if at := int(t.latest); at < len(t.Entries) && key.SamePlain(t.Entries[at].Key) {
-		return at
-	}
-	if t.index == nil && len(t.Entries) <= scanLimit {
-		for at := range t.Entries {
-			if t.Entries[at].Key == key {
-				t.latest = int32(at)
+	if entries := t.Entries; len(entries) <= scanLimit {
+		for at := range entries {
+			if entries[at].Key == key { // the very same text
 				return at
 			}
 		}
+	}
+	if at := int(t.latest); at < len(t.Entries) && key.SamePlain(t.Entries[at].Key) {
+		return at
 	}
 	return -1
 }
