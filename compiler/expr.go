@@ -115,21 +115,24 @@ func variableOf(e ir.Expr) *ir.Var {
 // a variable that other functions assign is in a cell. It looks only so deep, to stay linear.
 func mayAssign(depth int, items ...ir.Expr) bool {
 	const deepest = 6
+	if depth > deepest {
+		return true
+	}
 	for _, e := range items {
 		may := true
 		switch e := e.(type) {
 		case nil, *ir.Const, *ir.Var, *ir.Closure:
 			continue
 		case *ir.Prim:
-			may = depth == deepest || mayAssign(depth+1, e.X, e.Y)
+			may = mayAssign(depth+1, e.X, e.Y)
 		case *ir.Field:
-			may = depth == deepest || mayAssign(depth+1, e.X)
+			may = mayAssign(depth+1, e.X)
 		case *ir.Check:
-			may = depth == deepest || mayAssign(depth+1, e.X)
+			may = mayAssign(depth+1, e.X)
 		case *ir.Call:
-			may = depth == deepest || mayAssign(depth+1, e.Args...)
+			may = mayAssign(depth+1, e.Args...)
 		case *ir.CallValue:
-			may = depth == deepest || mayAssign(depth+1, e.Fn) || mayAssign(depth+1, e.Args...)
+			may = mayAssign(depth+1, e.Fn) || mayAssign(depth+1, e.Args...)
 		}
 		if may {
 			return true

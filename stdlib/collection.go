@@ -2,6 +2,7 @@ package stdlib
 
 import (
 	"cmp"
+
 	"github.com/autolang/autolang/internal/builtin"
 	"github.com/autolang/autolang/internal/value"
 )

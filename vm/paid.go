@@ -97,11 +97,7 @@ func (m *machine) template(parts []value.Value) value.Value {
 	}
 	b := m.Buffer()
 	for _, part := range parts {
-		if part.Kind() == value.String {
-			b = m.Append(b, part.Str())
-		} else {
-			b = m.AppendValue(b, part)
-		}
+		b = m.AppendValue(b, part)
 	}
 	if !appends {
 		return m.Finish(b)

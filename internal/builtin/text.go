@@ -82,12 +82,7 @@ func (r *Run) checkLength(bytes int64) {
 
 // Append pays for adding s to b.
 func (r *Run) Append(b []byte, s string) []byte {
-	if len(s) > cap(b)-len(b) {
-		b = r.regrow(b, len(s))
-	} else {
-		r.Work(1 + len(s)>>5)
-	}
-	return append(b, s...)
+	return append(r.Reserve(b, len(s)), s...)
 }
 
 // AppendChar pays for adding c to b.
