@@ -7,6 +7,8 @@ import (
 	"math"
 	"time"
 
+	"golang.org/x/exp/constraints"
+
 	"github.com/autolang/autolang/internal/door"
 	"github.com/autolang/autolang/internal/run"
 	"github.com/autolang/autolang/policy"
@@ -95,14 +97,14 @@ func (p *Program) Limits() Limits {
 	}
 }
 
-func asGiven[N int | int64 | time.Duration](limit, most N) N {
+func asGiven[N constraints.Signed](limit, most N) N {
 	if limit == most {
 		return Unlimited
 	}
 	return limit
 }
 
-func setLimit[N int | int64 | time.Duration](name string, limit *N, given, most N) error {
+func setLimit[N constraints.Signed](name string, limit *N, given, most N) error {
 	switch {
 	case given == Unlimited:
 		*limit = most

@@ -9,6 +9,8 @@ import (
 	"math"
 	"math/bits"
 
+	"golang.org/x/exp/constraints"
+
 	"github.com/autolang/autolang/internal/value"
 )
 
@@ -69,13 +71,13 @@ const MaxCost = math.MaxInt64 >> 8
 func clamp(n int64) int64 { return min(max(n, 0), MaxCost) }
 
 // Ops returns the cost of n operations.
-func Ops[N int | int64](n N) Cost { return Cost{Ops: clamp(int64(n))} }
+func Ops[N constraints.Signed](n N) Cost { return Cost{Ops: clamp(int64(n))} }
 
 // Bytes returns the cost of allocating n bytes.
-func Bytes[N int | int64](n N) Cost { return Cost{Bytes: clamp(int64(n))} }
+func Bytes[N constraints.Signed](n N) Cost { return Cost{Bytes: clamp(int64(n))} }
 
 // Slots returns the cost of a list of n values.
-func Slots[N int | int64](n N) Cost {
+func Slots[N constraints.Signed](n N) Cost {
 	return Bytes(value.SlotSize).Times(int64(n)).Plus(Bytes(value.ListSize))
 }
 

@@ -3,6 +3,8 @@ package value
 import (
 	"reflect"
 	"unsafe"
+
+	"golang.org/x/exp/constraints"
 )
 
 // This file holds every use of unsafe in the module. Its invariants:
@@ -65,7 +67,7 @@ func NullValue() Value { return Value{p: tag(Null)} }
 func UnitValue() Value { return Value{p: tag(Unit)} }
 
 // OfInt returns an Int or Long.
-func OfInt[N int | int64](n N) Value { return Value{tag(Int), uint64(n)} }
+func OfInt[N constraints.Signed](n N) Value { return Value{tag(Int), uint64(n)} }
 
 // OfFloat returns a Double.
 func OfFloat(f float64) Value { return Value{tag(Float), *(*uint64)(unsafe.Pointer(&f))} }
@@ -259,7 +261,7 @@ func (c *Column) setScalar(v *Value, payload uint64) {
 
 // GoField is a type of field that a [GoColumn] can read.
 type GoField interface {
-	int | int32 | int64 | float64 | bool | string
+	constraints.Signed | constraints.Float | bool | string
 }
 
 // GoColumn is one field of each struct in a Go slice.
