@@ -26,10 +26,10 @@ var builderFuncs = []builtin.Func{
 		Decl: "fun StringBuilder.append(value: Any?): StringBuilder",
 		Doc:  "Adds the text of a value at the end.",
 		Cost: builtin.Metered, Body: func(a args) val {
-			text := a.AppendValue(a.Buffer(), a.At(1))
+			text := builtin.AppendValue(a.Run, a.Text.Buffer(), a.At(1))
 			b := builderOf(a)
-			b.splice(a.Run, len(b.chars), len(b.chars), value.Frozen(text))
-			a.Recycle(text)
+			b.splice(a.Run, len(b.chars), len(b.chars), value.UnsafeString(text))
+			a.Text.Recycle(text)
 			return a.At(0)
 		},
 	},
@@ -65,7 +65,7 @@ var builderFuncs = []builtin.Func{
 		Cost: builtin.Metered, Body: func(a args) val {
 			chars := builderOf(a).chars
 			from, to := textRange(a, len(chars))
-			return a.Finish(appendChars(a.Run, a.Buffer(), chars[from:to]))
+			return a.Text.Finish(appendChars(a.Run, a.Text.Buffer(), chars[from:to]))
 		},
 	},
 	{
@@ -93,7 +93,7 @@ func appendChars(r *builtin.Run, text []byte, chars []rune) []byte {
 	const batch = 1024
 	for part := range slices.Chunk(chars, batch) {
 		r.Work(len(part) >> 2)
-		text = r.Reserve(text, len(part)*utf8.UTFMax)
+		text = r.Text.Reserve(text, len(part)*utf8.UTFMax)
 		for _, c := range part {
 			text = utf8.AppendRune(text, c)
 		}

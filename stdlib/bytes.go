@@ -50,7 +50,7 @@ var bytesFuncs = []builtin.Func{
 		Doc:  "Adds the low 8 bits of value.",
 		Cost: builtin.Metered, Body: func(a args) val {
 			b := bytesArg(a)
-			b.Data = append(a.Reserve(b.Data, 1), byte(a.Int(1)))
+			b.Data = append(a.Text.Reserve(b.Data, 1), byte(a.Int(1)))
 			return val{}
 		},
 	},
@@ -78,7 +78,7 @@ var bytesFuncs = []builtin.Func{
 	{
 		Decl: "private fun randomWord(): Long",
 		Doc:  "Draws 64 bits from the run's generator.",
-		Cost: fewOps, Body: func(a args) val { return value.OfInt(int64(a.Random().Uint64())) },
+		Cost: fewOps, Body: func(a args) val { return value.OfInt(int64(a.Env.Random().Uint64())) },
 	},
 }
 
@@ -86,7 +86,7 @@ func bytesArg(a args) *bytesvalue.Bytes { return value.As[*bytesvalue.Bytes](a.A
 
 func bytesTextCost(a args) builtin.Cost {
 	size := len(bytesArg(a).Data)
-	return builtin.Bytes(value.SharedText + 3*size).Plus(builtin.Ops(size / 4))
+	return builtin.Bytes(value.MinStringSize + 3*size).Plus(builtin.Ops(size / 4))
 }
 
 func byteSlot(a args) *byte {

@@ -195,9 +195,9 @@ func sizeOf(a args) val { return value.OfInt(knownSize(a.At(0))) }
 
 func indexOfItem(r *builtin.Run, iterable, wanted val) int {
 	index, found := -1, false
-	r.Each(iterable, func(item val) bool {
+	builtin.Each(r, iterable, func(item val) bool {
 		index++
-		found = r.Equal(wanted, item)
+		found = builtin.Equal(r, wanted, item)
 		return !found
 	})
 	if !found {
@@ -210,14 +210,14 @@ func copyOfIterable(r *builtin.Run, iterable val) val {
 	if iterable.Kind() == value.List {
 		return copyOfItems(r, iterable.List().Items)
 	}
-	return value.ListOf(r.Items(iterable))
+	return value.ListOf(builtin.Items(r, iterable))
 }
 
 func listCopy(a args) val { return copyOfIterable(a.Run, a.At(0)) }
 
 func setCopy(a args) val {
 	const mostlyDistinctBelow = 64
-	set := value.OfSet(a.NewTable(min(knownSize(a.At(0)), mostlyDistinctBelow)))
+	set := value.OfSet(builtin.NewTable(a.Run, min(knownSize(a.At(0)), mostlyDistinctBelow)))
 	a.Keep(set)
 	addItems(a.Run, set, a.At(0))
 	return set
@@ -225,7 +225,7 @@ func setCopy(a args) val {
 
 func addOne(a args) val {
 	if a.At(0).Kind() == value.List {
-		a.Add(a.List(0), a.At(1))
+		builtin.AddItem(a.Run, a.List(0), a.At(1))
 		return value.OfBool(true)
 	}
 	return value.OfBool(addKey(a.Run, a.Table(0), a.At(1)))
@@ -233,9 +233,9 @@ func addOne(a args) val {
 
 // addKey keeps the value of a key that is there already, as the set may be the keys of a map.
 func addKey(r *builtin.Run, t *value.Table, key val) bool {
-	old := r.Put(t, key, value.UnitValue())
+	old := builtin.Put(r, t, key, value.UnitValue())
 	if old.IsSet() && old.Kind() != value.Unit {
-		r.Put(t, key, old)
+		builtin.Put(r, t, key, old)
 	}
 	return !old.IsSet()
 }
@@ -248,20 +248,20 @@ func addEach(a args) val {
 
 func addItems(r *builtin.Run, collection, iterable val) {
 	if collection.Kind() != value.List {
-		r.Each(iterable, func(item val) bool {
+		builtin.Each(r, iterable, func(item val) bool {
 			addKey(r, collection.Table(), item)
 			return true
 		})
 		return
 	}
-	if l, items := collection.List(), r.Items(iterable); len(items) > 0 {
+	if l, items := collection.List(), builtin.Items(r, iterable); len(items) > 0 {
 		insertItems(r, l, len(l.Items), items)
 	}
 }
 
 func removeOne(a args) val {
 	if a.At(0).Kind() != value.List {
-		return value.OfBool(a.Remove(a.Table(0), a.At(1)).IsSet())
+		return value.OfBool(builtin.RemoveKey(a.Run, a.Table(0), a.At(1)).IsSet())
 	}
 	at := indexOfItem(a.Run, a.At(0), a.At(1))
 	if at >= len(a.List(0).Items) {
@@ -284,10 +284,10 @@ func clearAll(a args) val {
 
 func sumInts(a args) val {
 	var sum int64
-	a.Each(a.At(0), func(item val) bool {
+	builtin.Each(a.Run, a.At(0), func(item val) bool {
 		n := ofKind(value.Int, item).Int()
 		if (sum+n > sum) != (n > 0) {
-			a.Overflow()
+			a.ThrowOverflow()
 		}
 		sum += n
 		return true
@@ -296,7 +296,7 @@ func sumInts(a args) val {
 }
 
 func sumNumbers(a args) (sum, count float64) {
-	a.Each(a.At(0), func(item val) bool {
+	builtin.Each(a.Run, a.At(0), func(item val) bool {
 		sum += numberAsFloat(item)
 		count++
 		return true
@@ -306,7 +306,7 @@ func sumNumbers(a args) (sum, count float64) {
 
 func extremeItem(a args, sign int) val {
 	var best val
-	a.Each(a.At(0), func(item val) bool {
+	builtin.Each(a.Run, a.At(0), func(item val) bool {
 		switch {
 		case best.IsInt() && item.IsInt():
 			if cmp.Compare(item.Int(), best.Int()) == sign {
@@ -323,11 +323,11 @@ func extremeItem(a args, sign int) val {
 }
 
 func joinItems(a args) val {
-	b, separator := a.Append(a.Buffer(), a.Str(2)), ""
-	a.Each(a.At(0), func(item val) bool {
-		b = a.AppendValue(a.Append(b, separator), item)
+	b, separator := a.Text.Append(a.Text.Buffer(), a.Str(2)), ""
+	builtin.Each(a.Run, a.At(0), func(item val) bool {
+		b = builtin.AppendValue(a.Run, a.Text.Append(b, separator), item)
 		separator = a.Str(1)
 		return true
 	})
-	return a.Finish(a.Append(b, a.Str(3)))
+	return a.Text.Finish(a.Text.Append(b, a.Str(3)))
 }

@@ -23,7 +23,7 @@ var coreFuncs = []builtin.Func{
 	{
 		Decl: "fun Any?.toString(): String",
 		Doc:  "Returns the text that the value prints as.",
-		Cost: builtin.Metered, Body: func(a args) val { return a.ToString(a.At(0)) },
+		Cost: builtin.Metered, Body: func(a args) val { return builtin.ToString(a.Run, a.At(0)) },
 	},
 	{
 		Decl: "fun Any?.hashCode(): Int",
@@ -43,12 +43,12 @@ var coreFuncs = []builtin.Func{
 	{
 		Decl: "fun Any?.equals(other: Any?): Boolean",
 		Doc:  "The same as ==.",
-		Cost: builtin.Metered, Body: func(a args) val { return value.OfBool(a.Equal(a.At(0), a.At(1))) },
+		Cost: builtin.Metered, Body: func(a args) val { return value.OfBool(builtin.Equal(a.Run, a.At(0), a.At(1))) },
 	},
 	{
 		Decl: "operator fun <T> Comparable<T>.compareTo(other: T): Int",
 		Doc:  "Returns a negative number, zero or a positive number as this is less than, equal to or greater than other.",
-		Cost: builtin.Metered, Body: func(a args) val { return value.OfInt(a.Compare(a.At(0), a.At(1))) },
+		Cost: builtin.Metered, Body: func(a args) val { return value.OfInt(builtin.Compare(a.Run, a.At(0), a.At(1))) },
 	},
 	{
 		Decl: "fun compareValues(a: Comparable<*>?, b: Comparable<*>?): Int",
@@ -58,7 +58,7 @@ var coreFuncs = []builtin.Func{
 	{
 		Decl: "private fun compareUsing(comparator: Any?, a: Any?, b: Any?): Int",
 		Doc:  "Compares by a comparator, or naturally if it is null.",
-		Cost: builtin.Metered, Body: func(a args) val { return value.OfInt(a.CompareWith(a.At(0), a.At(1), a.At(2))) },
+		Cost: builtin.Metered, Body: func(a args) val { return value.OfInt(builtin.CompareWith(a.Run, a.At(0), a.At(1), a.At(2))) },
 	},
 	{
 		Decl: "fun <T : Comparable<T>> maxOf(a: T, b: T): T",
@@ -73,16 +73,16 @@ var coreFuncs = []builtin.Func{
 }
 
 func printValue(a args, end string) val {
-	b := a.Append(a.AppendValue(a.Buffer(), a.At(0)), end)
+	b := a.Text.Append(builtin.AppendValue(a.Run, a.Text.Buffer(), a.At(0)), end)
 	a.Work(builtin.AllocationOps + len(b)>>4)
-	a.Print(b)
-	a.Recycle(b)
+	a.Env.Print(b)
+	a.Text.Recycle(b)
 	return val{}
 }
 
 func compareNullable(r *builtin.Run, x, y val) int {
 	if !x.IsNull() && !y.IsNull() {
-		return r.Compare(x, y)
+		return builtin.Compare(r, x, y)
 	}
 	r.Work(1)
 	return int(value.OfBool(y.IsNull()).Int() - value.OfBool(x.IsNull()).Int())
@@ -93,7 +93,7 @@ func extremeOf(r *builtin.Run, x, y val, sign int) val {
 	switch {
 	case x.Kind() == value.Float && math.IsNaN(x.Float()):
 		return x
-	case y.Kind() == value.Float && math.IsNaN(y.Float()), cmp.Compare(r.Compare(x, y), 0) == -sign:
+	case y.Kind() == value.Float && math.IsNaN(y.Float()), cmp.Compare(builtin.Compare(r, x, y), 0) == -sign:
 		return y
 	}
 	return x
@@ -158,7 +158,7 @@ func nestedHashCode(r *builtin.Run, v val) (h int32) {
 		return objectHashCode(r, v)
 	default:
 		// Equal natives print alike, and the text is the same in every run.
-		return textHashCode(r, r.ToString(v).Str())
+		return textHashCode(r, builtin.ToString(r, v).Str())
 	}
 	return h
 }
@@ -171,18 +171,19 @@ func itemsHashCode(r *builtin.Run, h int32, items []val) int32 {
 }
 
 func objectHashCode(r *builtin.Run, v val) (h int32) {
-	switch class, fields := v.Class(), v.Fields(); {
+	switch class := v.Class(); {
 	case class.HashCode.IsSet():
 		return int32(r.Call(class.HashCode, v).Int())
 	case class.Shape == value.Tuple:
-		return itemsHashCode(r, 0, fields)
+		var room [3]val
+		return itemsHashCode(r, 0, v.AppendFields(room[:0]))
 	case class.Shape == value.Range:
-		return itemsHashCode(r, 0, fields[:2])
+		return itemsHashCode(r, 0, []val{v.Field(value.RangeFirst), v.Field(value.RangeLast)})
 	case class.Shape == value.MapEntry:
-		return hashCode(r, fields[0]) ^ hashCode(r, fields[1])
+		return hashCode(r, v.Field(value.EntryKey)) ^ hashCode(r, v.Field(value.EntryValue))
 	case class.Shape == value.Data:
 		for _, p := range class.Params {
-			h = 31*h + hashCode(r, fields[p.Slot])
+			h = 31*h + hashCode(r, v.Field(p.Slot))
 		}
 		return h
 	}

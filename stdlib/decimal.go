@@ -109,7 +109,7 @@ var decimalFuncs = []builtin.Func{
 	{
 		Decl: "fun BigDecimal.toPlainString(): String",
 		Doc:  "Returns the number with no exponent.",
-		Cost: builtin.Metered, Body: func(a args) val { return a.NewString(bigArg(a, 0).Plain(a.Run)) },
+		Cost: builtin.Metered, Body: func(a args) val { return a.Text.New(bigArg(a, 0).Plain(a.Run)) },
 	},
 	{
 		Decl: "fun BigDecimal.toDouble(): Double",
@@ -177,7 +177,7 @@ var bigIntegerFuncs = []builtin.Func{
 		Cost: fewOps, Body: func(a args) val {
 			n := bigWhole(a, 0)
 			if !n.IsInt64() {
-				return a.Overflow()
+				return a.ThrowOverflow()
 			}
 			return value.OfInt(n.Int64())
 		},
@@ -191,7 +191,7 @@ var bigIntegerFuncs = []builtin.Func{
 				radix = 10
 			}
 			decimalvalue.PayProduct(a.Run, 8*length, length)
-			return a.NewString(bigWhole(a, 0).Text(int(radix)))
+			return a.Text.New(bigWhole(a, 0).Text(int(radix)))
 		},
 	},
 }

@@ -25,7 +25,7 @@ func orNull(v val) val {
 // ofKind guards the reading of an element, which an unchecked cast may have left with another type.
 func ofKind(kind value.Kind, v val) val {
 	if v.Kind() != kind {
-		panic(value.Misread{Want: kind})
+		panic(value.WrongKind{Want: kind})
 	}
 	return v
 }

@@ -65,7 +65,7 @@ func formatPlain(a args) val {
 }
 
 func localeSymbols(a args, locale val) format.Symbols {
-	switch language, country := locale.Fields()[0].Str(), locale.Fields()[1].Str(); {
+	switch language, country := locale.Field(0).Str(), locale.Field(1).Str(); {
 	case language == "" || language == "en" && (country == "" || country == "US" || country == "GB"):
 		return format.Symbols{Point: ".", Group: ","}
 	case language == "de" && (country == "" || country == "DE"):
@@ -84,4 +84,4 @@ func newNative(a args, data value.NativeData) val {
 }
 
 // enumOrdinal returns the position of an enum argument among its entries.
-func enumOrdinal(a args, i int) int { return int(a.At(i).Fields()[value.EnumOrdinal].Int()) }
+func enumOrdinal(a args, i int) int { return int(a.At(i).Field(value.EnumOrdinal).Int()) }

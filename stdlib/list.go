@@ -41,7 +41,7 @@ var listFuncs = []builtin.Func{
 	{
 		Decl: "private fun <T> roomFor(source: Any): Array<T>",
 		Doc:  "Returns an empty list with room for the elements of source, if their number is known.",
-		Cost: builtin.Metered, Body: func(a args) val { return value.OfList(a.NewList(knownSize(a.At(0)))) },
+		Cost: builtin.Metered, Body: func(a args) val { return value.OfList(builtin.NewList(a.Run, knownSize(a.At(0)))) },
 	},
 	{
 		Decl: "private fun <T> filled(size: Int, element: Any?): Array<T>",
@@ -121,7 +121,7 @@ var listFuncs = []builtin.Func{
 		Doc:  "Makes room for capacity elements in all.",
 		Cost: builtin.Metered, Body: func(a args) val {
 			if size := len(a.List(0).Items); a.Int(1) > int64(size) {
-				a.Grow(a.List(0), int(a.Int(1))-size)
+				builtin.GrowList(a.Run, a.List(0), int(a.Int(1))-size)
 			}
 			return val{}
 		},
@@ -133,7 +133,7 @@ var listFuncs = []builtin.Func{
 			items := a.List(0).Items
 			i := len(items) - 1
 			for ; i >= 0; i-- {
-				if a.Work(1); a.Equal(a.At(1), items[i]) {
+				if a.Work(1); builtin.Equal(a.Run, a.At(1), items[i]) {
 					break
 				}
 			}
@@ -144,13 +144,13 @@ var listFuncs = []builtin.Func{
 
 func perItem(a args) builtin.Cost { return builtin.Ops(1 + len(a.List(0).Items)>>1) }
 
-func emptyList(a args) val { return value.OfList(a.NewList(0)) }
+func emptyList(a args) val { return value.OfList(builtin.NewList(a.Run, 0)) }
 
 func filledList(a args) val {
 	if a.Int(0) < 0 {
 		return a.Throw("NegativeArraySizeException", "%d", a.Int(0))
 	}
-	l := a.NewList(int(a.Int(0)))
+	l := builtin.NewList(a.Run, int(a.Int(0)))
 	l.Items = l.Items[:a.Int(0)]
 	for i := range l.Items {
 		l.Items[i] = a.At(1)
@@ -159,7 +159,7 @@ func filledList(a args) val {
 }
 
 func copyOfItems(r *builtin.Run, items []val) val {
-	l := r.NewList(len(items))
+	l := builtin.NewList(r, len(items))
 	r.Work(len(items) >> 1) // the collector follows each
 	l.Items = append(l.Items, items...)
 	return value.OfList(l)
@@ -223,7 +223,7 @@ func insertAll(a args) val {
 }
 
 func insertItems(r *builtin.Run, l *value.ListData, at int, items []val) {
-	r.Grow(l, len(items))
+	builtin.GrowList(r, l, len(items))
 	r.Work((len(l.Items) - at + len(items)) >> 3)
 	l.Items = slices.Insert(l.Items, at, items...)
 	l.Changes++

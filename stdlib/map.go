@@ -24,7 +24,7 @@ var mapFuncs = []builtin.Func{
 	{
 		Decl: "fun <K, V> LinkedHashMap(): MutableMap<K, V>",
 		Doc:  "Returns a new empty map.",
-		Cost: builtin.Metered, Body: func(a args) val { return value.OfMap(a.NewTable(0)) },
+		Cost: builtin.Metered, Body: func(a args) val { return value.OfMap(builtin.NewTable(a.Run, 0)) },
 	},
 	{
 		Decl: "val <K, V> Map<K, V>.size: Int",
@@ -34,27 +34,27 @@ var mapFuncs = []builtin.Func{
 	{
 		Decl: "operator fun <K, V> Map<K, V>.get(key: K?): V?",
 		Doc:  "Returns the value of a key, or null.", Instruction: "map.get",
-		Cost: builtin.Metered, Body: func(a args) val { return orNull(a.Get(a.Table(0), a.At(1))) },
+		Cost: builtin.Metered, Body: func(a args) val { return orNull(builtin.Lookup(a.Run, a.Table(0), a.At(1))) },
 	},
 	{
 		Decl: "operator fun <K, V> Map<K, V>.set(key: K, value: V)",
 		Doc:  "Gives a key a value.", Instruction: "map.set",
 		Cost: builtin.Metered, Body: func(a args) val {
-			a.Put(a.Table(0), a.At(1), a.At(2))
+			builtin.Put(a.Run, a.Table(0), a.At(1), a.At(2))
 			return val{}
 		},
 	},
 	{
 		Decl: "fun <K, V> Map<K, V>.put(key: K, value: V): V?",
 		Doc:  "Gives a key a value, and returns its old one or null.",
-		Cost: builtin.Metered, Body: func(a args) val { return orNull(a.Put(a.Table(0), a.At(1), a.At(2))) },
+		Cost: builtin.Metered, Body: func(a args) val { return orNull(builtin.Put(a.Run, a.Table(0), a.At(1), a.At(2))) },
 	},
 	{
 		Decl: "fun <K, V> Map<K, V>.putAll(from: Map<K, V>)",
 		Doc:  "Copies in the entries of another map.",
 		Cost: builtin.Metered, Body: func(a args) val {
 			for key, item := range a.Table(1).All {
-				a.Put(a.Table(0), orNull(key), orNull(item))
+				builtin.Put(a.Run, a.Table(0), orNull(key), orNull(item))
 			}
 			return val{}
 		},
@@ -63,7 +63,7 @@ var mapFuncs = []builtin.Func{
 		Decl: "fun <K, V> Map<K, V>.getOrDefault(key: K?, defaultValue: V): V",
 		Doc:  "Returns the value of a key, or defaultValue if the key is missing.",
 		Cost: builtin.Metered, Body: func(a args) val {
-			if found := a.Get(a.Table(0), a.At(1)); found.IsSet() {
+			if found := builtin.Lookup(a.Run, a.Table(0), a.At(1)); found.IsSet() {
 				return found
 			}
 			return a.At(2)
@@ -73,13 +73,13 @@ var mapFuncs = []builtin.Func{
 		Decl: "fun <K, V> Map<K, V>.getValue(key: K): V",
 		Doc:  "Returns the value of a key, or throws if the key is missing.",
 		Cost: builtin.Metered, Body: func(a args) val {
-			if found := a.Get(a.Table(0), a.At(1)); found.IsSet() {
+			if found := builtin.Lookup(a.Run, a.Table(0), a.At(1)); found.IsSet() {
 				return found
 			}
 			if fallback := a.Table(0).Default; fallback.IsSet() {
 				return a.Call(fallback, a.At(1))
 			}
-			key := a.ToString(a.At(1)).Str()
+			key := builtin.ToString(a.Run, a.At(1)).Str()
 			a.Work(len(key) >> 3) // formatting copies it, and its characters are counted again
 			return a.Throw(builtin.NoSuchElement, "Key %s is missing in the map.", key)
 		},
@@ -105,7 +105,7 @@ var mapFuncs = []builtin.Func{
 	{
 		Decl: "fun <K, V> Map<K, V>.remove(key: K?): V?",
 		Doc:  "Removes a key, and returns its value or null.",
-		Cost: builtin.Metered, Body: func(a args) val { return orNull(a.Remove(a.Table(0), a.At(1))) },
+		Cost: builtin.Metered, Body: func(a args) val { return orNull(builtin.RemoveKey(a.Run, a.Table(0), a.At(1))) },
 	},
 	{
 		Decl: "fun <K, V> Map<K, V>.clear()",
@@ -121,7 +121,7 @@ var mapFuncs = []builtin.Func{
 		Decl: "val <K, V> Map<K, V>.values: Collection<V>",
 		Doc:  "A copy of the values.",
 		Cost: builtin.Metered, Body: func(a args) val {
-			l := a.NewList(a.Table(0).Len())
+			l := builtin.NewList(a.Run, a.Table(0).Len())
 			a.Work(len(a.Table(0).Entries))
 			for _, item := range a.Table(0).All {
 				l.Items = append(l.Items, item)
@@ -133,10 +133,10 @@ var mapFuncs = []builtin.Func{
 		Decl: "val <K, V> Map<K, V>.entries: MapEntries<K, V>",
 		Doc:  "The entries that the map has now.",
 		Cost: builtin.Metered, Body: func(a args) val {
-			l, class := a.NewList(a.Table(0).Len()), a.Class("MapEntry")
+			l, class := builtin.NewList(a.Run, a.Table(0).Len()), a.Class("MapEntry")
 			a.Work(len(a.Table(0).Entries))
 			for key, item := range a.Table(0).All {
-				l.Items = append(l.Items, a.New(class, key, item, a.At(0)))
+				l.Items = append(l.Items, a.NewObject(class, key, item, a.At(0)))
 			}
 			return value.OfList(l)
 		},
@@ -150,7 +150,7 @@ var mapFuncs = []builtin.Func{
 		Decl: "private fun removeFromOwner(entry: Any)",
 		Doc:  "Removes the key of an entry from its map.",
 		Cost: builtin.Metered, Body: func(a args) val {
-			a.Remove(entryOwner(a.Run, a.At(0)), a.At(0).Fields()[0])
+			builtin.RemoveKey(a.Run, entryOwner(a.Run, a.At(0)), a.At(0).Field(value.EntryKey))
 			return val{}
 		},
 	},
@@ -161,14 +161,14 @@ var mapFuncs = []builtin.Func{
 			if entries := a.List(0).Items; len(entries) > 0 {
 				return value.OfMap(entryOwner(a.Run, entries[0]))
 			}
-			return value.OfMap(a.NewTable(0))
+			return value.OfMap(builtin.NewTable(a.Run, 0))
 		},
 	},
 	{
 		Decl: "private fun addToGroup(groups: Any, key: Any?, element: Any?)",
 		Doc:  "Adds an element to the list that a map has for key.", Instruction: "group.add",
 		Cost: builtin.Metered, Body: func(a args) val {
-			a.AddToGroup(a.Table(0), a.At(1), a.At(2))
+			builtin.AddToGroup(a.Run, a.Table(0), a.At(1), a.At(2))
 			return val{}
 		},
 	},
@@ -194,7 +194,7 @@ var mapFuncs = []builtin.Func{
 		Doc:  "Returns the entry at a position of a map, or null.",
 		Cost: fewOps, Body: func(a args) val {
 			if e := entryAt(a); e.Key.IsSet() {
-				return a.New(a.Class("MapEntry"), e.Key, e.Value, a.At(0))
+				return a.NewObject(a.Class("MapEntry"), e.Key, e.Value, a.At(0))
 			}
 			return value.NullValue()
 		},
@@ -235,7 +235,7 @@ var mapFuncs = []builtin.Func{
 			if !a.Table(0).Order.IsSet() {
 				return a.Throw(builtin.ClassCast, "the %s is not a sorted one", a.At(0).TypeName())
 			}
-			at := a.Find(a.Table(0), a.At(1))
+			at := builtin.FindKey(a.Run, a.Table(0), a.At(1))
 			if at < 0 {
 				return value.OfInt(^at)
 			}
@@ -244,23 +244,23 @@ var mapFuncs = []builtin.Func{
 	},
 }
 
-func hasKey(a args) val { return value.OfBool(a.Find(a.Table(0), a.At(1)) >= 0) }
+func hasKey(a args) val { return value.OfBool(builtin.FindKey(a.Run, a.Table(0), a.At(1)) >= 0) }
 
 func mapOfPairs(a args) val {
-	t := a.NewTable(knownSize(a.At(0)))
+	t := builtin.NewTable(a.Run, knownSize(a.At(0)))
 	a.Keep(value.OfMap(t))
-	a.Each(a.At(0), func(pair val) bool {
+	builtin.Each(a.Run, a.At(0), func(pair val) bool {
 		if pair.Class().Shape != value.Tuple {
-			panic(value.Misread{Want: value.Object})
+			panic(value.WrongKind{Want: value.Object})
 		}
-		a.Put(t, pair.Fields()[0], pair.Fields()[1])
+		builtin.Put(a.Run, t, pair.Field(0), pair.Field(1))
 		return true
 	})
 	return value.OfMap(t)
 }
 
 func sortedTable(a args) *value.Table {
-	t := a.NewTable(0)
+	t := builtin.NewTable(a.Run, 0)
 	t.Order = a.At(0)
 	return t
 }
@@ -273,19 +273,19 @@ func entryAt(a args) value.Entry {
 }
 
 func entryOwner(r *builtin.Run, entry val) *value.Table {
-	const ownerField = 2
-	if entry.Class().Shape != value.MapEntry || entry.Fields()[ownerField].Kind() != value.Map {
+	if entry.Class().Shape != value.MapEntry || entry.Field(value.EntryOwner).Kind() != value.Map {
 		r.Throw(builtin.UnsupportedOperation, "the entry belongs to no map")
 	}
-	return entry.Fields()[ownerField].Table()
+	return entry.Field(value.EntryOwner).Table()
 }
 
 func setEntryValue(a args) val {
-	owner, fields := entryOwner(a.Run, a.At(0)), a.At(0).Fields()
-	if at := a.Find(owner, fields[0]); at >= 0 {
+	entry := a.At(0)
+	owner := entryOwner(a.Run, entry)
+	if at := builtin.FindKey(a.Run, owner, entry.Field(value.EntryKey)); at >= 0 {
 		owner.Entries[at].Value = a.At(1)
 	}
-	old := fields[1]
-	fields[1] = a.At(1)
+	old := entry.Field(value.EntryValue)
+	entry.SetField(value.EntryValue, a.At(1))
 	return old
 }

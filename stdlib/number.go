@@ -165,12 +165,12 @@ var numberFuncs = []builtin.Func{
 	{
 		Decl: "fun Long.toString(radix: Int): String",
 		Doc:  "Writes the number in a base from 2 to 36.",
-		Cost: digitsCost, Body: func(a args) val { return a.NewString(strconv.FormatInt(a.Int(0), checkRadix(a, 1))) },
+		Cost: digitsCost, Body: func(a args) val { return a.Text.New(strconv.FormatInt(a.Int(0), checkRadix(a, 1))) },
 	},
 	{
 		Decl: "private fun unsignedText(n: Long, radix: Int): String",
 		Doc:  "Writes 64 bits as a number that is not negative.",
-		Cost: digitsCost, Body: func(a args) val { return a.NewString(strconv.FormatUint(uint64(a.Int(0)), checkRadix(a, 1))) },
+		Cost: digitsCost, Body: func(a args) val { return a.Text.New(strconv.FormatUint(uint64(a.Int(0)), checkRadix(a, 1))) },
 	},
 	{
 		Decl: "fun String.toLongOrNull(radix: Int = 10): Long?",
@@ -190,12 +190,12 @@ var numberFuncs = []builtin.Func{
 	{
 		Decl: "static fun System.currentTimeMillis(): Long",
 		Doc:  "Reads the clock, in milliseconds since 1970.",
-		Cost: fewOps, Body: func(a args) val { return value.OfInt(a.Now().UnixMilli()) },
+		Cost: fewOps, Body: func(a args) val { return value.OfInt(a.Env.Now().UnixMilli()) },
 	},
 	{
 		Decl: "static fun System.nanoTime(): Long",
 		Doc:  "Reads the clock, in nanoseconds.",
-		Cost: fewOps, Body: func(a args) val { return value.OfInt(a.Now().UnixNano()) },
+		Cost: fewOps, Body: func(a args) val { return value.OfInt(a.Env.Now().UnixNano()) },
 	},
 }
 

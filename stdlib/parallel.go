@@ -12,7 +12,7 @@ var parallelFuncs = []builtin.Func{
 		Cost: builtin.Metered,
 		Body: func(a args) val {
 			transform := a.At(1)
-			return a.ParallelMap(a.Items(a.At(0)), transform)
+			return a.Scheduler.ParallelMap(builtin.Items(a.Run, a.At(0)), transform)
 		},
 	},
 	{
@@ -25,6 +25,6 @@ var parallelFuncs = []builtin.Func{
 		Decl: "private fun <T> callAlone(body: () -> T): T",
 		Doc:  "Runs body, and no other strand of parallelMap meanwhile.",
 		Cost: builtin.Metered,
-		Body: func(a args) val { return a.CallAlone(a.At(0)) },
+		Body: func(a args) val { return a.Scheduler.CallAlone(a.At(0)) },
 	},
 }

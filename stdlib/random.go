@@ -104,7 +104,7 @@ func (d draw) bits(count int) uint32 {
 	if d.source.seeded {
 		return d.source.advance() >> (32 - count)
 	}
-	return d.run.Random().Uint32() >> (32 - count)
+	return d.run.Env.Random().Uint32() >> (32 - count)
 }
 
 func (d draw) long() int64 { return int64(d.bits(32))<<32 + int64(int32(d.bits(32))) }

@@ -11,14 +11,14 @@ var reflectFuncs = []builtin.Func{
 		Decl: "private fun simpleNameOf(value: Any?): String",
 		Doc:  "What value::class.simpleName gives.",
 		Cost: builtin.Metered,
-		Body: func(a builtin.Args) value.Value { return a.NewString(a.At(0).TypeName()) },
+		Body: func(a builtin.Args) value.Value { return a.Text.New(a.At(0).TypeName()) },
 	},
 	{
 		Decl: "private fun nameOfType(type: Any): String",
 		Doc:  "What T::class.simpleName gives.",
 		Cost: builtin.Metered,
 		Body: func(a builtin.Args) value.Value {
-			return a.NewString((&value.Type{Class: value.As[*value.Type](a.At(0)).Class}).String())
+			return a.Text.New((&value.Type{Class: value.As[*value.Type](a.At(0)).Class}).String())
 		},
 	},
 	{
@@ -43,6 +43,8 @@ var reflectFuncs = []builtin.Func{
 		Decl: "private fun inheritedText(value: Any): String",
 		Doc:  "What super.toString() gives when no superclass overrides it.",
 		Cost: builtin.Metered,
-		Body: func(a builtin.Args) value.Value { return a.Finish(a.AppendObject(a.Buffer(), a.At(0))) },
+		Body: func(a builtin.Args) value.Value {
+			return a.Text.Finish(builtin.AppendObject(a.Run, a.Text.Buffer(), a.At(0)))
+		},
 	},
 }

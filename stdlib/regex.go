@@ -107,9 +107,9 @@ var regexFuncs = []builtin.Func{
 		Doc:  "The whole match, then each group. One that took no part is empty.",
 		Cost: builtin.Metered, Body: func(a args) val {
 			m := matchArg(a)
-			groups := a.NewList(m.Groups())
+			groups := builtin.NewList(a.Run, m.Groups())
 			for group := range int64(m.Groups()) {
-				a.Add(groups, m.Group(a.Run, group))
+				builtin.AddItem(a.Run, groups, m.Group(a.Run, group))
 			}
 			return value.OfList(groups)
 		},
@@ -150,13 +150,13 @@ func matchOrNull(m *regex.Match) val {
 func compileRegex(a args) val {
 	var options regex.Options
 	add := func(option val) bool {
-		options |= 1 << (option.Fields()[value.EnumOrdinal].Int() & 7)
+		options |= 1 << (option.Field(value.EnumOrdinal).Int() & 7)
 		return true
 	}
 	switch {
 	case len(a.Values) == 1:
 	case a.At(1).Kind() == value.Set:
-		a.Each(a.At(1), add)
+		builtin.Each(a.Run, a.At(1), add)
 	default:
 		add(a.At(1))
 	}

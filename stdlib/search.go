@@ -85,7 +85,7 @@ var searchFuncs = []builtin.Func{
 		Doc:  "Compares two strings, perhaps without regard to case.",
 		Cost: builtin.Metered, Body: func(a args) val {
 			if !a.Bool(2) {
-				return value.OfInt(a.Compare(a.At(0), a.At(1)))
+				return value.OfInt(builtin.Compare(a.Run, a.At(0), a.At(1)))
 			}
 			for s, t := a.Str(0), a.Str(1); s != "" && t != ""; {
 				x, xSize := utf8.DecodeRuneInString(s)
@@ -171,7 +171,7 @@ func (n needle) skipToFirstByte(s string, at int) int {
 
 func indexOfText(a args) val {
 	s, from := a.At(0), int(min(max(a.Int(2), 0), int64(a.At(0).Length())))
-	offset := a.Offset(s, from)
+	offset := a.Text.Offset(s, from)
 	start, _ := needleOf(a.Run, a.At(1), a.Bool(3)).find(s.Str(), offset)
 	if start < 0 || s.IsASCII() {
 		return value.OfInt(start)
@@ -188,7 +188,7 @@ func lastIndexOfText(a args) val {
 	if index < 0 {
 		return value.OfInt(-1)
 	}
-	for at := a.Offset(a.At(0), index); index >= 0 && n.matchAt(s, at) < 0; index-- {
+	for at := a.Text.Offset(a.At(0), index); index >= 0 && n.matchAt(s, at) < 0; index-- {
 		a.Work(1)
 		_, size := utf8.DecodeLastRuneInString(s[:at])
 		at -= size
@@ -210,7 +210,7 @@ func endsWithText(a args) val {
 	if a.At(1).Kind() == value.String {
 		index = a.At(0).Length() - a.At(1).Length()
 	}
-	return value.OfBool(index >= 0 && needleOf(a.Run, a.At(1), a.Bool(2)).matchAt(a.Str(0), a.Offset(a.At(0), index)) >= 0)
+	return value.OfBool(index >= 0 && needleOf(a.Run, a.At(1), a.Bool(2)).matchAt(a.Str(0), a.Text.Offset(a.At(0), index)) >= 0)
 }
 
 // resumeAfter returns where to look for the next match. After an empty one that is a byte further on.
@@ -222,12 +222,12 @@ func replaceText(a args) val {
 	if start < 0 {
 		return a.At(0)
 	}
-	b, done := a.Buffer(), 0
+	b, done := a.Text.Buffer(), 0
 	for start >= 0 {
-		b, done = a.AppendValue(a.Append(b, s[done:start]), a.At(2)), end
+		b, done = builtin.AppendValue(a.Run, a.Text.Append(b, s[done:start]), a.At(2)), end
 		start, end = n.find(s, resumeAfter(start, end))
 	}
-	return a.Finish(a.Append(b, s[done:]))
+	return a.Text.Finish(a.Text.Append(b, s[done:]))
 }
 
 // delimiter is a needle with its next match, which is kept until the split has passed it.
@@ -253,17 +253,17 @@ func splitText(a args) val {
 		d.start, d.end = d.find(s, 0)
 		delimiters = append(delimiters, d)
 	}
-	parts, done := a.NewList(4), 0
+	parts, done := builtin.NewList(a.Run, 4), 0
 	for from := 0; int64(len(parts.Items)+1) != limit; {
 		a.Work(len(delimiters))
 		next := earliestDelimiter(delimiters, s, from)
 		if next == nil {
 			break
 		}
-		a.Add(parts, a.Substring(a.At(0), s[done:next.start]))
+		builtin.AddItem(a.Run, parts, a.Text.Substring(a.At(0), s[done:next.start]))
 		done, from = next.end, resumeAfter(next.start, next.end)
 	}
-	a.Add(parts, a.Substring(a.At(0), s[done:]))
+	builtin.AddItem(a.Run, parts, a.Text.Substring(a.At(0), s[done:]))
 	return value.OfList(parts)
 }
 
@@ -271,15 +271,15 @@ func splitText(a args) val {
 func splitAtByte(a args, separator string) val {
 	rest := a.Str(0)
 	a.Work(1 + len(rest)>>5)
-	parts := a.NewList(strings.Count(rest, separator) + 1)
+	parts := builtin.NewList(a.Run, strings.Count(rest, separator)+1)
 	for {
 		a.Work(2)
 		end := strings.IndexByte(rest, separator[0])
 		if end < 0 {
-			parts.Items = append(parts.Items, a.Substring(a.At(0), rest))
+			parts.Items = append(parts.Items, a.Text.Substring(a.At(0), rest))
 			return value.OfList(parts)
 		}
-		parts.Items, rest = append(parts.Items, a.Substring(a.At(0), rest[:end])), rest[end+1:]
+		parts.Items, rest = append(parts.Items, a.Text.Substring(a.At(0), rest[:end])), rest[end+1:]
 	}
 }
 

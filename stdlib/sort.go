@@ -32,7 +32,7 @@ func sortRange(a args) val {
 	}
 	// Script code runs between comparisons, so it must not see, or be able to spoil, a half-sorted list.
 	sorted := copyOfItems(a.Run, items).List().Items
-	stableSort(a.Run, sorted, a.Bool(4), func(x, y val) int { return a.CompareWith(comparator, x, y) })
+	stableSort(a.Run, sorted, a.Bool(4), func(x, y val) int { return builtin.CompareWith(a.Run, comparator, x, y) })
 	if l.Changes != changes {
 		return a.Throw(builtin.ConcurrentModification, "")
 	}

@@ -18,7 +18,7 @@ var textFuncs = []builtin.Func{
 	{
 		Decl: "operator fun String.get(index: Int): Char",
 		Doc:  "Returns the character at an index, or throws.", Instruction: "char.at",
-		Cost: builtin.Metered, Body: func(a args) val { return value.OfChar(a.CharAt(a.At(0), a.Int(1))) },
+		Cost: builtin.Metered, Body: func(a args) val { return value.OfChar(a.Text.CharAt(a.At(0), a.Int(1))) },
 	},
 	{
 		Decl: "fun String.substring(startIndex: Int, endIndex: Int? = null): String",
@@ -26,7 +26,7 @@ var textFuncs = []builtin.Func{
 		Cost: builtin.Metered, Body: func(a args) val {
 			s := a.At(0)
 			from, to := textRange(a, s.Length())
-			return a.Substring(s, s.Str()[a.Offset(s, from):a.Offset(s, to)])
+			return a.Text.Substring(s, s.Str()[a.Text.Offset(s, from):a.Text.Offset(s, to)])
 		},
 	},
 	{
@@ -52,17 +52,17 @@ var textFuncs = []builtin.Func{
 	{
 		Decl: "fun String.trim(): String",
 		Doc:  "Removes whitespace from both ends.",
-		Cost: builtin.Metered, Body: func(a args) val { return a.Substring(a.At(0), trimEnd(a.Run, trimStart(a.Run, a.Str(0)))) },
+		Cost: builtin.Metered, Body: func(a args) val { return a.Text.Substring(a.At(0), trimEnd(a.Run, trimStart(a.Run, a.Str(0)))) },
 	},
 	{
 		Decl: "fun String.trimStart(): String",
 		Doc:  "Removes whitespace from the start.",
-		Cost: builtin.Metered, Body: func(a args) val { return a.Substring(a.At(0), trimStart(a.Run, a.Str(0))) },
+		Cost: builtin.Metered, Body: func(a args) val { return a.Text.Substring(a.At(0), trimStart(a.Run, a.Str(0))) },
 	},
 	{
 		Decl: "fun String.trimEnd(): String",
 		Doc:  "Removes whitespace from the end.",
-		Cost: builtin.Metered, Body: func(a args) val { return a.Substring(a.At(0), trimEnd(a.Run, a.Str(0))) },
+		Cost: builtin.Metered, Body: func(a args) val { return a.Text.Substring(a.At(0), trimEnd(a.Run, a.Str(0))) },
 	},
 	{
 		Decl: "fun String.isBlank(): Boolean",
@@ -75,12 +75,12 @@ var textFuncs = []builtin.Func{
 		Cost: builtin.Metered, Body: func(a args) val {
 			s := a.Str(0)
 			a.Work(len(s) >> 1)
-			b := a.Reserve(a.Buffer(), len(s))
+			b := a.Text.Reserve(a.Text.Buffer(), len(s))
 			for s != "" {
 				_, size := utf8.DecodeLastRuneInString(s)
 				b, s = append(b, s[len(s)-size:]...), s[:len(s)-size]
 			}
-			return a.Finish(b)
+			return a.Text.Finish(b)
 		},
 	},
 	{
@@ -109,7 +109,7 @@ func textRange(a args, length int) (from, to int) {
 
 func repeatText(r *builtin.Run, s val, count int64) val {
 	cost := builtin.Bytes(len(s.Str())).Times(count)
-	if r.Pay(cost.Plus(builtin.Bytes(value.SharedText))); cost.Bytes > value.MaxString {
+	if r.Pay(cost.Plus(builtin.Bytes(value.MinStringSize))); cost.Bytes > value.MaxString {
 		return r.Throw(builtin.IllegalState, "a string cannot be longer than 1 GiB")
 	}
 	return value.OfCounted(strings.Repeat(s.Str(), int(count)), s.Length()*int(count))
@@ -117,7 +117,7 @@ func repeatText(r *builtin.Run, s val, count int64) val {
 
 func charsOf(a args) val {
 	a.Work(len(a.Str(0)))
-	l := a.NewList(a.At(0).Length())
+	l := builtin.NewList(a.Run, a.At(0).Length())
 	for _, c := range a.Str(0) {
 		l.Items = append(l.Items, value.OfChar(c))
 	}
@@ -137,15 +137,15 @@ func changeCase(a args, ascii func(string) string, appendMapped func(b []byte, s
 	const longestMapping, lookupCost = 8, 4
 	s := a.Str(0)
 	if a.At(0).IsASCII() {
-		a.Pay(builtin.Bytes(max(len(s), value.SharedText)).Plus(builtin.Ops(len(s) >> 1)))
+		a.Pay(builtin.Bytes(max(len(s), value.MinStringSize)).Plus(builtin.Ops(len(s) >> 1)))
 		return value.OfCounted(ascii(s), len(s))
 	}
-	b := a.Buffer()
+	b := a.Text.Buffer()
 	for at, c := range s {
 		a.Work(lookupCost)
-		b = appendMapped(a.Reserve(b, longestMapping), s, at, c)
+		b = appendMapped(a.Text.Reserve(b, longestMapping), s, at, c)
 	}
-	return a.Finish(b)
+	return a.Text.Finish(b)
 }
 
 func upperCase(b []byte, _ string, _ int, c rune) []byte {

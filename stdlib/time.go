@@ -14,7 +14,7 @@ var timeFuncs = []builtin.Func{
 	{
 		Decl: "static fun Instant.now(): Instant",
 		Doc:  "Reads the clock.",
-		Cost: timeCost, Body: func(a args) val { return timevalue.OfInstant(a.Now()) },
+		Cost: timeCost, Body: func(a args) val { return timevalue.OfInstant(a.Env.Now()) },
 	},
 	{
 		Decl: "private fun wallClock(year: Int, month: Int, day: Int, hour: Int = 0, minute: Int = 0, second: Int = 0, nano: Int = 0): LocalDateTime",
@@ -115,7 +115,7 @@ var timeFuncs = []builtin.Func{
 		Decl: "fun DateTimeFormatter.format(temporal: Any): String",
 		Doc:  "Writes a date or time.",
 		Cost: builtin.Metered, Body: func(a args) val {
-			return a.NewString(value.As[timevalue.Formatter](a.At(0)).Format(a.Run, momentArg(a, 1)))
+			return a.Text.New(value.As[timevalue.Formatter](a.At(0)).Format(a.Run, momentArg(a, 1)))
 		},
 	},
 	{

@@ -37,11 +37,11 @@ func (m *machine) Refuel() {
 // under a sixteenth of the limit is free, or the next measurement would come too soon.
 func (m *machine) Measure() {
 	limit := m.job.Limits.Memory
-	held := m.Allocated - m.Started + m.state.Overhead
+	held := m.Temporaries() + m.state.Overhead
 	var work int64
 	if held <= limit {
-		census := m.census()
-		held, work = held+census.Bytes, census.Visits
+		walk := m.walkHeap()
+		held, work = held+walk.Bytes, walk.Visits
 	}
 	m.peak = max(m.peak, min(held, limit))
 	if held > limit-limit/16 {
@@ -51,26 +51,26 @@ func (m *machine) Measure() {
 	m.Pay(builtin.Ops(work))
 }
 
-func (m *machine) census() *value.Census {
-	m.Forget()
+func (m *machine) walkHeap() *value.HeapWalk {
+	m.DropCaches()
 	m.state.Epoch++
-	census := value.NewCensus(m.state.Epoch)
-	m.count(census)
-	census.Add(m.Kept)
-	m.turns.count(census)
-	census.Add(m.globals)
+	walk := value.NewHeapWalk(m.state.Epoch)
+	m.count(walk)
+	walk.Add(m.Kept)
+	m.turns.count(walk)
+	walk.Add(m.globals)
 	for _, v := range m.state.Statics {
-		census.Add([]value.Value{v})
+		walk.Add([]value.Value{v})
 	}
-	return census
+	return walk
 }
 
-func (t *thread) count(census *value.Census) {
+func (t *thread) count(walk *value.HeapWalk) {
 	live := t.stackTop()
 	t.dropLeftovers()
-	census.Add(t.stack[:live])
-	census.Visits += int64(len(t.stack) >> 4)
-	census.Bytes += int64(value.SlotSize*len(t.stack)+frameSize*len(t.frames)) + t.pinned
+	walk.Add(t.stack[:live])
+	walk.Visits += int64(len(t.stack) >> 4)
+	walk.Bytes += int64(value.SlotSize*len(t.stack)+frameSize*len(t.frames)) + t.pinned
 }
 
 // dropLeftovers empties the registers of finished calls and expressions, which would count as held.

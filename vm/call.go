@@ -67,16 +67,18 @@ func (m *machine) reenter(begin func()) (pending value.Value) {
 		m.tooDeep("the script passed the limit of %d calls inside one another through built-in functions", maxReentries)
 	}
 	// The calling built-in's temporaries stay held while others run.
-	temporaries, keptBase, floor := m.Allocated-m.Started, m.KeptBase, m.depth+1
+	temporaries, keptBase, floor := m.Temporaries(), m.KeptBase, m.depth+1
 	m.pinned += temporaries
-	m.Started, m.KeptBase = m.Allocated, len(m.Kept)
+	m.SetTemporaries(0)
+	m.KeptBase = len(m.Kept)
 	m.reentries++
 	begin()
 	pending = m.runFrom(floor)
 	m.reentries--
 	m.pinned -= temporaries
 	m.Begin()
-	m.Started, m.KeptBase = m.Allocated-temporaries, keptBase
+	m.SetTemporaries(temporaries)
+	m.KeptBase = keptBase
 	return pending
 }
 

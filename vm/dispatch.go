@@ -212,7 +212,7 @@ func (m *machine) dispatch(floor int) value.Value {
 			if in.Type == nil || fuel < 0 || !item.IsExactly(in.Type.Class) && in.B>>(item.Kind()&15)&1 == 0 {
 				goto jump
 			}
-			m.Fuel, in = fuel, value.Cursor(in, in.J()+2)
+			m.Fuel, in = fuel, value.Advance(in, in.J()+2)
 			continue
 
 		case bytecode.CheckKind:
@@ -346,18 +346,18 @@ func (m *machine) dispatch(floor int) value.Value {
 		default:
 			goto slow
 		}
-		in = value.Cursor(in, 1)
+		in = value.Advance(in, 1)
 		continue
 
 	proceed:
-		in, r = value.Cursor(m.frames[m.depth].pc, 1), m.window()
+		in, r = value.Advance(m.frames[m.depth].pc, 1), m.window()
 		continue
 
 	jump:
 		if m.Fuel += int64(in.J()); m.Fuel < 0 {
 			goto refuel
 		}
-		in = value.Cursor(in, in.J()+1)
+		in = value.Advance(in, in.J()+1)
 		continue
 
 	call:

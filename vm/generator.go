@@ -51,7 +51,7 @@ func (m *machine) Resume(of value.Value) bool {
 	}
 	top := m.stackTop()
 	m.Alloc(max(top-base-cap(g.stack), 0)*value.SlotSize + max(m.depth+1-floor-cap(g.frames), 0)*frameSize)
-	m.frames[m.depth].pc = value.Cursor(m.frames[m.depth].pc, 1)
+	m.frames[m.depth].pc = value.Advance(m.frames[m.depth].pc, 1)
 	g.stack, g.frames = append(g.stack[:0], m.stack[base:top]...), append(g.frames, m.frames[floor:m.depth+1]...)
 	for i := range g.frames {
 		g.frames[i].base -= base

@@ -43,7 +43,7 @@ func (m *machine) startEach(a uint16, over value.Value) {
 	default:
 		switch class := over.Class(); {
 		case class.Shape == value.Range:
-			position = over.Fields()[0].Int()
+			position = over.Field(value.RangeFirst).Int()
 		case class.Methods[value.SelectorOf("iterator()")].IsSet():
 			m.Work(10)
 			m.set(a, m.CallMethod(over, value.SelectorOf("iterator()")))
@@ -108,18 +108,18 @@ func (m *machine) nextEntry(in *bytecode.Instr, state []value.Value) bool {
 		if m.entryClass == nil {
 			m.entryClass = m.Class("MapEntry")
 		}
-		state[3] = m.New(m.entryClass, entry.Key, entry.Value, state[0])
+		state[3] = m.NewObject(m.entryClass, entry.Key, entry.Value, state[0])
 	}
 	return true
 }
 
 func nextInRange(state []value.Value) bool {
-	fields := state[0].Fields()
-	n, last, step := state[1].Int(), fields[1].Int(), fields[2].Int()
+	progression := state[0]
+	n, last, step := state[1].Int(), progression.Field(value.RangeLast).Int(), progression.Field(value.RangeStep).Int()
 	if overflowed := state[2].Int() != 0; overflowed || step > 0 && n > last || step <= 0 && n < last {
 		return false
 	}
-	if state[3] = value.OfInt(n); fields[0].Kind() == value.Char {
+	if state[3] = value.OfInt(n); progression.Field(value.RangeFirst).Kind() == value.Char {
 		state[3] = value.OfChar(rune(n))
 	}
 	if state[1] = value.OfInt(n + step); (n+step > n) != (step > 0) {

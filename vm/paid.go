@@ -21,20 +21,18 @@ func (m *machine) window() value.Window { return value.WindowAt(&m.stack[m.frame
 
 func (m *machine) newObject(in *bytecode.Instr, r value.Window) {
 	class := in.Type.Class
-	size := int64(value.SlotSize * (len(class.Fields) + 1))
-	if m.Allocated+size > m.NextMeasure || m.Fuel < size+builtin.AllocationOps {
+	if !m.TryAlloc(class.InstanceSize()) {
 		m.begin(in)
-		m.set(in.A, m.New(class, r.Span(in.B, in.C)...))
+		m.set(in.A, m.NewObject(class, r.Span(in.B, in.C)...))
 		return
 	}
 	m.frames[m.depth].pc = in
-	m.Allocated, m.Fuel = m.Allocated+size, m.Fuel-builtin.AllocationOps-size>>4 // as builtin.Run.Alloc charges
 	*r.At(in.A) = value.NewObject(class, r.Span(in.B, in.C)...)
 }
 
 func (m *machine) mapGet(in *bytecode.Instr, r value.Window) {
 	m.begin(in)
-	found := m.Get(r.At(in.B).Table(), *r.At(in.C))
+	found := builtin.Lookup(&m.Run, r.At(in.B).Table(), *r.At(in.C))
 	if !found.IsSet() {
 		found = value.NullValue()
 	}
@@ -43,12 +41,12 @@ func (m *machine) mapGet(in *bytecode.Instr, r value.Window) {
 
 func (m *machine) mapSet(in *bytecode.Instr, r value.Window) {
 	m.begin(in)
-	m.Put(r.At(in.A).Table(), *r.At(in.B), *r.At(in.C))
+	builtin.Put(&m.Run, r.At(in.A).Table(), *r.At(in.B), *r.At(in.C))
 }
 
 func (m *machine) groupAdd(in *bytecode.Instr, r value.Window) {
 	m.begin(in)
-	m.AddToGroup(r.At(in.A).Table(), *r.At(in.B), *r.At(in.C))
+	builtin.AddToGroup(&m.Run, r.At(in.A).Table(), *r.At(in.B), *r.At(in.C))
 }
 
 func (m *machine) callBuiltin(in *bytecode.Instr, r value.Window) {
@@ -95,15 +93,15 @@ func (m *machine) template(parts []value.Value) value.Value {
 	if appends {
 		parts = parts[1:]
 	}
-	b := m.Buffer()
+	b := m.Text.Buffer()
 	for _, part := range parts {
-		b = m.AppendValue(b, part)
+		b = builtin.AppendValue(&m.Run, b, part)
 	}
 	if !appends {
-		return m.Finish(b)
+		return m.Text.Finish(b)
 	}
-	joined := m.Concat(head, b)
-	m.Recycle(b)
+	joined := m.Text.Concat(head, b)
+	m.Text.Recycle(b)
 	return joined
 }
 
@@ -111,5 +109,5 @@ func (m *machine) template(parts []value.Value) value.Value {
 func (m *machine) refuelAndJump(in *bytecode.Instr) {
 	m.frames[m.depth].pc = in
 	m.Refuel()
-	m.frames[m.depth].pc = value.Cursor(in, in.J()+1)
+	m.frames[m.depth].pc = value.Advance(in, in.J()+1)
 }

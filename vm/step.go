@@ -29,7 +29,7 @@ func (m *machine) step(in *bytecode.Instr, r value.Window) {
 			m.set(in.A, result)
 		}
 	}
-	m.frames[m.depth].pc = value.Cursor(in, distance)
+	m.frames[m.depth].pc = value.Advance(in, distance)
 }
 
 func (m *machine) set(register uint16, v value.Value) {
@@ -39,7 +39,7 @@ func (m *machine) set(register uint16, v value.Value) {
 func (m *machine) jumps(in *bytecode.Instr, r value.Window) bool {
 	switch in.Op {
 	case bytecode.JumpEqual:
-		return m.Equal(*r.At(in.A), *r.At(in.B)) == in.S()
+		return builtin.Equal(&m.Run, *r.At(in.A), *r.At(in.B)) == in.S()
 	case bytecode.JumpIs:
 		return m.has(value.As[*value.Type](*r.At(in.B)), *r.At(in.A)) == in.S()
 	case bytecode.RangeStart:
@@ -65,31 +65,31 @@ func (m *machine) compute(in *bytecode.Instr, r value.Window) value.Value {
 	fn := m.frames[m.depth].fn
 	switch in.Op {
 	case bytecode.NewCell:
-		return m.New(cell, *r.At(in.A))
+		return m.NewObject(cell, *r.At(in.A))
 	case bytecode.Closure:
 		m.Alloc(value.SlotSize * (int(in.C) + 1))
 		return value.NewClosure(in.Fn, r.Span(in.B, in.C)...)
 	case bytecode.NewList:
-		l := m.NewList(int(in.C))
+		l := builtin.NewList(&m.Run, int(in.C))
 		l.Items = append(l.Items, r.Span(in.B, in.C)...)
 		return value.OfList(l)
 	case bytecode.NewTable:
 		if in.S() {
-			return value.OfSet(m.NewTable(0))
+			return value.OfSet(builtin.NewTable(&m.Run, 0))
 		}
-		return value.OfMap(m.NewTable(0))
+		return value.OfMap(builtin.NewTable(&m.Run, 0))
 	case bytecode.ListGet:
 		return m.badIndex(*r.At(in.B), r.At(in.C).Int())
 	case bytecode.Size:
 		return value.OfInt(r.At(in.B).Table().Len())
 	case bytecode.CharAt:
-		return value.OfChar(m.CharAt(*r.At(in.B), r.At(in.C).Int()))
+		return value.OfChar(m.Text.CharAt(*r.At(in.B), r.At(in.C).Int()))
 	case bytecode.Compare:
-		return value.OfInt(m.Compare(*r.At(in.B), *r.At(in.C)))
+		return value.OfInt(builtin.Compare(&m.Run, *r.At(in.B), *r.At(in.C)))
 	case bytecode.GetGlobal:
 		return m.global(fn.Globals[in.Index()])
 	case bytecode.HasField:
-		return value.OfBool(r.At(in.B).Fields()[in.C].IsSet())
+		return value.OfBool(r.At(in.B).Field(int(in.C)).IsSet())
 	case bytecode.MakeType:
 		return m.makeType(in.Type, r.Span(in.B, in.C))
 	case bytecode.NewToken:
@@ -107,11 +107,11 @@ func (m *machine) compute(in *bytecode.Instr, r value.Window) value.Value {
 func (m *machine) perform(in *bytecode.Instr, r value.Window, fn *bytecode.Func) {
 	switch a := *r.At(in.A); in.Op {
 	case bytecode.ListAdd:
-		m.Add(a.List(), *r.At(in.B))
+		builtin.AddItem(&m.Run, a.List(), *r.At(in.B))
 	case bytecode.Extend:
 		m.extend(a.List(), r.Span(in.B, in.C))
 	case bytecode.Spread:
-		m.extend(a.List(), m.Items(*r.At(in.B)))
+		m.extend(a.List(), builtin.Items(&m.Run, *r.At(in.B)))
 	case bytecode.SetGlobal:
 		m.setGlobal(fn.Globals[in.Index()], a)
 	case bytecode.CheckKind, bytecode.CheckType:
@@ -125,14 +125,14 @@ func (m *machine) perform(in *bytecode.Instr, r value.Window, fn *bytecode.Func)
 	case bytecode.GetField:
 		m.badField(*r.At(in.B), int(in.C))
 	case bytecode.SetField:
-		r.At(in.B).WriteRow(int(in.C), a)
+		r.At(in.B).SetField(int(in.C), a)
 	default:
 		m.Throw(builtin.IllegalState, "a local class was used outside the function that declares it")
 	}
 }
 
 func (m *machine) extend(l *value.ListData, items []value.Value) {
-	m.Grow(l, len(items))
+	builtin.GrowList(&m.Run, l, len(items))
 	m.Work(len(items) >> 2)
 	l.Items = append(l.Items, items...)
 }
@@ -164,8 +164,8 @@ const uninitialized = "UninitializedPropertyAccessException"
 
 func (m *machine) badField(object value.Value, slot int) {
 	switch {
-	case slot >= len(object.Fields()):
-		panic(value.Misread{Want: value.Object})
+	case slot >= object.NumFields():
+		panic(value.WrongKind{Want: value.Object})
 	case object.Class() == cell:
 		m.Throw(uninitialized, "a variable was read before it was given a value")
 	}
@@ -222,7 +222,7 @@ func (m *machine) raise(in *bytecode.Instr, r value.Window) value.Value {
 	case in.Op == bytecode.Resume && a.IsNull():
 		return value.Value{}
 	case in.Op == bytecode.Throw && a.Class().Shape != value.Throwable:
-		panic(value.Misread{Want: value.Object})
+		panic(value.WrongKind{Want: value.Object})
 	}
 	return a
 }
@@ -256,13 +256,13 @@ func (m *machine) arithmetic(in *bytecode.Instr, r value.Window) value.Value {
 		}
 		return value.OfChar(rune(x))
 	}
-	return m.Overflow()
+	return m.ThrowOverflow()
 }
 
 func (m *machine) multiply(x, y int64) value.Value {
 	high, low := bits.Mul64(uint64(x), uint64(y))
 	if int64(high)-(x>>63&y)-(y>>63&x) != int64(low)>>63 {
-		return m.Overflow()
+		return m.ThrowOverflow()
 	}
 	return value.OfInt(int64(low))
 }

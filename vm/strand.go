@@ -34,6 +34,7 @@ type strand struct {
 	thread
 	builtin.Strand
 	temporaries int64
+	nesting     int
 	wake        chan struct{}
 	group       *group // that it works for; nil for the script's own strand
 	awaited     *group
@@ -54,7 +55,7 @@ type group struct {
 func (g *group) hasWork() bool { return g.next < len(g.slots) && !g.failure.IsSet() }
 
 func (m *machine) ParallelMap(items []value.Value, fn value.Value) value.Value {
-	list := m.NewList(len(items))
+	list := builtin.NewList(&m.Run, len(items))
 	if list.Items = append(list.Items, items...); len(items) == 0 {
 		return value.OfList(list)
 	}
@@ -111,7 +112,7 @@ func (m *machine) CallAlone(fn value.Value) value.Value {
 // park moves the current strand's part of the machine into it.
 func (m *machine) park() {
 	s := m.turns.current
-	s.thread, s.Strand, s.temporaries = m.thread, m.Strand, m.Allocated-m.Started
+	s.thread, s.Strand, s.temporaries, s.nesting = m.thread, m.Strand, m.Temporaries(), m.Nesting
 }
 
 // waitFor gives the turn from s, which is parked, to next, and returns when s has it again.
@@ -124,8 +125,8 @@ func (m *machine) waitFor(s, next *strand) {
 
 // giveTurn is the last thing that its goroutine does with the machine.
 func (m *machine) giveTurn(s *strand) {
-	m.turns.current, m.thread, m.Strand = s, s.thread, s.Strand
-	m.Started = m.Allocated - s.temporaries
+	m.turns.current, m.thread, m.Strand, m.Nesting = s, s.thread, s.Strand, s.nesting
+	m.SetTemporaries(s.temporaries)
 	s.wake <- struct{}{}
 }
 
@@ -217,18 +218,18 @@ func (m *machine) outerCalls() []run.Place {
 }
 
 // count adds what the strands that lack the turn hold.
-func (t *turns) count(census *value.Census) {
+func (t *turns) count(walk *value.HeapWalk) {
 	if t == nil {
 		return
 	}
 	for _, s := range t.all {
 		if s != t.current {
-			s.count(census)
-			census.Add(s.Kept)
-			census.Bytes += s.temporaries + strandSize
+			s.count(walk)
+			walk.Add(s.Kept)
+			walk.Bytes += s.temporaries + strandSize
 		}
 	}
 	for _, g := range t.groups {
-		census.Add([]value.Value{g.failure})
+		walk.Add([]value.Value{g.failure})
 	}
 }

@@ -18,10 +18,10 @@ func (e *escape) Held() []value.Value { return e.parts[:] }
 // ended it, or Unset if it returned.
 func (m *machine) runFrom(floor int) value.Value {
 	for {
-		pending, misread := m.attempt(floor)
-		if misread != nil {
+		pending, wrongKind := m.attempt(floor)
+		if wrongKind != nil {
 			m.Begin()
-			pending = m.Exception(builtin.ClassCast, "a value is not the "+misread.Want.String()+" that it was cast to")
+			pending = m.NewException(builtin.ClassCast, "a value is not the "+wrongKind.Want.String()+" that it was cast to")
 		}
 		if !pending.IsSet() || pending == suspension || !m.unwind(pending, floor) {
 			return pending
@@ -30,7 +30,7 @@ func (m *machine) runFrom(floor int) value.Value {
 }
 
 // attempt runs until the frame at floor returns, or something is thrown.
-func (m *machine) attempt(floor int) (pending value.Value, misread *value.Misread) {
+func (m *machine) attempt(floor int) (pending value.Value, wrongKind *value.WrongKind) {
 	nesting, finished := m.Nesting, false
 	defer func() {
 		if finished || m.stopped != nil {
@@ -40,8 +40,8 @@ func (m *machine) attempt(floor int) (pending value.Value, misread *value.Misrea
 		case nil: // the host's code ended the goroutine
 		case builtin.Thrown:
 			pending = cause.Exception
-		case value.Misread:
-			misread = &cause
+		case value.WrongKind:
+			wrongKind = &cause
 		default:
 			m.absorb(cause)
 			panic(m.stopped)
@@ -89,11 +89,10 @@ func (m *machine) prepare(pending value.Value) *escape {
 	m.Begin()
 	m.Keep(pending)
 	m.Work(50)
-	slot := &pending.Fields()[value.ThrowableTrace]
-	if slot.Kind() != value.Native {
-		*slot = value.OfNative(new(run.Trace))
+	if pending.Field(value.ThrowableTrace).Kind() != value.Native {
+		pending.SetField(value.ThrowableTrace, value.OfNative(new(run.Trace)))
 	}
-	if trace := value.As[*run.Trace](*slot); trace.Stack == nil {
+	if trace := value.As[*run.Trace](pending.Field(value.ThrowableTrace)); trace.Stack == nil {
 		trace.Stack = m.trace()
 		m.Alloc(trace.Size())
 	}
@@ -136,24 +135,24 @@ func (m *machine) uncaught(exception value.Value) *run.Failure {
 		return &run.Failure{Class: builtin.IllegalState, Message: "a lambda returned from a function that had already ended"}
 	}
 	failure := &run.Failure{Class: exception.Class().Name}
-	if trace := exception.Fields()[value.ThrowableTrace]; trace.Kind() == value.Native {
+	if trace := exception.Field(value.ThrowableTrace); trace.Kind() == value.Native {
 		failure.Stack = value.As[*run.Trace](trace).Stack
 	}
-	message := exception.Fields()[value.ThrowableMessage]
+	message := exception.Field(value.ThrowableMessage)
 	func() {
 		defer func() { _ = recover() }() // an override of message that fails leaves the stored one
 		m.Keep(exception)
-		message = m.Message(exception)
+		message = builtin.ExceptionMessage(&m.Run, exception)
 	}()
 	if message.Kind() == value.String {
 		failure.Message = run.Clip(message.Str())
 	}
 	const mostCauses = 100
 	for range mostCauses {
-		if trace := exception.Fields()[value.ThrowableTrace]; trace.Kind() == value.Native && failure.Cause == nil {
+		if trace := exception.Field(value.ThrowableTrace); trace.Kind() == value.Native && failure.Cause == nil {
 			failure.Cause = value.As[*run.Trace](trace).Cause
 		}
-		if exception = exception.Fields()[value.ThrowableCause]; !exception.IsObject() || exception.Class().Shape != value.Throwable {
+		if exception = exception.Field(value.ThrowableCause); !exception.IsObject() || exception.Class().Shape != value.Throwable {
 			break
 		}
 	}

@@ -19,13 +19,13 @@ import (
 // Execute runs job and returns what it used.
 func Execute(job *run.Job) (run.Usage, *run.Failure) {
 	m := &machine{job: job, state: job.State}
-	m.Machine = m
+	m.Init(m)
 	m.thread = thread{stack: m.firstStack[:], frames: m.firstFrames[:min(len(m.firstFrames)-1, job.Limits.Depth)+1], depth: -1}
 	m.NextMeasure = job.Limits.Memory - m.state.Held
-	m.RowRoom = job.Limits.Memory/4 - m.state.Held
+	m.RowBudget = job.Limits.Memory/4 - m.state.Held
 	m.state.Slots = append(m.state.Slots, make([]value.Value, max(job.Globals-len(m.state.Slots), 0))...)
 	m.globals = m.state.Slots
-	m.SetIdentities(m.state.Identities)
+	m.Identities = m.state.Identities
 	failure := m.guard(func() {
 		if job.Start != nil {
 			job.Start(&m.Run)
@@ -40,7 +40,7 @@ func Execute(job *run.Job) (run.Usage, *run.Failure) {
 		job.Finish(&m.Run, result)
 	})
 	usage := m.usage()
-	m.state.Held, m.state.Identities = job.Limits.Memory-max(m.NextMeasure-m.Allocated, 0), m.Identities()
+	m.state.Held, m.state.Identities = job.Limits.Memory-max(m.NextMeasure-m.Allocated, 0), m.Identities
 	return usage, failure
 }
 

@@ -14,136 +14,131 @@ type Printer interface {
 }
 
 // ToString returns v as Kotlin prints it.
-func (r *Run) ToString(v value.Value) value.Value {
+func ToString(r *Run, v value.Value) value.Value {
 	if v.Kind() == value.String {
 		return v
 	}
-	return r.Finish(r.AppendValue(r.Buffer(), v))
+	return r.Text.Finish(AppendValue(r, r.Text.Buffer(), v))
 }
 
 // AppendValue adds v to b as Kotlin prints it, and pays as it goes.
-func (r *Run) AppendValue(b []byte, v value.Value) []byte {
+func AppendValue(r *Run, b []byte, v value.Value) []byte {
 	const numberSize, floatCost = 26, 8
 	switch v.Kind() {
 	case value.String:
-		return r.Append(b, v.Str())
+		return r.Text.Append(b, v.Str())
 	case value.Int:
-		return strconv.AppendInt(r.Reserve(b, numberSize), v.Int(), 10)
+		return strconv.AppendInt(r.Text.Reserve(b, numberSize), v.Int(), 10)
 	case value.Float:
 		r.Work(floatCost)
-		return AppendFloat(r.Reserve(b, numberSize), v.Float())
+		return AppendFloat(r.Text.Reserve(b, numberSize), v.Float())
 	case value.Bool:
-		return r.Append(b, strconv.FormatBool(v.Bool()))
+		return r.Text.Append(b, strconv.FormatBool(v.Bool()))
 	case value.Char:
-		return r.AppendChar(b, v.Char())
+		return r.Text.AppendChar(b, v.Char())
 	case value.Null, value.Unset:
-		return r.Append(b, "null")
+		return r.Text.Append(b, "null")
 	case value.Unit:
-		return r.Append(b, "kotlin.Unit")
+		return r.Text.Append(b, "kotlin.Unit")
 	case value.Func:
-		return r.Append(b, "(function)")
+		return r.Text.Append(b, "(function)")
 	}
 	r.Descend()
-	b = r.appendNested(b, v)
+	b = appendNested(r, b, v)
 	r.Ascend()
 	return b
 }
 
-func (r *Run) appendNested(b []byte, v value.Value) []byte {
+func appendNested(r *Run, b []byte, v value.Value) []byte {
 	switch v.Kind() {
 	case value.List:
-		return append(r.Reserve(r.appendItems(r.Append(b, "["), v, v.List().Items), 1), ']')
+		return append(r.Text.Reserve(appendItems(r, r.Text.Append(b, "["), v, v.List().Items), 1), ']')
 	case value.Set, value.Map:
-		return r.appendTable(b, v)
+		return appendTable(r, b, v)
 	case value.Object:
 		if override := v.Class().ToString; override.IsSet() {
-			return r.Append(b, r.Call(override, v).Str())
+			return r.Text.Append(b, r.Call(override, v).Str())
 		}
-		return r.AppendObject(b, v)
+		return AppendObject(r, b, v)
 	}
 	if p, ok := v.Native().(Printer); ok {
 		return p.AppendTo(r, b)
 	}
-	return r.Append(b, v.TypeName())
+	return r.Text.Append(b, v.TypeName())
 }
 
-func (r *Run) appendItems(b []byte, owner value.Value, items []value.Value) []byte {
+func appendItems(r *Run, b []byte, owner value.Value, items []value.Value) []byte {
 	for i, item := range items {
 		if i > 0 {
-			b = r.Append(b, ", ")
+			b = r.Text.Append(b, ", ")
 		}
-		b = r.appendPart(b, owner, item)
+		b = appendPart(r, b, owner, item)
 	}
 	return b
 }
 
-func (r *Run) appendPart(b []byte, owner, part value.Value) []byte {
+func appendPart(r *Run, b []byte, owner, part value.Value) []byte {
 	switch {
 	case part != owner || owner.IsObject():
-		return r.AppendValue(b, part)
+		return AppendValue(r, b, part)
 	case owner.Kind() == value.Map:
-		return r.Append(b, "(this Map)")
+		return r.Text.Append(b, "(this Map)")
 	}
-	return r.Append(b, "(this Collection)")
+	return r.Text.Append(b, "(this Collection)")
 }
 
-func (r *Run) appendTable(b []byte, v value.Value) []byte {
+func appendTable(r *Run, b []byte, v value.Value) []byte {
 	isMap := v.Kind() == value.Map
 	opening, separator, closing := "[", "", "]"
 	if isMap {
 		opening, closing = "{", "}"
 	}
-	b = r.Append(b, opening)
+	b = r.Text.Append(b, opening)
 	for key, item := range v.Table().All {
-		b = r.appendPart(r.Append(b, separator), v, key)
+		b = appendPart(r, r.Text.Append(b, separator), v, key)
 		if isMap {
-			b = r.appendPart(r.Append(b, "="), v, item)
+			b = appendPart(r, r.Text.Append(b, "="), v, item)
 		}
 		separator = ", "
 	}
-	return r.Append(b, closing)
+	return r.Text.Append(b, closing)
 }
 
 // AppendObject adds the text that an object has when its class does not override toString.
-func (r *Run) AppendObject(b []byte, v value.Value) []byte {
-	class, fields := v.Class(), v.Fields()
+func AppendObject(r *Run, b []byte, v value.Value) []byte {
+	class := v.Class()
 	shape := class.Shape
 	if class.PrintsAsData && len(class.Params) > 0 {
 		shape = value.Data
 	}
 	switch shape {
 	case value.Enum:
-		return r.AppendValue(b, fields[value.EnumName])
+		return AppendValue(r, b, v.Field(value.EnumName))
 	case value.Singleton:
-		return r.Append(b, class.Name)
+		return r.Text.Append(b, class.Name)
 	case value.Tuple:
-		return r.Append(r.appendItems(r.Append(b, "("), v, fields), ")")
+		var room [3]value.Value
+		return r.Text.Append(appendItems(r, r.Text.Append(b, "("), v, v.AppendFields(room[:0])), ")")
 	case value.MapEntry:
-		return r.AppendValue(r.Append(r.AppendValue(b, fields[0]), "="), fields[1])
+		return AppendValue(r, r.Text.Append(AppendValue(r, b, v.Field(value.EntryKey)), "="), v.Field(value.EntryValue))
 	case value.Throwable:
-		b = r.Append(r.Append(b, class.JavaName), class.Name)
-		if message := r.Message(v); message.Kind() == value.String {
-			b = r.Append(r.Append(b, ": "), message.Str())
+		b = r.Text.Append(r.Text.Append(b, class.JavaName), class.Name)
+		if message := ExceptionMessage(r, v); message.Kind() == value.String {
+			b = r.Text.Append(r.Text.Append(b, ": "), message.Str())
 		}
 		return b
 	case value.Data:
-		b = r.Append(r.Append(b, class.Name), "(")
+		b = r.Text.Append(r.Text.Append(b, class.Name), "(")
 		for i, p := range class.Params {
 			if i > 0 {
-				b = r.Append(b, ", ")
+				b = r.Text.Append(b, ", ")
 			}
-			b = r.AppendValue(r.Append(r.Append(b, p.Name), "="), fields[p.Slot])
+			b = AppendValue(r, r.Text.Append(r.Text.Append(b, p.Name), "="), v.Field(p.Slot))
 		}
-		return r.Append(b, ")")
+		return r.Text.Append(b, ")")
 	}
-	b = r.Append(r.Append(b, class.Name), "@")
-	return strconv.AppendUint(r.Reserve(b, 8), uint64(r.Identity(v)), 16)
-}
-
-// Message returns an exception's message, which its class may override.
-func (r *Run) Message(exception value.Value) value.Value {
-	r.Work(5)
-	return r.CallMethod(exception, value.SelectorOf("get message"))
+	b = r.Text.Append(r.Text.Append(b, class.Name), "@")
+	return strconv.AppendUint(r.Text.Reserve(b, 8), uint64(r.Identity(v)), 16)
 }
 
 // AppendFloat adds f as Kotlin prints a Double. It is not metered, and adds at most 26 bytes.

@@ -27,7 +27,7 @@ func (b *Bytes) Size() int { return 24 + cap(b.Data) }
 // AppendTo prints the bytes in Base64, which is also their form in JSON.
 func (b *Bytes) AppendTo(r *builtin.Run, text []byte) []byte {
 	r.Work(len(b.Data) >> 3)
-	return base64.StdEncoding.AppendEncode(r.Reserve(text, base64.StdEncoding.EncodedLen(len(b.Data))), b.Data)
+	return base64.StdEncoding.AppendEncode(r.Text.Reserve(text, base64.StdEncoding.EncodedLen(len(b.Data))), b.Data)
 }
 
 // Equals compares contents.
@@ -39,5 +39,5 @@ func (b *Bytes) Equals(r *builtin.Run, other value.NativeData) bool {
 
 // Hash agrees with Equals.
 func (b *Bytes) Hash(r *builtin.Run) uint64 {
-	return r.Hash(value.OfCounted(value.Frozen(b.Data), 0)) // read at once, and never kept
+	return builtin.Hash(r, value.OfCounted(value.UnsafeString(b.Data), 0)) // read at once, and never kept
 }

@@ -80,7 +80,7 @@ func WrongKind(v value.Value, t *value.Type) *Mismatch {
 
 // Text pays for a host's text and returns it as a string, with invalid UTF-8 repaired.
 func Text(r *builtin.Run, s string) value.Value {
-	r.Alloc(max(len(s), value.SharedText))
+	r.Alloc(max(len(s), value.MinStringSize))
 	if value.IsASCII(s) {
 		return value.OfCounted(s, len(s))
 	}

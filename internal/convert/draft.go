@@ -24,11 +24,11 @@ import (
 func AppendDraft(r *builtin.Run, b []byte, v value.Value) []byte {
 	switch v.Kind() {
 	case value.Unset:
-		return r.Append(b, "{}")
+		return r.Text.Append(b, "{}")
 	case value.Float:
-		return r.Append(b, draftFloat(v.Float()))
+		return r.Text.Append(b, draftFloat(v.Float()))
 	case value.Char:
-		return r.Append(b, fmt.Sprintf(`{"Char":%d}`, v.Char()))
+		return r.Text.Append(b, fmt.Sprintf(`{"Char":%d}`, v.Char()))
 	case value.List:
 		return appendDrafts(r, b, v.List().Items)
 	case value.Map:
@@ -36,7 +36,7 @@ func AppendDraft(r *builtin.Run, b []byte, v value.Value) []byte {
 		for key, item := range v.Table().All {
 			flat = append(flat, key, item)
 		}
-		return r.Append(appendDrafts(r, r.Append(b, `{"Map":`), flat), "}")
+		return r.Text.Append(appendDrafts(r, r.Text.Append(b, `{"Map":`), flat), "}")
 	case value.Object:
 		args := make([]value.Value, len(v.Class().Params))
 		for i, param := range v.Class().Params {
@@ -44,22 +44,22 @@ func AppendDraft(r *builtin.Run, b []byte, v value.Value) []byte {
 		}
 		return appendDrafts(r, b, args)
 	case value.Native:
-		return r.Append(b, draftNative(r, v))
+		return r.Text.Append(b, draftNative(r, v))
 	}
 	text := jsonvalue.Encode(r, v, 0).Str()
 	r.Release(len(text))
-	return r.Append(b, text)
+	return r.Text.Append(b, text)
 }
 
 func appendDrafts(r *builtin.Run, b []byte, items []value.Value) []byte {
-	b = r.Append(b, "[")
+	b = r.Text.Append(b, "[")
 	for i, item := range items {
 		if i > 0 {
-			b = r.Append(b, ",")
+			b = r.Text.Append(b, ",")
 		}
 		b = AppendDraft(r, b, item)
 	}
-	return r.Append(b, "]")
+	return r.Text.Append(b, "]")
 }
 
 func draftFloat(f float64) string {
@@ -182,7 +182,7 @@ func taggedFromDraft(r *builtin.Run, tag string, body value.Value, t *value.Type
 }
 
 func mapFromDraft(r *builtin.Run, flat []value.Value, t *value.Type) (_ value.Value, bad *Mismatch) {
-	pairs, table := slices.Collect(slices.Chunk(flat, 2)), r.NewTable(len(flat)/2)
+	pairs, table := slices.Collect(slices.Chunk(flat, 2)), builtin.NewTable(r, len(flat)/2)
 	for _, pair := range pairs {
 		if pair[0], bad = fromDraft(r, pair[0], argument(t, 0)); bad != nil {
 			return value.Value{}, bad.In("[key]")
@@ -194,9 +194,9 @@ func mapFromDraft(r *builtin.Run, flat []value.Value, t *value.Type) (_ value.Va
 	for _, pair := range pairs {
 		item, bad := fromDraft(r, pair[1], argument(t, 1))
 		if bad != nil {
-			return item, bad.In("[" + r.ToString(pair[0]).Str() + "]")
+			return item, bad.In("[" + builtin.ToString(r, pair[0]).Str() + "]")
 		}
-		r.Put(table, pair[0], item)
+		builtin.Put(r, table, pair[0], item)
 	}
 	return value.OfMap(table), nil
 }

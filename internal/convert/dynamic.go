@@ -99,13 +99,13 @@ func (p *Planner) fieldsReader(from reflect.Type, t *value.Type) (Reader, *Misma
 	}
 	return func(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
 		r.Descend()
-		table := r.NewTable(len(fields))
+		table := builtin.NewTable(r, len(fields))
 		for i := range fields {
 			item, bad := readers[i](r, fields[i].get(from))
 			if bad != nil {
 				return item, bad.In("." + fields[i].Name)
 			}
-			r.Put(table, Text(r, fields[i].Name), item)
+			builtin.Put(r, table, Text(r, fields[i].Name), item)
 		}
 		r.Ascend()
 		return value.OfMap(table), nil

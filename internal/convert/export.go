@@ -40,7 +40,7 @@ func Export(r *builtin.Run, v value.Value) any {
 }
 
 func exportText(r *builtin.Run, v value.Value) string {
-	text := r.ToString(v).Str()
+	text := builtin.ToString(r, v).Str()
 	r.Alloc(len(text)) // it is shared here, but whoever encodes the result will repeat it
 	return text
 }
@@ -50,7 +50,7 @@ func exportNested(r *builtin.Run, v value.Value) any {
 	switch v.Kind() {
 	case value.List, value.Set:
 		list := []any{}
-		r.Each(v, func(item value.Value) bool {
+		builtin.Each(r, v, func(item value.Value) bool {
 			list = append(list, Export(r, item))
 			return true
 		})
@@ -65,7 +65,7 @@ func exportNested(r *builtin.Run, v value.Value) any {
 	}
 	class := v.Class()
 	if class.Shape == value.Enum {
-		return exportText(r, v.Fields()[value.EnumName])
+		return exportText(r, v.Field(value.EnumName))
 	}
 	if class.Shape == value.Range || class.Shape == value.Throwable {
 		return exportText(r, v)

@@ -93,8 +93,9 @@ func plainKind(f Field, t *value.Type) reflect.Kind {
 
 func (c *classReader) read(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
 	if c.stored {
-		object := r.New(c.class)
-		return object, c.fill(r, from, object.Fields())
+		r.Alloc(c.class.InstanceSize())
+		object, fields := value.NewBlankObject(c.class)
+		return object, c.fill(r, from, fields)
 	}
 	r.Pay(builtin.Slots(len(c.class.Params)))
 	args := make([]value.Value, len(c.class.Params))

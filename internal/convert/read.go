@@ -176,7 +176,7 @@ func enumReader(from reflect.Type, t *value.Type) Reader {
 
 func entryNamed(r *builtin.Run, enum *value.Class, name string) (value.Value, *Mismatch) {
 	for _, entry := range r.Call(enum.Entries).List().Items {
-		if r.Work(1); entry.Fields()[value.EnumName].Str() == name {
+		if r.Work(1); entry.Field(value.EnumName).Str() == name {
 			return entry, nil
 		}
 	}
@@ -191,7 +191,7 @@ func (p *Planner) listReader(from reflect.Type, t *value.Type) (Reader, *Mismatc
 	isSet, rows := FormOf(t) == Set, p.rowReader(from, argument(t, 0))
 	return func(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
 		r.Descend()
-		list := r.NewList(from.Len())
+		list := builtin.NewList(r, from.Len())
 		r.Work(from.Len())
 		if bad := rows.readRows(r, from, list); bad != nil {
 			return value.Value{}, bad
@@ -211,9 +211,9 @@ func (p *Planner) listReader(from reflect.Type, t *value.Type) (Reader, *Mismatc
 }
 
 func setOf(r *builtin.Run, items []value.Value) value.Value {
-	table := r.NewTable(len(items))
+	table := builtin.NewTable(r, len(items))
 	for _, item := range items {
-		r.Put(table, item, value.UnitValue())
+		builtin.Put(r, table, item, value.UnitValue())
 	}
 	return value.OfSet(table)
 }
@@ -238,7 +238,7 @@ func (p *Planner) mapReader(from reflect.Type, t *value.Type) (Reader, *Mismatch
 	readItem, bad := p.Reader(from.Elem(), argument(t, 1))
 	return func(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
 		r.Descend()
-		table := r.NewTable(from.Len())
+		table := builtin.NewTable(r, from.Len())
 		entries, bad := sortedEntries(r, from, readKey)
 		if bad != nil {
 			return value.Value{}, bad
@@ -246,9 +246,9 @@ func (p *Planner) mapReader(from reflect.Type, t *value.Type) (Reader, *Mismatch
 		for _, e := range entries {
 			item, bad := readItem(r, e.item)
 			if bad != nil {
-				return item, bad.In("[" + r.ToString(e.key).Str() + "]")
+				return item, bad.In("[" + builtin.ToString(r, e.key).Str() + "]")
 			}
-			r.Put(table, e.key, item)
+			builtin.Put(r, table, e.key, item)
 		}
 		r.Ascend()
 		return value.OfMap(table), nil
@@ -282,7 +282,7 @@ func compareKeys(a, b value.Value) int {
 	case value.String:
 		return strings.Compare(a.Str(), b.Str())
 	case value.Object:
-		return compareKeys(a.Fields()[value.EnumOrdinal], b.Fields()[value.EnumOrdinal])
+		return compareKeys(a.Field(value.EnumOrdinal), b.Field(value.EnumOrdinal))
 	case value.Native:
 		if ordered, ok := a.Native().(value.Comparer); ok {
 			return ordered.CompareTo(b.Native())

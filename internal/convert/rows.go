@@ -61,7 +61,7 @@ func (c *classReader) readRows(r *builtin.Run, structs reflect.Value, list *valu
 	if c == nil || c.layout == nil {
 		return nil
 	}
-	for first := 0; structs.Len()-first >= fewest && r.RowRoom > 0; first = len(list.Items) {
+	for first := 0; structs.Len()-first >= fewest && r.RowBudget > 0; first = len(list.Items) {
 		count, before := min(structs.Len()-first, value.MaxRows), r.Allocated
 		r.Pay(builtin.Cost{Ops: int64(2*builtin.AllocationOps + len(c.fields)*(2+count>>2)), Bytes: int64(c.layout.Size(count))})
 		rows := c.layout.NewRows(count)
@@ -74,9 +74,9 @@ func (c *classReader) readRows(r *builtin.Run, structs reflect.Value, list *valu
 		for i := range count {
 			list.Items[first+i] = rows.Object(uint16(i))
 		}
-		if r.RowRoom -= r.Allocated - before; r.RowRoom < 0 { // they hold too much to live as long as one another
+		if r.RowBudget -= r.Allocated - before; r.RowBudget < 0 { // they hold too much to live as long as one another
 			for i, row := range list.Items[first:] {
-				list.Items[first+i] = r.New(c.class, row.Fields()...)
+				list.Items[first+i] = r.NewObject(c.class, row.AppendFields(nil)...)
 			}
 		}
 	}
@@ -122,9 +122,9 @@ func readIntegers[T int | int32 | int64](from value.GoColumn[T], first int, into
 }
 
 func readTexts(r *builtin.Run, from value.GoColumn[string], first int, into []value.Value) {
-	r.Alloc(value.SharedText * len(into)) // which is all that a short string costs
+	r.Alloc(value.MinStringSize * len(into)) // which is all that a short string costs
 	for i := range into {
-		if s := from.At(first + i); len(s) <= value.SharedText && value.IsASCII(s) {
+		if s := from.At(first + i); len(s) <= value.MinStringSize && value.IsASCII(s) {
 			into[i] = value.OfCounted(s, len(s))
 		} else {
 			into[i] = Text(r, s)

@@ -133,7 +133,7 @@ func Try(r *builtin.Run, work func() value.Value) (v value.Value, bad *Mismatch)
 		switch cause := recover().(type) {
 		case nil:
 		case builtin.Thrown:
-			r.Nesting, bad = nesting, Mismatchf("%s", strings.TrimPrefix(r.Message(cause.Exception).Str(), "$: "))
+			r.Nesting, bad = nesting, Mismatchf("%s", strings.TrimPrefix(builtin.ExceptionMessage(r, cause.Exception).Str(), "$: "))
 		default:
 			panic(cause)
 		}
@@ -172,7 +172,7 @@ func writeDuration(r *builtin.Run, v value.Value, into reflect.Value) *Mismatch 
 	r.Work(methodCost)
 	d, fits := value.As[timevalue.Duration](v).Go()
 	if !fits {
-		return Mismatchf("%s is out of range for time.Duration", r.ToString(v).Str())
+		return Mismatchf("%s is out of range for time.Duration", builtin.ToString(r, v).Str())
 	}
 	into.SetInt(int64(d))
 	return nil

@@ -136,7 +136,7 @@ func enumWriter(into reflect.Type) Writer {
 		return nil
 	}
 	return func(r *builtin.Run, v value.Value, into reflect.Value) *Mismatch {
-		return writeName(r, v.Fields()[value.EnumName], into)
+		return writeName(r, v.Field(value.EnumName), into)
 	}
 }
 
@@ -148,7 +148,7 @@ func (p *Planner) listWriter(t *value.Type, into reflect.Type) (Writer, *Mismatc
 	each := builtin.Bytes(int(into.Elem().Size())).Plus(builtin.Ops(2))
 	return func(r *builtin.Run, v value.Value, into reflect.Value) *Mismatch {
 		r.Descend()
-		items := r.Items(v)
+		items := builtin.Items(r, v)
 		r.Pay(each.Times(int64(len(items))).Plus(builtin.Ops(4)))
 		if into.Kind() == reflect.Slice {
 			into.Set(reflect.MakeSlice(into.Type(), len(items), len(items)))
@@ -188,7 +188,7 @@ func (p *Planner) mapWriter(t *value.Type, into reflect.Type) (Writer, *Mismatch
 				return bad.In("[key]")
 			}
 			if bad := writeItem(r, item, goItem); bad != nil {
-				return bad.In("[" + r.ToString(key).Str() + "]")
+				return bad.In("[" + builtin.ToString(r, key).Str() + "]")
 			}
 			into.SetMapIndex(goKey, goItem)
 		}

@@ -175,7 +175,7 @@ func (n *Number) Size() int {
 }
 
 // AppendTo prints n.
-func (n *Number) AppendTo(r *builtin.Run, b []byte) []byte { return r.Append(b, n.Text(r)) }
+func (n *Number) AppendTo(r *builtin.Run, b []byte) []byte { return r.Text.Append(b, n.Text(r)) }
 
 // Equals is Java's: 2.0 differs from 2.00.
 func (n *Number) Equals(r *builtin.Run, other value.NativeData) bool {
@@ -187,9 +187,9 @@ func (n *Number) Equals(r *builtin.Run, other value.NativeData) bool {
 // Hash agrees with Equals.
 func (n *Number) Hash(r *builtin.Run) uint64 {
 	r.Work(5 + n.digits/wordDigits)
-	h := builtin.Mix(uint64(n.Scale()), uint64(n.Sign()))
+	h := builtin.MixHash(uint64(n.Scale()), uint64(n.Sign()))
 	for _, word := range n.Unscaled().Bits() {
-		h = builtin.Mix(h, uint64(word))
+		h = builtin.MixHash(h, uint64(word))
 	}
 	return h
 }

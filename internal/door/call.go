@@ -144,7 +144,7 @@ func preview(b []byte, v value.Value) []byte {
 		return append(previewAll(append(b, '['), v.List().Items), ']')
 	case value.Object:
 		if v.Class().Shape == value.Enum {
-			return append(b, v.Fields()[value.EnumName].Str()...)
+			return append(b, v.Field(value.EnumName).Str()...)
 		}
 		return append(append(b, cut(v.TypeName(), previewLength)...), "(…)"...)
 	}

@@ -178,7 +178,7 @@ func (d *door) close(finished bool) Outcome {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	outcome := d.outcome
-	outcome.Output, outcome.CallCount = value.Frozen(d.output), int(d.callCount.Load())
+	outcome.Output, outcome.CallCount = value.UnsafeString(d.output), int(d.callCount.Load())
 	d.outcome.Calls = nil // a late answer finds nothing to change
 	if !finished {
 		outcome.Running, outcome.Pending, outcome.Journal = d.done, nil, nil

@@ -134,7 +134,7 @@ func (f *flight) admit(r *builtin.Run) {
 		} else if f.audit != nil {
 			f.audit.mustWrite(policy.Waiting)
 		}
-		wanted = r.PassTurn()
+		wanted = r.Scheduler.PassTurn()
 	}
 	replayed := true
 	step := d.step(r, entry{Kind: kindStart, Call: f.number}, func(e *entry) {
@@ -152,7 +152,7 @@ func (f *flight) admit(r *builtin.Run) {
 	}
 	if f.seen = nil; !wanted {
 		d.air.forget(f)
-		r.Abandon()
+		r.Scheduler.Abandon()
 	}
 	f.enforce(r)
 }
@@ -304,7 +304,7 @@ func (f *flight) await() bool {
 // finish waits for the call's turn and then for its answer, and gives that to the script.
 func (f *flight) finish(r *builtin.Run) value.Value {
 	d := f.door
-	wanted := r.PassTurn()
+	wanted := r.Scheduler.PassTurn()
 	if f.done == nil {
 		f.resolve()
 	}
@@ -315,7 +315,7 @@ func (f *flight) finish(r *builtin.Run) value.Value {
 	case f.failure != nil:
 		panic(f.failure)
 	case !wanted:
-		r.Abandon()
+		r.Scheduler.Abandon()
 	case f.err != nil:
 		run.ThrowFor(r, "HostException", f.err.Error(), f.err)
 	case f.answer == nil:

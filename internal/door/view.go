@@ -133,7 +133,7 @@ func (w *viewer) nested(v value.Value, t target) any {
 	defer w.Ascend()
 	switch v.Kind() {
 	case value.List, value.Set:
-		items, each := w.Items(v), t.element(0)
+		items, each := builtin.Items(w.Run, v), t.element(0)
 		w.Pay(builtin.Slots(len(items) + 2))
 		list := make([]any, len(items))
 		for i, item := range items {
@@ -185,7 +185,7 @@ func (w *viewer) text(v value.Value) string {
 		w.unstable = v.TypeName()
 		return ""
 	}
-	text := w.ToString(v).Str()
+	text := builtin.ToString(w.Run, v).Str()
 	w.Alloc(len(text))
 	return text
 }
@@ -209,9 +209,9 @@ func (w *viewer) object(v value.Value, t target) any {
 	encoded := form == convert.Dynamic && t.goType == nil // by jsonvalue.Encode, and not convert.Export
 	switch {
 	case class.Shape == value.Enum:
-		return w.text(v.Fields()[value.EnumName])
+		return w.text(v.Field(value.EnumName))
 	case (form == convert.List || encoded) && class.Shape == value.Range:
-		return w.view(value.OfList(&value.ListData{Items: w.Items(v)}), t)
+		return w.view(value.OfList(&value.ListData{Items: builtin.Items(w.Run, v)}), t)
 	case form == convert.Object && t.declared.Has(v):
 		return w.declaredFields(v, t)
 	case form != convert.Dynamic, encoded && w.Class("Iterable").Has(v):

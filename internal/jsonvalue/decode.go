@@ -141,7 +141,7 @@ func (d *decoder) fromText(text value.Value, class string) value.Value {
 	switch class {
 	case "Char":
 		if text.Length() == 1 {
-			return value.OfChar(d.run.CharAt(text, 0))
+			return value.OfChar(d.run.Text.CharAt(text, 0))
 		}
 	case "Duration":
 		if duration, ok := timevalue.ParseDuration(text.Str()); ok {
@@ -194,7 +194,7 @@ func (d *decoder) big(tree value.Value, integer bool) value.Value {
 	case value.Native:
 		text = string(value.As[numeral](tree))
 	case value.Int, value.String:
-		text = d.run.ToString(tree).Str()
+		text = builtin.ToString(d.run, tree).Str()
 	default:
 		return value.Value{}
 	}
@@ -215,9 +215,9 @@ func (d *decoder) list(tree value.Value, t *value.Type) value.Value {
 	if tree.Kind() != value.List {
 		return value.Value{}
 	}
-	list, element := d.run.NewList(len(tree.List().Items)), argument(t, 0)
-	d.run.Each(tree, func(item value.Value) bool {
-		d.run.Add(list, d.at(value.OfInt(len(list.Items)), item, element))
+	list, element := builtin.NewList(d.run, len(tree.List().Items)), argument(t, 0)
+	builtin.Each(d.run, tree, func(item value.Value) bool {
+		builtin.AddItem(d.run, list, d.at(value.OfInt(len(list.Items)), item, element))
 		return true
 	})
 	return value.OfList(list)
@@ -228,9 +228,9 @@ func (d *decoder) set(tree value.Value, t *value.Type) value.Value {
 	if !list.IsSet() {
 		return list
 	}
-	set := d.run.NewTable(0)
+	set := builtin.NewTable(d.run, 0)
 	for _, item := range list.List().Items {
-		d.run.Put(set, item, value.UnitValue())
+		builtin.Put(d.run, set, item, value.UnitValue())
 	}
 	return value.OfSet(set)
 }
@@ -239,10 +239,10 @@ func (d *decoder) table(tree value.Value, t *value.Type) value.Value {
 	if tree.Kind() != value.Map {
 		return value.Value{}
 	}
-	from, to := tree.Table(), d.run.NewTable(tree.Table().Len())
+	from, to := tree.Table(), builtin.NewTable(d.run, tree.Table().Len())
 	for i := 0; i < len(from.Entries); i++ { // a constructor may change the tree
 		if entry := from.Entries[i]; entry.Key.IsSet() {
-			d.run.Put(to, d.key(entry.Key, argument(t, 0)), d.at(entry.Key, entry.Value, argument(t, 1)))
+			builtin.Put(d.run, to, d.key(entry.Key, argument(t, 0)), d.at(entry.Key, entry.Value, argument(t, 1)))
 		}
 	}
 	return value.OfMap(to)
@@ -264,7 +264,7 @@ func (d *decoder) entry(tree value.Value, enum *value.Class) value.Value {
 	}
 	entries := d.run.Call(enum.Entries)
 	for _, entry := range entries.List().Items {
-		if d.run.Work(2); d.run.Equal(entry.Fields()[value.EnumName], tree) {
+		if d.run.Work(2); builtin.Equal(d.run, entry.Field(value.EnumName), tree) {
 			return entry
 		}
 	}
@@ -276,7 +276,7 @@ func (d *decoder) object(members *value.Table, t *value.Type) value.Value {
 	args := make([]value.Value, len(t.Class.Params))
 	for i, param := range t.Class.Params {
 		name, want := value.OfString(param.Name), param.Type.In(t)
-		switch member := d.run.Get(members, name); {
+		switch member := builtin.Lookup(d.run, members, name); {
 		case member.IsSet():
 			args[i] = d.at(name, member, want)
 		case param.Optional:

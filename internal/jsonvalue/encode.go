@@ -21,19 +21,19 @@ type encoder struct {
 // gives its visible fields, an enum its name, and a date or other native value the text that it prints.
 func Encode(r *builtin.Run, v value.Value, indent int64) value.Value {
 	const widest = 16
-	e := encoder{run: r, text: r.Buffer(), indent: int(min(max(indent, 0), widest))}
+	e := encoder{run: r, text: r.Text.Buffer(), indent: int(min(max(indent, 0), widest))}
 	e.value(v)
-	return r.Finish(e.text)
+	return r.Text.Finish(e.text)
 }
 
-func (e *encoder) write(text string) { e.text = e.run.Append(e.text, text) }
+func (e *encoder) write(text string) { e.text = e.run.Text.Append(e.text, text) }
 
 func (e *encoder) value(v value.Value) {
 	switch v.Kind() {
 	case value.Unset, value.Unit:
 		e.write("null")
 	case value.String, value.Char:
-		e.string(e.run.ToString(v).Str())
+		e.string(builtin.ToString(e.run, v).Str())
 	case value.List, value.Set:
 		e.array(v)
 	case value.Map:
@@ -46,9 +46,9 @@ func (e *encoder) value(v value.Value) {
 		e.run.Throw(Exception, "a function cannot be written as JSON")
 	default:
 		if v.Kind() == value.Float && (math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0)) {
-			e.run.Throw(Exception, "%s cannot be written as JSON", e.run.ToString(v).Str())
+			e.run.Throw(Exception, "%s cannot be written as JSON", builtin.ToString(e.run, v).Str())
 		}
-		e.text = e.run.AppendValue(e.text, v)
+		e.text = builtin.AppendValue(e.run, e.text, v)
 	}
 }
 
@@ -64,7 +64,7 @@ func (e *encoder) native(v value.Value) {
 		data.Kotlin = false
 		e.string(string(data.AppendTo(e.run, nil)))
 	case builtin.Printer:
-		e.string(e.run.ToString(v).Str())
+		e.string(builtin.ToString(e.run, v).Str())
 	default:
 		e.run.Throw(Exception, "a %s cannot be written as JSON", v.TypeName())
 	}
@@ -81,7 +81,7 @@ func (e *encoder) string(s string) {
 			if at := strings.IndexByte("\"\\\n\r\t\b\f", c); at >= 0 {
 				e.write(`\"\\\n\r\t\b\f`[2*at : 2*at+2])
 			} else {
-				e.text = fmt.Appendf(e.run.Reserve(e.text, 6), `\u%04x`, c)
+				e.text = fmt.Appendf(e.run.Text.Reserve(e.text, 6), `\u%04x`, c)
 			}
 			start = i + 1
 		}
@@ -119,7 +119,7 @@ func (e *encoder) newLine() {
 
 func (e *encoder) array(iterable value.Value) {
 	e.nest("[]", func(next func()) {
-		e.run.Each(iterable, func(item value.Value) bool {
+		builtin.Each(e.run, iterable, func(item value.Value) bool {
 			next()
 			e.value(item)
 			return true
@@ -140,7 +140,7 @@ func (e *encoder) table(t *value.Table) {
 		for i := 0; i < len(t.Entries); i++ { // a key's toString may change the map
 			if entry := t.Entries[i]; entry.Key.IsSet() {
 				next()
-				e.member(e.run.ToString(entry.Key).Str(), entry.Value)
+				e.member(builtin.ToString(e.run, entry.Key).Str(), entry.Value)
 			}
 		}
 	})
@@ -149,7 +149,7 @@ func (e *encoder) table(t *value.Table) {
 func (e *encoder) object(v value.Value) {
 	switch class := v.Class(); {
 	case class.Shape == value.Enum:
-		e.value(v.Fields()[value.EnumName])
+		e.value(v.Field(value.EnumName))
 	case e.run.Class("Iterable").Has(v):
 		e.array(v)
 	default:

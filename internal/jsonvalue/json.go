@@ -30,7 +30,9 @@ func (n numeral) Equals(r *builtin.Run, other value.NativeData) bool {
 	return other == n
 }
 
-func (n numeral) Hash(r *builtin.Run) uint64 { return r.Hash(value.OfCounted(string(n), len(n))) }
+func (n numeral) Hash(r *builtin.Run) uint64 {
+	return builtin.Hash(r, value.OfCounted(string(n), len(n)))
+}
 
 func wrap(r *builtin.Run, tree value.Value, path string) value.Value {
 	const longestPath = 200
@@ -66,7 +68,7 @@ func (j *JSON) Expect(r *builtin.Run, kind value.Kind) value.Value {
 func (j *JSON) Member(r *builtin.Run, key value.Value) value.Value {
 	member := value.NullValue()
 	if !j.Tree().IsNull() {
-		if found := r.Get(j.Expect(r, value.Map).Table(), key); found.IsSet() {
+		if found := builtin.Lookup(r, j.Expect(r, value.Map).Table(), key); found.IsSet() {
 			member = found
 		}
 	}
@@ -133,8 +135,8 @@ func (j *JSON) AppendTo(r *builtin.Run, b []byte) []byte {
 // Equals compares trees. The order of keys does not matter.
 func (j *JSON) Equals(r *builtin.Run, other value.NativeData) bool {
 	k, ok := other.(*JSON)
-	return ok && r.Equal(j.Tree(), k.Tree())
+	return ok && builtin.Equal(r, j.Tree(), k.Tree())
 }
 
 // Hash agrees with Equals.
-func (j *JSON) Hash(r *builtin.Run) uint64 { return r.Hash(j.Tree()) }
+func (j *JSON) Hash(r *builtin.Run) uint64 { return builtin.Hash(r, j.Tree()) }

@@ -56,18 +56,18 @@ func (p *parser) take(token string) (found bool) {
 func (p *parser) value() value.Value {
 	switch p.run.Work(4); {
 	case p.take("{"):
-		table := p.run.NewTable(0)
+		table := builtin.NewTable(p.run, 0)
 		p.items("}", func() {
 			key := p.string()
 			if !p.take(":") {
 				p.fail("':'")
 			}
-			p.run.Put(table, key, p.value())
+			builtin.Put(p.run, table, key, p.value())
 		})
 		return value.OfMap(table)
 	case p.take("["):
-		list := p.run.NewList(0)
-		p.items("]", func() { p.run.Add(list, p.value()) })
+		list := builtin.NewList(p.run, 0)
+		p.items("]", func() { builtin.AddItem(p.run, list, p.value()) })
 		return value.OfList(list)
 	case strings.HasPrefix(p.rest, `"`):
 		return p.string()
@@ -110,7 +110,7 @@ func (p *parser) string() value.Value {
 		p.rest = p.rest[min(end, len(p.rest)):]
 		p.fail("a closing quote")
 	}
-	p.run.Alloc(max(end, value.SharedText))
+	p.run.Alloc(max(end, value.MinStringSize))
 	text := p.rest[1:end]
 	if !escaped && utf8.ValidString(text) {
 		text = strings.Clone(text)

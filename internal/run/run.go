@@ -110,7 +110,7 @@ func (t *Trace) Size() int { return 48 + 16*cap(t.Stack) }
 
 // ThrowFor throws a standard exception that keeps a Go error behind it.
 func ThrowFor(r *builtin.Run, class, message string, cause error) {
-	exception := r.Exception(class, Clip(message))
-	exception.Fields()[value.ThrowableTrace] = value.OfNative(&Trace{Cause: cause})
+	exception := r.NewException(class, Clip(message))
+	exception.SetField(value.ThrowableTrace, value.OfNative(&Trace{Cause: cause}))
 	panic(builtin.Thrown{Exception: exception})
 }

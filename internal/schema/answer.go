@@ -67,23 +67,24 @@ func typeEntries(r *builtin.Run, s shape, t *value.Type, members *value.Table) (
 
 // typedRecord ignores keys that the schema does not list, as servers add them freely and the call has been made.
 func typedRecord(r *builtin.Run, b *body, class *value.Class, members *value.Table) (_ value.Value, bad *convert.Mismatch) {
-	object := r.New(class)
+	r.Alloc(class.InstanceSize())
+	object, fields := value.NewBlankObject(class)
 	for i, f := range b.fields {
 		param := class.Params[i]
-		member := r.Remove(members, value.OfString(f.key))
+		member := builtin.RemoveKey(r, members, value.OfString(f.key))
 		if !member.IsSet() && f.required {
 			return object, convert.Mismatchf("it is required, but missing").In("." + f.key)
 		}
 		if !member.IsSet() {
 			member = value.NullValue()
 		}
-		if object.Fields()[param.Slot], bad = typed(r, f.shape, param.Type, member); bad != nil {
+		if fields[param.Slot], bad = typed(r, f.shape, param.Type, member); bad != nil {
 			return object, bad.In("." + f.key)
 		}
 	}
 	if b.rest != nil {
 		rest := class.Params[len(b.fields)]
-		object.Fields()[rest.Slot], bad = value.OfMap(members), typeEntries(r, *b.rest, rest.Type.Args[1], members)
+		fields[rest.Slot], bad = value.OfMap(members), typeEntries(r, *b.rest, rest.Type.Args[1], members)
 	}
 	return object, bad
 }

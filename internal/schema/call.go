@@ -129,7 +129,7 @@ func exportNested(r *builtin.Run, s shape, v value.Value, t *value.Type) (_ any,
 		}
 		return object, nil
 	}
-	return exportFields(r, s.body, v.Fields(), t.Class.Params)
+	return exportFields(r, s.body, v.AppendFields(nil), t.Class.Params)
 }
 
 // admit checks a string against the values that its schema lists.

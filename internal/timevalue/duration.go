@@ -46,7 +46,7 @@ func (d Duration) Total() *big.Int {
 func OfTotal(r *builtin.Run, total *big.Int, kotlin bool) Duration {
 	seconds, nanos := new(big.Int).DivMod(total, big.NewInt(billion), new(big.Int))
 	if seconds.BitLen() > 62 {
-		r.Overflow()
+		r.ThrowOverflow()
 	}
 	return Duration{seconds.Int64(), nanos.Int64(), kotlin}
 }
@@ -108,7 +108,9 @@ func (d Duration) Equals(_ *builtin.Run, other value.NativeData) bool {
 }
 
 // Hash agrees with Equals.
-func (d Duration) Hash(*builtin.Run) uint64 { return builtin.Mix(uint64(d.Seconds), uint64(d.Nanos)) }
+func (d Duration) Hash(*builtin.Run) uint64 {
+	return builtin.MixHash(uint64(d.Seconds), uint64(d.Nanos))
+}
 
 // AppendTo prints d in the style of the library that made it.
 func (d Duration) AppendTo(r *builtin.Run, b []byte) []byte {
@@ -123,9 +125,9 @@ func (d Duration) AppendTo(r *builtin.Run, b []byte) []byte {
 		if sign != "" && strings.Contains(text, " ") {
 			text = "(" + text + ")"
 		}
-		return r.Append(b, sign+text)
+		return r.Text.Append(b, sign+text)
 	}
-	b = append(r.Reserve(b, 64), "PT"...)
+	b = append(r.Text.Reserve(b, 64), "PT"...)
 	for i, count := range [...]int64{d.Seconds / 3600, d.Seconds / 60 % 60} {
 		if count != 0 {
 			b = fmt.Appendf(b, "%s%d%c", sign, count, "HM"[i])

@@ -209,14 +209,14 @@ func (m Moment) Equals(_ *builtin.Run, other value.NativeData) bool {
 
 // Hash agrees with Equals.
 func (m Moment) Hash(*builtin.Run) uint64 {
-	return builtin.Mix(uint64(m.Wall.Unix()), uint64(m.Wall.Nanosecond()))
+	return builtin.MixHash(uint64(m.Wall.Unix()), uint64(m.Wall.Nanosecond()))
 }
 
 // AppendTo prints m as Java does.
 func (m Moment) AppendTo(r *builtin.Run, b []byte) []byte {
 	r.Work(40)
 	f := m.Fields()
-	if b = r.Reserve(b, 80); m.Kind != LocalTime {
+	if b = r.Text.Reserve(b, 80); m.Kind != LocalTime {
 		if f[0] > 9999 {
 			b = append(b, '+')
 		}

@@ -75,7 +75,7 @@ func (z Zone) Size() int { return 24 }
 // AppendTo prints the zone's id.
 func (z Zone) AppendTo(r *builtin.Run, b []byte) []byte {
 	r.Work(10)
-	return r.Append(b, z.id())
+	return r.Text.Append(b, z.id())
 }
 
 // Equals tells UTC from Z, as Java does.

@@ -25,6 +25,8 @@ const (
 const (
 	EnumName, EnumOrdinal                            = 0, 1
 	ThrowableMessage, ThrowableCause, ThrowableTrace = 0, 1, 2
+	EntryKey, EntryValue, EntryOwner                 = 0, 1, 2
+	RangeFirst, RangeLast, RangeStep                 = 0, 1, 2
 )
 
 // Selector names an overridable method by its first declaration: the name and parameter classes,
@@ -72,6 +74,9 @@ type Field struct {
 
 // Comparer is the part of builtin.Ordered that tells a native value to be Comparable.
 type Comparer interface{ CompareTo(other NativeData) int }
+
+// InstanceSize returns the bytes that an instance takes: its fields and a header.
+func (c *Class) InstanceSize() int { return SlotSize * (len(c.Fields) + 1) }
 
 // Has reports whether v is an instance of c.
 func (c *Class) Has(v Value) bool {

@@ -84,37 +84,16 @@ func (c *Column) Read(row int, into *Value) {
 	}
 }
 
-// WriteRow sets a field of v, which must be a row that has one.
-func (v Value) WriteRow(slot int, field Value) {
-	r, row := v.Row()
-	switch c := r.Column(slot); {
-	case c == nil:
-		panic(Misread{Want: Object})
+// write sets the field of one row. A column of scalars takes only its own kind.
+func (c *Column) write(row int, field Value) {
+	switch {
 	case c.words == nil:
 		c.values[row] = field
 	case c.scalar.Kind() == field.Kind():
 		c.words[row] = uint64(field.Int())
 	default:
-		panic(Misread{Want: c.scalar.Kind()})
+		panic(WrongKind{Want: c.scalar.Kind()})
 	}
-}
-
-// Field is Fields()[slot], without the copy that a row would need.
-func (v Value) Field(slot int) (field Value) {
-	r, row := v.Row()
-	if r == nil {
-		return v.Fields()[slot]
-	}
-	r.columns[slot].Read(row, &field)
-	return field
-}
-
-func (r *Rows) fields(row int) []Value {
-	fields := make([]Value, len(r.columns))
-	for slot := range fields {
-		r.columns[slot].Read(row, &fields[slot])
-	}
-	return fields
 }
 
 func (r *Rows) identity(row int, counter *uint32) uint32 {

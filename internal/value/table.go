@@ -12,7 +12,7 @@ type Entry struct {
 }
 
 // Table is the contents of a map or set, in insertion order or sorted. It only stores:
-// hashing and comparing keys may run script code, so builtin.Run does that.
+// hashing and comparing keys may run script code, so package builtin does that.
 type Table struct {
 	// Entries may have removed entries among them, but never first or last, and never when sorted.
 	Entries []Entry
@@ -69,8 +69,8 @@ func (t *Table) Probe(hash uint32, step int) (position, next int) {
 	}
 }
 
-// Recall returns the position of a plain key (see [Value.SamePlain]) if that needs no hash, or else -1.
-func (t *Table) Recall(key Value) int {
+// FindWithoutHash returns the position of a primitive key (see [Value.EqualPrimitive]) if that needs no hash, or else -1.
+func (t *Table) FindWithoutHash(key Value) int {
 	if entries := t.Entries; len(entries) <= scanLimit {
 		for at := range entries {
 			if entries[at].Key == key { // the very same text
@@ -78,19 +78,19 @@ func (t *Table) Recall(key Value) int {
 			}
 		}
 	}
-	if at := int(t.latest); at < len(t.Entries) && key.SamePlain(t.Entries[at].Key) {
+	if at := int(t.latest); at < len(t.Entries) && key.EqualPrimitive(t.Entries[at].Key) {
 		return at
 	}
 	return -1
 }
 
-// FindPlain returns the position of a plain key, or -1.
-func (t *Table) FindPlain(key Value, hash uint32) (at int) {
+// FindPrimitive returns the position of a primitive key, or -1.
+func (t *Table) FindPrimitive(key Value, hash uint32) (at int) {
 	for step := 0; ; {
 		if at, step = t.Probe(hash, step); at < 0 {
 			return -1
 		}
-		if key.SamePlain(t.Entries[at].Key) {
+		if key.EqualPrimitive(t.Entries[at].Key) {
 			t.latest = int32(at)
 			return at
 		}

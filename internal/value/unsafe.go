@@ -17,7 +17,7 @@ import (
 //  4. An object or closure is a []Value whose length less one is in n. Element 0 is a
 //     header, never seen as a value: its p is the class or code, and its n holds marks. Or an
 //     object is one of some Rows, which start with the same header: n then has isRow, its index and no length.
-//  5. Window and Cursor do no bounds checks. bytecode.Verify has shown that each register
+//  5. Window and Advance do no bounds checks. bytecode.Verify has shown that each register
 //     and jump of a function is in range, and the VM makes room for a frame before entering it.
 //  6. A GoColumn reads a Go slice only at an offset, and as a kind, that reflect has vouched for.
 
@@ -47,7 +47,7 @@ func (v Value) holds(k Kind) bool {
 
 func (v Value) pointer(k Kind) unsafe.Pointer {
 	if !v.holds(k) {
-		panic(Misread{Want: k})
+		panic(WrongKind{Want: k})
 	}
 	return v.p
 }
@@ -116,7 +116,7 @@ func (v Value) Float() float64 { return *(*float64)(unsafe.Pointer(&v.n)) }
 // OfCounted returns a string whose number of code points is known. It must be valid UTF-8.
 func OfCounted(s string, runes int) Value {
 	if len(s) > MaxString {
-		panic(Misread{Want: String})
+		panic(WrongKind{Want: String})
 	}
 	if s == "" {
 		s = " "[:0] // a nil pointer would read as Unset
@@ -124,8 +124,13 @@ func OfCounted(s string, runes int) Value {
 	return Value{unsafe.Pointer(unsafe.StringData(s)), uint64(String)<<kindShift | uint64(runes&countMask)<<countBits | uint64(len(s))}
 }
 
-// Frozen returns b as a string without copying it. Those bytes must never be written again.
-func Frozen(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+// UnsafeString returns b as a string without copying it. Those bytes must never be written again.
+func UnsafeString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+
+// IsViewOf reports whether s is UnsafeString(b), and not just the same text. Neither may be empty for that.
+func IsViewOf(s string, b []byte) bool {
+	return len(s) == len(b) && len(b) > 0 && unsafe.StringData(s) == unsafe.SliceData(b)
+}
 
 // Str returns a string's text.
 func (v Value) Str() string { return unsafe.String((*byte)(v.pointer(String)), v.n&countMask) }
@@ -138,8 +143,8 @@ func (v Value) ASCIIAt(i int64) (rune, bool) {
 	return rune(*(*byte)(unsafe.Add(v.p, i))), true
 }
 
-// SamePlain is == for a string, or a scalar other than a Double, and any other value.
-func (v Value) SamePlain(other Value) bool {
+// EqualPrimitive is == for a string, or a scalar other than a Double, and any other value.
+func (v Value) EqualPrimitive(other Value) bool {
 	return v.n == other.n && (v.p == other.p || v.holds(String) && other.tagOffset() >= uintptr(String) &&
 		unsafe.String((*byte)(v.p), v.n&countMask) == unsafe.String((*byte)(other.p), v.n&countMask))
 }
@@ -227,11 +232,8 @@ func (v Value) IsObject() bool { return v.holds(Object) }
 // Class returns an object's class.
 func (v Value) Class() *Class { return (*Class)((*Value)(v.pointer(Object)).p) }
 
-// Fields returns an object's fields. For one of some [Rows] they are a copy.
-func (v Value) Fields() []Value {
-	if rows, row := v.Row(); rows != nil {
-		return rows.fields(row)
-	}
+// slots returns the storage of an object's fields. A row has none.
+func (v Value) slots() []Value {
 	return unsafe.Slice((*Value)(v.pointer(Object)), uint32(v.n)+1)[1:]
 }
 
@@ -318,8 +320,8 @@ func (w Window) At(i uint16) *Value {
 	return (*Value)(unsafe.Add(w.base, uintptr(i)*unsafe.Sizeof(Value{})))
 }
 
-// Cursor returns the element that is n places from p in the same slice.
-func Cursor[T any](p *T, n int) *T {
+// Advance returns the element that is n places from p in the same slice.
+func Advance[T any](p *T, n int) *T {
 	return (*T)(unsafe.Add(unsafe.Pointer(p), n*int(unsafe.Sizeof(*p))))
 }
 

@@ -43,18 +43,18 @@ const (
 	ListSize  = 64  // a ListData, without its items
 	TableSize = 112 // a Table, without its entries
 	EntrySize = 56  // an entry of a Table, with its share of the index
-	// SharedText is the longest string that substrings may point into. Any string counts
+	// MinStringSize is the longest string that substrings may point into. Any string counts
 	// as at least this, so a substring never hides its parent.
-	SharedText = 32
+	MinStringSize = 32
 	// MaxString is the most bytes that a string can have.
 	MaxString = countMask
 )
 
-// Misread is the panic of an accessor that was given another kind of value. Only an unchecked
+// WrongKind is the panic of an accessor that was given another kind of value. Only an unchecked
 // cast can cause it, so the VM throws ClassCastException.
-type Misread struct{ Want Kind }
+type WrongKind struct{ Want Kind }
 
-// OfString returns a string, which must be valid UTF-8 and not part of a longer one (see [SharedText]).
+// OfString returns a string, which must be valid UTF-8 and not part of a longer one (see [MinStringSize]).
 func OfString(s string) Value {
 	if IsASCII(s) {
 		return OfCounted(s, len(s))
@@ -107,7 +107,7 @@ func (v Value) Native() NativeData { return v.box().data }
 func As[T NativeData](v Value) T {
 	data, ok := v.Native().(T)
 	if !ok {
-		panic(Misread{Want: Native})
+		panic(WrongKind{Want: Native})
 	}
 	return data
 }

@@ -17,14 +17,14 @@ import (
 func Sprintf(r *builtin.Run, symbols Symbols, template string, args []value.Value) value.Value {
 	const specCost = 25
 	r.Work(len(template) >> 2)
-	b, next, last := r.Buffer(), 0, absent
+	b, next, last := r.Text.Buffer(), 0, absent
 	for {
 		at := strings.IndexByte(template, '%')
 		if at < 0 {
-			return r.Finish(r.Append(b, template))
+			return r.Text.Finish(r.Text.Append(b, template))
 		}
 		r.Work(specCost)
-		b = r.Append(b, template[:at])
+		b = r.Text.Append(b, template[:at])
 		s := parseSpec(r, template[at:])
 		template = template[at+len(s.source):]
 		switch {
@@ -32,7 +32,7 @@ func Sprintf(r *builtin.Run, symbols Symbols, template string, args []value.Valu
 			b = s.justify(r, b, "%")
 			continue
 		case s.verb == 'n':
-			b = r.Append(b, "\n")
+			b = r.Text.Append(b, "\n")
 			continue
 		case s.has('<'):
 		case s.index != absent:
@@ -53,14 +53,14 @@ func (s *spec) justify(r *builtin.Run, b []byte, text string) []byte {
 		text = strings.ToUpper(text)
 	}
 	if s.width == absent {
-		return r.Append(b, text)
+		return r.Text.Append(b, text)
 	}
 	r.Work(len(text) >> 2)
 	padding := repeat(r, " ", s.width-utf8.RuneCountInString(text))
 	if s.has('-') {
-		return r.Append(r.Append(b, text), padding)
+		return r.Text.Append(r.Text.Append(b, text), padding)
 	}
-	return r.Append(r.Append(b, padding), text)
+	return r.Text.Append(r.Text.Append(b, padding), text)
 }
 
 func repeat(r *builtin.Run, text string, count int) string {
@@ -80,9 +80,9 @@ func (s *spec) convert(r *builtin.Run, symbols Symbols, v value.Value) string {
 	default:
 		return s.decimal(r, symbols, v)
 	}
-	text := r.ToString(v)
+	text := builtin.ToString(r, v)
 	if s.precision != absent && s.precision < text.Length() {
-		return text.Str()[:r.Offset(text, s.precision)]
+		return text.Str()[:r.Text.Offset(text, s.precision)]
 	}
 	return text.Str()
 }
@@ -171,7 +171,7 @@ func (s *spec) decimal(r *builtin.Run, symbols Symbols, v value.Value) string {
 	if !ok {
 		s.mismatch(r, v)
 	}
-	return s.signed(r, d.negative, "", value.Frozen(s.magnitude(r, symbols, d)))
+	return s.signed(r, d.negative, "", value.UnsafeString(s.magnitude(r, symbols, d)))
 }
 
 func (s *spec) magnitude(r *builtin.Run, symbols Symbols, d digits) []byte {

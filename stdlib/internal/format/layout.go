@@ -81,7 +81,7 @@ func (l *Layout) Format(r *builtin.Run, symbols Symbols, mode decimalvalue.Mode,
 			v = value.OfFloat(v.Float() * 100)
 		}
 		if math.IsNaN(v.Float()) {
-			return r.NewString("NaN")
+			return r.Text.New("NaN")
 		}
 		if math.IsInf(v.Float(), 0) {
 			return l.surround(r, v.Float() < 0, "∞")
@@ -103,7 +103,7 @@ func (l *Layout) Format(r *builtin.Run, symbols Symbols, mode decimalvalue.Mode,
 	if fraction == 0 {
 		whole = max(whole, 1)
 	}
-	return l.surround(r, d.negative, value.Frozen(d.fixed(r, whole, fraction, l.Group, symbols)))
+	return l.surround(r, d.negative, value.UnsafeString(d.fixed(r, whole, fraction, l.Group, symbols)))
 }
 
 func (l *Layout) surround(r *builtin.Run, negative bool, body string) value.Value {
@@ -111,7 +111,7 @@ func (l *Layout) surround(r *builtin.Run, negative bool, body string) value.Valu
 	if negative {
 		prefix, suffix = l.NegativePrefix, l.NegativeSuffix
 	}
-	return r.Finish(r.Append(r.Append(r.Append(r.Buffer(), prefix), body), suffix))
+	return r.Text.Finish(r.Text.Append(r.Text.Append(r.Text.Append(r.Text.Buffer(), prefix), body), suffix))
 }
 
 // TypeName makes a Layout native data.

@@ -30,7 +30,7 @@ func Entire(r *builtin.Run, regex, text value.Value) *Match {
 
 // Find returns the first match of a Regex at or after code point index of text, or nil.
 func Find(r *builtin.Run, regex, text value.Value, index int) *Match {
-	return search(r, regex, text, r.Offset(text, index), index)
+	return search(r, regex, text, r.Text.Offset(text, index), index)
 }
 
 func search(r *builtin.Run, regex, text value.Value, from, index int) *Match {
@@ -116,7 +116,7 @@ func (m *Match) Start(r *builtin.Run, group int64) int {
 
 // Group returns what a group matched, which is empty if it took no part.
 func (m *Match) Group(r *builtin.Run, group int64) value.Value {
-	return r.Substring(m.held[1], m.part(r, group))
+	return r.Text.Substring(m.held[1], m.part(r, group))
 }
 
 func (m *Match) check(r *builtin.Run, group int64) {
@@ -138,34 +138,34 @@ func Replace(r *builtin.Run, regex, text value.Value, template string, all bool)
 	if m == nil {
 		return text
 	}
-	b, done := r.Buffer(), 0
+	b, done := r.Text.Buffer(), 0
 	for m != nil {
-		b = m.expand(r, r.Append(b, text.Str()[done:m.offsets[0]]), template)
+		b = m.expand(r, r.Text.Append(b, text.Str()[done:m.offsets[0]]), template)
 		if done = m.offsets[1]; !all {
 			break
 		}
 		r.Release(m.Size())
 		m = m.Next(r)
 	}
-	return r.Finish(r.Append(b, text.Str()[done:]))
+	return r.Text.Finish(r.Text.Append(b, text.Str()[done:]))
 }
 
 func (m *Match) expand(r *builtin.Run, b []byte, template string) []byte {
 	for r.Work(len(template)); ; {
 		at := strings.IndexAny(template, `\$`)
 		if at < 0 {
-			return r.Append(b, template)
+			return r.Text.Append(b, template)
 		}
-		b = r.Append(b, template[:at])
+		b = r.Text.Append(b, template[:at])
 		switch rest := template[at+1:]; {
 		case template[at] == '$':
 			var group int
 			group, template = m.reference(r, rest)
-			b = r.Append(b, m.part(r, int64(group)))
+			b = r.Text.Append(b, m.part(r, int64(group)))
 		case rest == "":
 			r.Throw(builtin.IllegalArgument, "character to be escaped is missing")
 		default:
-			b, template = r.Append(b, rest[:1]), rest[1:]
+			b, template = r.Text.Append(b, rest[:1]), rest[1:]
 		}
 	}
 }
@@ -193,13 +193,13 @@ func (m *Match) reference(r *builtin.Run, template string) (group int, rest stri
 
 // Split returns the parts of text between matches, at most limit of them unless that is zero.
 func Split(r *builtin.Run, regex, text value.Value, limit int64) value.Value {
-	parts, done := r.NewList(0), 0
+	parts, done := builtin.NewList(r, 0), 0
 	for m := Find(r, regex, text, 0); m != nil && int64(len(parts.Items)) != limit-1; m = m.Next(r) {
-		r.Add(parts, r.Substring(text, text.Str()[done:m.offsets[0]]))
+		builtin.AddItem(r, parts, r.Text.Substring(text, text.Str()[done:m.offsets[0]]))
 		done = m.offsets[1]
 		r.Release(m.Size())
 	}
-	r.Add(parts, r.Substring(text, text.Str()[done:]))
+	builtin.AddItem(r, parts, r.Text.Substring(text, text.Str()[done:]))
 	return value.OfList(parts)
 }
 

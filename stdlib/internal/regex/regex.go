@@ -230,4 +230,4 @@ func (re *Regex) Size() int {
 func (re *Regex) Held() []value.Value { return []value.Value{re.Source} }
 
 // AppendTo prints the pattern.
-func (re *Regex) AppendTo(r *builtin.Run, b []byte) []byte { return r.Append(b, re.Source.Str()) }
+func (re *Regex) AppendTo(r *builtin.Run, b []byte) []byte { return r.Text.Append(b, re.Source.Str()) }

@@ -1,0 +1,104 @@
+package builtin
+
+import "github.com/autolang/autolang/internal/value"
+
+// Equaler is native data that compares by content. Both methods pay for their work.
+type Equaler interface {
+	Equals(r *Run, other value.NativeData) bool
+	// Hash returns the same number for equal values.
+	Hash(r *Run) uint64
+}
+
+// Equal is Kotlin's ==.
+func Equal(r *Run, a, b value.Value) bool {
+	kind := a.Kind()
+	switch {
+	case kind != b.Kind():
+		return kind == value.Object && a.Class().Equals.IsSet() && !b.IsNull() && r.Call(a.Class().Equals, a, b).Bool()
+	case kind == value.Float:
+		return CompareFloats(a.Float(), b.Float()) == 0
+	case kind < value.String || kind == value.Func:
+		return a == b
+	case kind == value.String:
+		if len(a.Str()) == len(b.Str()) {
+			r.Work(1 + len(a.Str())>>5)
+		}
+		return a.Str() == b.Str()
+	case kind == value.Object && a.Class().Equals.IsSet():
+		return r.Call(a.Class().Equals, a, b).Bool()
+	case a == b:
+		return true
+	}
+	r.Descend()
+	equal := equalNested(r, a, b)
+	r.Ascend()
+	return equal
+}
+
+func equalNested(r *Run, a, b value.Value) bool {
+	switch a.Kind() {
+	case value.List:
+		return equalItems(r, a.List().Items, b.List().Items)
+	case value.Set, value.Map:
+		return equalTables(r, a.Table(), b.Table(), a.Kind() == value.Map)
+	case value.Object:
+		return a.Class() == b.Class() && equalObjects(r, a, b)
+	}
+	if e, ok := a.Native().(Equaler); ok {
+		return e.Equals(r, b.Native())
+	}
+	return false
+}
+
+func equalItems(r *Run, a, b []value.Value) bool {
+	if len(a) != len(b) {
+		return false
+	}
+	for i := range a {
+		if r.Work(1); !Equal(r, a[i], b[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+func equalTables(r *Run, a, b *value.Table, withValues bool) bool {
+	if a.Len() != b.Len() {
+		return false
+	}
+	for key, item := range a.All {
+		at := FindKey(r, b, key)
+		if at < 0 || withValues && !Equal(r, item, b.Entries[at].Value) {
+			return false
+		}
+	}
+	return true
+}
+
+func equalObjects(r *Run, a, b value.Value) bool {
+	switch class := a.Class(); class.Shape {
+	case value.Tuple, value.Range:
+		return equalFields(r, a, b, a.NumFields())
+	case value.MapEntry:
+		return equalFields(r, a, b, 2)
+	case value.Data:
+		for _, p := range class.Params {
+			if r.Work(1); !Equal(r, a.Field(p.Slot), b.Field(p.Slot)) {
+				return false
+			}
+		}
+		return true
+	}
+	return false
+}
+
+// equalFields compares the first count fields of two objects.
+func equalFields(r *Run, a, b value.Value, count int) bool {
+	for slot := range count {
+		r.Work(1)
+		if !Equal(r, a.Field(slot), b.Field(slot)) {
+			return false
+		}
+	}
+	return true
+}

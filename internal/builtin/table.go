@@ -1,0 +1,154 @@
+package builtin
+
+import (
+	"hash/maphash"
+
+	"github.com/autolang/autolang/internal/value"
+)
+
+// NewTable pays for and returns an empty map or set with room for capacity keys.
+func NewTable(r *Run, capacity int) *value.Table {
+	r.Pay(Bytes(value.EntrySize).Times(int64(capacity)).Plus(Bytes(value.TableSize)))
+	t := new(value.Table)
+	if capacity > 0 {
+		t.Resize(capacity)
+	}
+	return t
+}
+
+// FindKey returns the position of key in t.Entries, or a negative number.
+func FindKey(r *Run, t *value.Table, key value.Value) int {
+	at, _ := locateKey(r, t, key)
+	return at
+}
+
+// locateKey is FindKey. For a missing key of a sorted table it returns ^(where it belongs).
+func locateKey(r *Run, t *value.Table, key value.Value) (at int, hash uint32) {
+	if t.Order.IsSet() {
+		return searchSorted(r, t, key), 0
+	}
+	const cached, missCost = 1 << 12, 18 // a larger table misses the processor's caches
+	cost := 1
+	if len(t.Entries) > cached {
+		cost += missCost
+	}
+	// A primitive key pays for its text however it is found, or chance would change the cost of a run.
+	switch kind := key.Kind(); {
+	case kind == value.String:
+		text := key.Str()
+		r.Work(cost + 2 + len(text)>>5)
+		if at = t.FindWithoutHash(key); at >= 0 {
+			return at, 0
+		}
+		hash = uint32(maphash.String(textSeed, text))
+	case kind < value.String && kind != value.Float:
+		r.Work(cost)
+		hash = uint32(hashScalar(key))
+	default:
+		r.Work(cost)
+		return locateNested(r, t, key)
+	}
+	return t.FindPrimitive(key, hash), hash
+}
+
+func locateNested(r *Run, t *value.Table, key value.Value) (at int, hash uint32) {
+	hash = uint32(Hash(r, key))
+	for step, changes := 0, t.Changes; ; {
+		if at, step = t.Probe(hash, step); at < 0 {
+			return -1, hash
+		}
+		equal := Equal(r, key, t.Entries[at].Key)
+		if checkUnchanged(r, t, changes); equal {
+			return at, hash
+		}
+	}
+}
+
+// checkUnchanged throws if script code, called to compare keys, has added or removed one.
+func checkUnchanged(r *Run, t *value.Table, changes uint32) {
+	if t.Changes != changes {
+		r.Throw(ConcurrentModification, "")
+	}
+}
+
+func searchSorted(r *Run, t *value.Table, key value.Value) int {
+	low, high, changes := 0, len(t.Entries), t.Changes
+	for low < high {
+		middle := (low + high) / 2
+		r.Work(1)
+		order := CompareWith(r, t.Order, key, t.Entries[middle].Key)
+		switch checkUnchanged(r, t, changes); {
+		case order == 0:
+			return middle
+		case order < 0:
+			high = middle
+		default:
+			low = middle + 1
+		}
+	}
+	return ^low
+}
+
+// Lookup returns the value of key, or Unset.
+func Lookup(r *Run, t *value.Table, key value.Value) value.Value {
+	if at := FindKey(r, t, key); at >= 0 {
+		return t.Entries[at].Value
+	}
+	return value.Value{}
+}
+
+// Put gives key a value, and returns its old one or Unset. A set's values are Unit.
+func Put(r *Run, t *value.Table, key, item value.Value) (old value.Value) {
+	at, hash := locateKey(r, t, key)
+	if at >= 0 {
+		old, t.Entries[at].Value = t.Entries[at].Value, item
+		return old
+	}
+	if t.Full() {
+		resizeTable(r, t)
+	}
+	if entry := (value.Entry{Key: key, Value: item, Hash: hash}); t.Order.IsSet() {
+		r.Work((len(t.Entries) - ^at) >> 3)
+		t.Insert(^at, entry)
+	} else {
+		t.Append(entry)
+	}
+	return value.Value{}
+}
+
+// AddToGroup adds item to the list that key has, and makes that list if there is none.
+func AddToGroup(r *Run, t *value.Table, key, item value.Value) {
+	if at, _ := locateKey(r, t, key); at >= 0 {
+		AddItem(r, t.Entries[at].Value.List(), item)
+		return
+	}
+	group := NewList(r, 4)
+	AddItem(r, group, item)
+	Put(r, t, key, value.OfList(group))
+}
+
+func resizeTable(r *Run, t *value.Table) {
+	const doubleBelow = 4096
+	capacity := max(2*t.Len(), 4)
+	if t.Len() > doubleBelow {
+		capacity = t.Len() + t.Len()/2
+	}
+	r.Pay(Bytes(value.EntrySize * (capacity - t.Len())).Plus(Ops(4*len(t.Entries) + 4)))
+	t.Resize(capacity)
+}
+
+// RemoveKey takes key out, and returns its value or Unset.
+func RemoveKey(r *Run, t *value.Table, key value.Value) value.Value {
+	at := FindKey(r, t, key)
+	if at < 0 {
+		return value.Value{}
+	}
+	if t.Order.IsSet() && at > 0 {
+		r.Work((len(t.Entries) - at) >> 3)
+	}
+	old := t.Entries[at].Value
+	if t.Remove(at); t.Sparse() {
+		resizeTable(r, t)
+	}
+	return old
+}
