@@ -37,6 +37,7 @@ linters:
             - github.com/autolang/autolang/internal/builtin
             - github.com/autolang/autolang/internal/ast
             - github.com/autolang/autolang/internal/ir
+            - github.com/autolang/autolang/internal/session
             - github.com/autolang/autolang/internal/slab
             - github.com/autolang/autolang/internal/bytecode
         compiler:

@@ -78,7 +78,7 @@ func (s *Session) settle(ctx context.Context, limits Limits) error {
 		}
 	}
 	if s.latest != nil {
-		s.latest.Settle(s.state.Slots)
+		s.latest = s.latest.Settled(s.state.Slots)
 	}
 	return nil
 }

@@ -14,6 +14,9 @@ func (f *function) inRegister(v *ir.Var) bool {
 // holder returns the register that has v's value or its cell, loading a capture into spare if need be.
 func (f *function) holder(v *ir.Var, spare int) int {
 	switch {
+	case v.CapturedByValue && f.captures == nil:
+		f.global(bytecode.GetGlobal, spare, v.Global)
+		return spare
 	case f.home(v).Owner == f.source:
 		return f.register(v)
 	case f.isSelf(v):
@@ -34,7 +37,7 @@ func (f *function) global(op bytecode.Op, r int, g *bytecode.Global) {
 
 func (f *function) read(v *ir.Var, dest int) {
 	switch {
-	case v.Global != nil:
+	case v.Global != nil && !v.CapturedByValue:
 		f.global(bytecode.GetGlobal, dest, v.Global)
 	case f.lambdaIn(v) != nil:
 		lambda, inlined := f.lambdaIn(v), f.inlined

@@ -6,6 +6,8 @@
 package types
 
 import (
+	"slices"
+
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/bytecode"
 	"github.com/autolang/autolang/internal/diag"
@@ -19,9 +21,8 @@ type Input struct {
 	File     *ast.File
 	Library  string // its name, or empty for a script
 	Granted  Granted
-	// Session keeps every top-level variable for later scripts, and Earlier is the script before this one.
-	Session bool
-	Earlier *Module
+	// Session is set for a script of a session, whose top-level variables are kept for later ones.
+	Session *Session
 }
 
 // Granted is the libraries that may be imported.
@@ -59,15 +60,15 @@ func Check(in Input) (*Module, diag.List) {
 }
 
 func newChecker(in Input, work int) *checker {
-	module := &Module{name: in.Library, earlier: in.Earlier}
-	if in.Library == "" && !in.Session {
+	module := &Module{name: in.Library}
+	if in.Library == "" && in.Session == nil {
 		module.arena = arenas.Get().(*arena)
 	} else {
 		module.arena = new(arena)
 	}
-	if in.Earlier != nil {
-		module.Globals = in.Earlier.Globals
-		module.imports = append(module.imports, in.Earlier.imports...)
+	if in.Session != nil && in.Session.Earlier != nil {
+		earlier := in.Session.Earlier
+		module.earlier, module.Globals, module.imports = earlier, earlier.Globals, slices.Clone(earlier.imports)
 	}
 	c := &checker{std: in.Standard, module: module, mem: module.arena, granted: in.Granted, session: in.Session, work: work, skipped: in.File.Skipped}
 	c.scope = &scope{file: &file{source: in.Source, assigned: in.File.Assigned, module: module}}
@@ -95,8 +96,9 @@ type checker struct {
 	std      *Standard
 	module   *Module
 	granted  Granted
-	session  bool
-	locked   bool // it holds the standard library's lock
+	session  *Session
+	copies   map[*variable]*ir.Var // of the session's vals, for closures to capture
+	locked   bool                  // it holds the standard library's lock
 	mistakes diag.List
 	main     *context // of the script's statements
 

@@ -190,6 +190,9 @@ func (c *checker) hasStandardProperty(this operand, name ast.Name) bool {
 
 // isInScope reports whether a top-level variable can be seen. The script's statements see only earlier ones.
 func (c *checker) isInScope(v *variable) bool {
+	if c.wasNeverSet(v) {
+		return false
+	}
 	if !v.topLevel || v.reached || v.scope.file.module != c.module {
 		return true
 	}
@@ -234,9 +237,12 @@ func (r *receiver) holder() *variable {
 
 // reaches reports whether the current function can capture v. One in a class that is
 // declared in a block but carries no captures cannot.
-func (c *checker) reaches(v *variable) bool {
+func (c *checker) reaches(v *variable) bool { return c.isInside(v.body) }
+
+// isInside reports whether the current function is outer, or a closure in it.
+func (c *checker) isInside(outer *body) bool {
 	for b := c.body; b != nil; b = b.parent {
-		if b == v.body {
+		if b == outer {
 			return true
 		}
 	}
@@ -363,6 +369,8 @@ func (c *checker) checkAccess(a *access, name ast.Name) {
 // local returns the storage of a local or top-level variable, and notes that it is captured if it is.
 func (c *checker) local(v *variable, where diag.Span) *ir.Var {
 	switch {
+	case v.topLevel && c.session != nil && v.storage.Global != nil:
+		return c.sessionVariable(v)
 	case v.topLevel && !c.body.isMain && !c.capturesTopLevel(v):
 		if v.storage.Captured = true; v.storage.Global == nil {
 			v.storage.Global = c.newGlobal(v.name)

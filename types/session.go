@@ -1,32 +1,46 @@
 package types
 
-import "github.com/autolang/autolang/internal/value"
+import (
+	"github.com/autolang/autolang/internal/ir"
+	"github.com/autolang/autolang/internal/session"
+)
 
-// Settle tidies a session after its script m has run. It forgets the variables that the script never
-// set, and empties the slots of those that it replaced, unless a function can still read them.
-func (m *Module) Settle(slots []value.Value) {
-	for _, n := range m.names.list {
-		v := n.variable
-		if v == nil || !v.topLevel {
-			continue
-		}
-		if slot := v.storage.Global.Slot; v.initializer != nil || v.decl.Parts != nil {
-			if slot >= len(slots) || !slots[slot].IsSet() {
-				n.variable = nil
-				continue
-			}
-		}
-		if old := m.earlier.variable(n.name); old != nil && old.topLevel && !old.storage.Captured && old.storage.Global.Slot < len(slots) {
-			slots[old.storage.Global.Slot] = value.Value{}
-		}
-	}
+// Session is what a script of a session is checked against.
+type Session struct {
+	Earlier *Module // the script before this one, or nil
+	State   session.State
 }
 
-func (m *Module) variable(name string) *variable {
-	for ; m != nil; m = m.earlier {
-		if n := m.names.find(name); n != nil && n.variable != nil {
-			return n.variable
+// Variables lists the top-level variables of a session's script.
+func (m *Module) Variables() (all []session.Variable) {
+	for _, n := range m.names.list {
+		switch v := n.variable; {
+		case v == nil:
+		case v.topLevel:
+			all = append(all, session.Variable{Name: v.name, Slot: v.storage.Global.Slot, HasInitializer: v.initializer != nil || v.decl.Parts != nil})
+		default:
+			all = append(all, session.Variable{Name: v.name, Slot: -1})
 		}
 	}
-	return nil
+	return all
+}
+
+// wasNeverSet reports whether v belongs to an earlier script that stopped before declaring it.
+func (c *checker) wasNeverSet(v *variable) bool {
+	return v != nil && v.topLevel && v.scope.file.module != c.module && c.session.State.NeverSet(v.storage.Global.Slot)
+}
+
+// sessionVariable returns what the current function reads and writes for a top-level variable of a session.
+// A closure takes a copy of a val that has its value, so that the value is freed with the closure.
+func (c *checker) sessionVariable(v *variable) *ir.Var {
+	if c.body.isMain || v.storage.Mutable || !v.reached || !c.isInside(c.main.body) {
+		return v.storage
+	}
+	if c.copies[v] == nil {
+		if c.copies == nil {
+			c.copies = map[*variable]*ir.Var{}
+		}
+		c.copies[v] = &ir.Var{Name: v.name, Global: v.storage.Global, CapturedByValue: true}
+	}
+	return c.copies[v]
 }

@@ -127,7 +127,7 @@ func (c *checker) variableDeclaration(d *ast.Var, top bool, items []ir.Expr) []i
 
 // reach marks a top-level variable as declared. A session keeps it in a global, for later scripts.
 func (c *checker) reach(v *variable) {
-	if v.reached = true; c.session && v.storage.Global == nil {
+	if v.reached = true; c.session != nil && v.storage.Global == nil {
 		v.storage.Global = c.newGlobal(v.name)
 	}
 }

@@ -116,7 +116,8 @@ func (c *checker) suggestName(d *diag.Diagnostic, name ast.Name, call *ast.Call)
 	var names []string
 	add := func(t *table) {
 		for _, n := range t.list {
-			if n.isDeclared() && c.mayUse(n.first()) {
+			onlyNeverSet := c.wasNeverSet(n.variable) && !n.isType() && len(n.funcs)+len(n.extensions) == 0
+			if n.isDeclared() && !onlyNeverSet && c.mayUse(n.first()) {
 				names = append(names, n.name)
 			}
 			if n.class != nil && d.Hint == "" {

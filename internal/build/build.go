@@ -4,12 +4,14 @@ package build
 import (
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"sync"
 
 	"github.com/autolang/autolang/compiler"
 	"github.com/autolang/autolang/internal/bytecode"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/ir"
+	"github.com/autolang/autolang/internal/session"
 	"github.com/autolang/autolang/internal/value"
 	"github.com/autolang/autolang/parser"
 	"github.com/autolang/autolang/stdlib"
@@ -33,7 +35,7 @@ func StandardClass(name string) *value.Class { return standard().Class(name) }
 type Script struct {
 	Source    *diag.Source
 	Libraries []*Library
-	// Session keeps the script's variables for later ones, and Earlier is the one before it.
+	// Session keeps the script's variables for later ones. Earlier is the script before it, as [Program.Settled] returned it.
 	Session bool
 	Earlier *Program
 	// Plain turns off the compiler's shortcuts.
@@ -48,7 +50,10 @@ type Program struct {
 	Funcs   []*bytecode.Func // the script's own
 	Inputs  []bytecode.Input // of the libraries that need no import
 
-	module *types.Module
+	// For a script of a session:
+	module  *types.Module
+	state   session.State // before the script ran, or after if settled is set
+	settled bool
 }
 
 // Bug is a panic of ours, met while compiling.
@@ -73,9 +78,11 @@ func Compile(s Script) (program *Program, mistakes diag.List, err error) {
 		return nil, nil, err
 	}
 	file, mistakes := parser.Parse(s.Source)
-	in := types.Input{Standard: standard(), Source: s.Source, File: file, Granted: granted, Session: s.Session}
+	in := types.Input{Standard: standard(), Source: s.Source, File: file, Granted: granted}
 	if s.Earlier != nil {
-		in.Earlier = s.Earlier.module
+		in.Session = &types.Session{Earlier: s.Earlier.module, State: s.Earlier.state}
+	} else if s.Session {
+		in.Session = new(types.Session)
 	}
 	module, more := types.Check(in)
 	if !s.Session {
@@ -91,7 +98,7 @@ func Compile(s Script) (program *Program, mistakes diag.List, err error) {
 	}
 	program = &Program{Source: s.Source, Main: module.Main.Closure(), Globals: module.Globals, Funcs: funcs}
 	if s.Session {
-		program.module = module
+		program.module, program.state = module, in.Session.State
 	}
 	for _, m := range granted.implicit {
 		program.Inputs = append(program.Inputs, m.Inputs...)
@@ -99,5 +106,15 @@ func Compile(s Script) (program *Program, mistakes diag.List, err error) {
 	return program, nil, nil
 }
 
-// Settle tidies a session's slots after p, one of its scripts, has run.
-func (p *Program) Settle(slots []value.Value) { p.module.Settle(slots) }
+// Settled returns p, a script of a session that has run, as the next script must see it.
+// It empties the slots that nothing can read any more.
+func (p *Program) Settled(slots []value.Value) *Program {
+	after := *p
+	if !p.settled {
+		main := p.module.Main
+		lasting := slices.DeleteFunc(slices.Clone(p.Funcs), func(f *bytecode.Func) bool { return f == main })
+		after.state, after.settled = p.state.After(session.Script{Variables: p.module.Variables(), Funcs: lasting}, slots), true
+	}
+	after.state.Release(slots)
+	return &after
+}

@@ -63,6 +63,8 @@ type Var struct {
 	IsEntry  bool             // of an enum, so its name is a constant to a policy
 	Captured bool             // with Mutable, it lives in a cell
 	Global   *bytecode.Global // if it is not in a register
+	// CapturedByValue says that Global is set and never changes, so a closure copies its value when it is made.
+	CapturedByValue bool
 
 	// The compiler's.
 	Home
