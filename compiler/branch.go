@@ -76,7 +76,8 @@ func (f *function) compare(e *ir.Compare, sense bool) int {
 		return f.compareConstant(e, c.Value.Int(), sense)
 	}
 	x, y := f.before(e.X, e.Y), f.operand(e.Y)
-	if f.at = e.At; e.Swapped {
+	f.at = e.At
+	if e.Swapped {
 		x, y = y, x
 	}
 	switch {

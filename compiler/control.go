@@ -83,7 +83,8 @@ func (f *function) conditional(e *ir.If, dest int) {
 	if dest != returned {
 		done = f.jump(none)
 	}
-	if f.land(failed); e.Else == nil {
+	f.land(failed)
+	if e.Else == nil {
 		f.unitInto(dest)
 	} else {
 		f.into(e.Else, dest)
@@ -203,7 +204,8 @@ func (f *function) each(e *ir.Each) {
 	f.reserve(4)
 	f.at = e.At
 	enter, body := f.wait(none, f.emit(bytecode.EachStart, state, 0, 0)), f.pc()
-	if f.bind(e.Var, state+3); e.Value != nil {
+	f.bind(e.Var, state+3)
+	if e.Value != nil {
 		f.bind(e.Value, state+4)
 	}
 	f.turn(e.Body)

@@ -157,7 +157,8 @@ func (f *function) value(e ir.Expr, dest int) {
 		f.prim(e, dest)
 	case *ir.Field:
 		op, x := bytecode.GetField, f.operand(e.X)
-		if f.at = e.At; e.Probe {
+		f.at = e.At
+		if e.Probe {
 			op = bytecode.HasField
 		}
 		f.emit(op, dest, x, e.Slot)
@@ -240,7 +241,8 @@ func withConstant(e *ir.Prim) (op bytecode.Op, x ir.Expr, k int64, ok bool) {
 	if !ok {
 		return 0, nil, 0, false
 	}
-	switch k = c.Value.Int(); e.Op {
+	k = c.Value.Int()
+	switch e.Op {
 	case bytecode.AddInt:
 		return bytecode.AddIntK, x, k, true
 	case bytecode.SubInt:
@@ -292,7 +294,8 @@ func (f *function) template(e *ir.Template, dest int) {
 	first := f.top
 	for _, part := range e.Parts {
 		f.push(part)
-		if f.at = e.At; f.top-first == chunk {
+		f.at = e.At
+		if f.top-first == chunk {
 			f.emit(bytecode.Template, first, first, chunk)
 			f.top = first + 1
 		}
@@ -303,7 +306,8 @@ func (f *function) template(e *ir.Template, dest int) {
 func (f *function) list(e *ir.List, dest int) {
 	op, first := bytecode.NewList, f.top
 	flush := func() {
-		if f.at = e.At; op == bytecode.NewList || f.top > first {
+		f.at = e.At
+		if op == bytecode.NewList || f.top > first {
 			f.emit(op, dest, first, f.top-first)
 		}
 		op, f.top = bytecode.Extend, first
@@ -313,7 +317,10 @@ func (f *function) list(e *ir.List, dest int) {
 			flush()
 			f.emit(bytecode.Spread, dest, f.operand(spread.X), 0)
 			f.top = first
-		} else if f.push(item); f.top-first == chunk {
+			continue
+		}
+		f.push(item)
+		if f.top-first == chunk {
 			flush()
 		}
 	}
@@ -325,7 +332,8 @@ func (f *function) table(e *ir.Table, dest int) {
 	f.emit(bytecode.NewTable, dest, 0, flag(e.IsSet))
 	for items, top := e.Items, f.top; len(items) > 0; f.top = top {
 		key := f.push(items[0])
-		if items = items[1:]; e.IsSet {
+		items = items[1:]
+		if e.IsSet {
 			f.unitInto(f.reserve(1))
 		} else {
 			f.push(items[0])

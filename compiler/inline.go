@@ -93,13 +93,15 @@ func (f *function) inline(e *ir.Call, compile func(body ir.Expr)) bool {
 		}
 	}
 	f.at = e.At
-	if x.site, x.hidden = f.position(), e.Fn.Standard; outer != nil {
+	x.site, x.hidden = f.position(), e.Fn.Standard
+	if outer != nil {
 		x.depth = outer.depth + 1
 	}
 	start := f.pc()
 	f.inlined, f.at = x, callee.At
 	compile(callee.Body)
-	if f.inlined, f.at = outer, e.At; !x.hidden {
+	f.inlined, f.at = outer, e.At
+	if !x.hidden {
 		f.noteInlined(e.Fn, start)
 	}
 	*x = expansion{}
@@ -140,7 +142,8 @@ func (f *function) inlineLambda(e *ir.CallValue, compile func(body ir.Expr)) boo
 	inlined, start := f.inlined, f.pc()
 	f.inlined, f.at = nil, lambda.At
 	compile(lambda.Body)
-	if f.inlined, f.at = inlined, e.At; !f.out.Standard {
+	f.inlined, f.at = inlined, e.At
+	if !f.out.Standard {
 		if f.lambda == nil {
 			f.lambda = f.newLambda()
 		}

@@ -25,7 +25,8 @@ func outline(f *ir.Func) *ir.Outline {
 	for _, p := range f.Params {
 		s.declare(p)
 	}
-	if s.visit(f.Body); s.size > maxOutlined {
+	s.visit(f.Body)
+	if s.size > maxOutlined {
 		return &f.Outline
 	}
 	f.Outline.Fits, f.Outline.Size = true, s.size
@@ -47,7 +48,8 @@ type survey struct {
 func (s *survey) refuse() { s.size += maxOutlined }
 
 func (s *survey) declare(v *ir.Var) {
-	if s.vars++; s.vars > maxVars || v.Global != nil {
+	s.vars++
+	if s.vars > maxVars || v.Global != nil {
 		s.refuse()
 		return
 	}
@@ -129,7 +131,8 @@ func (s *survey) control(e ir.Expr) {
 		s.declare(e.Var)
 		s.visit(e.First, e.Limit, e.Step, e.Body)
 	case *ir.Each:
-		if s.declare(e.Var); e.Value != nil {
+		s.declare(e.Var)
+		if e.Value != nil {
 			s.declare(e.Value)
 		}
 		s.visit(e.Over, e.Body)

@@ -61,7 +61,8 @@ func (f *function) declare(e *ir.Declare) {
 		}
 		return
 	}
-	if f.at = e.At; e.Value == nil {
+	f.at = e.At
+	if e.Value == nil {
 		f.bind(e.Var, f.push(noValue))
 	} else {
 		f.bind(e.Var, f.push(e.Value))
@@ -77,7 +78,8 @@ func (f *function) assign(e *ir.Assign) {
 		return
 	}
 	r := f.operand(e.Value)
-	switch f.at = e.At; {
+	f.at = e.At
+	switch {
 	case v.Global != nil:
 		f.global(bytecode.SetGlobal, r, v.Global)
 	case inCell(v):

@@ -47,7 +47,8 @@ func (c *checker) withPlace(target ast.Expr, twice bool, use func(*place) operan
 	case *ast.Paren:
 		return c.withPlace(e.X, twice, use)
 	case *ast.Ident:
-		if p.variable, p.owner = c.findVariable(ast.Name(*e)); p.variable == nil && e.Text == "field" {
+		p.variable, p.owner = c.findVariable(ast.Name(*e))
+		if p.variable == nil && e.Text == "field" {
 			p.variable, p.owner = c.backingField(e.Span)
 			p.direct = true
 		}
@@ -62,7 +63,8 @@ func (c *checker) withPlace(target ast.Expr, twice bool, use func(*place) operan
 	case *ast.Member:
 		x := c.receiverOf(e)
 		if x.expr == nil && x.more().static != nil {
-			if p.variable = c.staticVariable(x.more().static, e.Name.Text); p.variable != nil {
+			p.variable = c.staticVariable(x.more().static, e.Name.Text)
+			if p.variable != nil {
 				c.checkAccess(&p.variable.access, e.Name)
 				break
 			}
@@ -76,7 +78,8 @@ func (c *checker) withPlace(target ast.Expr, twice bool, use func(*place) operan
 }
 
 func (c *checker) memberPlace(p *place, x operand, e *ast.Member) {
-	if p.variable = c.property(x.typ, e.Name.Text); p.variable != nil && x.typ.mayBeNull() {
+	p.variable = c.property(x.typ, e.Name.Text)
+	if p.variable != nil && x.typ.mayBeNull() {
 		c.maybeNull(x, e.X, e)
 		x.typ = c.definite(x.typ)
 	}
@@ -86,7 +89,8 @@ func (c *checker) memberPlace(p *place, x operand, e *ast.Member) {
 		return
 	}
 	site := callSite{span: e.Span, name: e.Name, property: true}
-	if c.gatherOn(&site, &x); c.anyReceiverFits(&site) {
+	c.gatherOn(&site, &x)
+	if c.anyReceiverFits(&site) {
 		p.getter = new(attempt)
 		c.begin(p.getter, &site.candidates[0], &site)
 	}
@@ -176,7 +180,8 @@ func (c *checker) storeVariable(p *place, item ast.Expr) ir.Expr {
 		c.errorf(where, diag.ReadOnly, "%s has a getter but no setter", v.name).Hintf("add set(value) { … }")
 		return x.expr
 	}
-	if c.flow = c.flow.without(func(changed *variable) bool { return changed == v }); v.deferred {
+	c.flow = c.flow.without(func(changed *variable) bool { return changed == v })
+	if v.deferred {
 		c.flow.unset = slices.DeleteFunc(slices.Clone(c.flow.unset), func(u *variable) bool { return u == v })
 		for b := c.body; b != nil && b != v.body; b = b.parent {
 			b.assigns = append(b.assigns, v)
@@ -231,7 +236,8 @@ func (c *checker) readOnly(v *variable, where ast.Node) {
 	d := c.errorf(where, diag.ReadOnly, "%s is a val, so it cannot be changed", v.name)
 	switch own := v.scope.file == c.scope.file; {
 	case v.owner != nil && v.fromParam && v.owner.mods.Has(ast.Data):
-		if d.Hintf("make a changed one with copy(%s = …)", v.name); own {
+		d.Hintf("make a changed one with copy(%s = …)", v.name)
+		if own {
 			d.Hint += ", or declare it with var"
 		}
 	case !own:
@@ -239,7 +245,8 @@ func (c *checker) readOnly(v *variable, where ast.Node) {
 	case v.decl == nil:
 		d.Hintf("copy it to a var first, as in var changed = %s", v.name)
 	default:
-		if d.Hintf("declare it with var"); v.decl.Keyword.End > 0 && !v.lazy && !v.mods.Has(ast.Const) {
+		d.Hintf("declare it with var")
+		if v.decl.Keyword.End > 0 && !v.lazy && !v.mods.Has(ast.Const) {
 			d.Fix(v.decl.Keyword, "var")
 		}
 	}

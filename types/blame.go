@@ -46,7 +46,8 @@ func (c *checker) blame(in Input) diag.List {
 		again.run(in)
 		isNew := func(d *diag.Diagnostic) bool { return !hasMistakeAt(mistakes, d.Span) }
 		if len(again.mistakes) < len(remaining) && len(again.mistakes) <= len(mistakes)-2 && !slices.ContainsFunc(again.mistakes, isNew) {
-			if best, remaining = g, again.mistakes; len(remaining) == 0 {
+			best, remaining = g, again.mistakes
+			if len(remaining) == 0 {
 				break
 			}
 		}

@@ -118,10 +118,12 @@ func (c *checker) enterReceiver(this *receiver) {
 
 // resultOf returns what f returns, checking its body if that must be inferred.
 func (c *checker) resultOf(f *function, use diag.Span) *typ {
-	if c.resolveSignature(f); f.result != nil {
+	c.resolveSignature(f)
+	if f.result != nil {
 		return f.result
 	}
-	if c.checkBody(f); f.result == nil {
+	c.checkBody(f)
+	if f.result == nil {
 		c.errorf(use, diag.CannotInfer, "the result of %s is needed before it is known", f.name).
 			Hintf("write its result type, as in fun %s(…): Int", f.name)
 		f.result = invalid
@@ -145,7 +147,8 @@ func (c *checker) checkBody(f *function) {
 		c.at = f.span
 		c.refuseTwin(f)
 		c.checkOverrideResult(f)
-		if out := c.lower(f); f.abstract {
+		out := c.lower(f)
+		if f.abstract {
 			return
 		} else if f.env != nil {
 			f.env.Funcs = append(f.env.Funcs, out)
@@ -205,7 +208,8 @@ func (c *checker) defaults(f *function) []ir.Expr {
 		outer := c.scope
 		c.scope = c.paramsBefore(f, i)
 		fallback := c.exprAs(p.fallback, c.insideType(p)).expr
-		if c.scope = outer; p.constant == nil || f.constructs != nil {
+		c.scope = outer
+		if p.constant == nil || f.constructs != nil {
 			if all == nil {
 				all = make([]ir.Expr, len(c.body.params))
 			}

@@ -114,7 +114,8 @@ func (c *checker) callQualified(site *callSite, e *ast.Member) operand {
 		return c.resolveCall(site)
 	}
 	k := x.more().static
-	if c.gatherStatic(site, k); len(site.candidates) > 0 {
+	c.gatherStatic(site, k)
+	if len(site.candidates) > 0 {
 		return c.resolveCall(site)
 	}
 	if n := c.nestedType(k, e.Name.Text); n != nil {
@@ -141,7 +142,8 @@ func (c *checker) callOn(x operand, site *callSite) operand {
 	}
 	site.receiver, site.candidates = c.mem.operands.Put(x), nil
 	if x.notes == viaSuper {
-		if c.gatherMembers(site, site.receiver); len(site.candidates) > 0 {
+		c.gatherMembers(site, site.receiver)
+		if len(site.candidates) > 0 {
 			return c.resolveCall(site)
 		}
 		if inherited, ok := c.callAny(x, site); ok {
@@ -201,8 +203,10 @@ func (c *checker) callOtherwise(x operand, v *variable, site *callSite) operand 
 	if holder, owner := c.findVariable(site.name); holder != nil && c.isCallable(holder, site) && holder.typ.receiver {
 		return c.callValue(c.read(holder, owner, site.name.Span), site, &x)
 	}
-	if site.candidates = nil; x.typ.kind == classKind && !x.typ.class.file.module.standard {
-		if c.gatherStatic(site, x.typ.class); len(site.candidates) > 0 {
+	site.candidates = nil
+	if x.typ.kind == classKind && !x.typ.class.file.module.standard {
+		c.gatherStatic(site, x.typ.class)
+		if len(site.candidates) > 0 {
 			return c.after([]ir.Expr{x.expr}, c.resolveCall(site))
 		}
 	}

@@ -148,7 +148,8 @@ type gaveUp struct{ _ byte }
 var errGaveUp = new(gaveUp)
 
 func (c *checker) spend(work int) {
-	if c.work -= work; c.work < 0 {
+	c.work -= work
+	if c.work < 0 {
 		c.giveUp("the script takes too much work to check")
 	}
 }
@@ -156,7 +157,8 @@ func (c *checker) spend(work int) {
 // descend counts a level of recursion. The caller undoes it with c.depth--.
 func (c *checker) descend() {
 	c.spend(2)
-	if c.depth++; c.depth > maxDepth {
+	c.depth++
+	if c.depth > maxDepth {
 		c.giveUp("expressions or types depend on one another too deeply here")
 	}
 }

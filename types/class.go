@@ -39,7 +39,8 @@ func (c *checker) newClass(d *ast.Class, in *scope, outer *class) *class {
 		switch m := member.(type) {
 		case *ast.Class:
 			n := c.enter(&k.statics, m.Name.Text)
-			if c.declare(m, n, k, false); m.Mods.Has(ast.Companion) {
+			c.declare(m, n, k, false)
+			if m.Mods.Has(ast.Companion) {
 				k.companion = n.class
 			}
 		case *ast.TypeAlias:

@@ -26,7 +26,8 @@ func (c *checker) comparison(x operand, e *ast.Binary) operand {
 	if plain := x.typ.nonNull(); plain.isNumber() || plain.is(charClass) || plain.is(stringClass) {
 		y := c.expr(e.Y)
 		x, y = c.requireValue(x, e.X), c.requireValue(y, e.Y)
-		switch test.X, test.Y = x.expr, y.expr; {
+		test.X, test.Y = x.expr, y.expr
+		switch {
 		case y.typ.isVague(), isCounting(x.typ) && isCounting(y.typ):
 			return result
 		case x.typ.isNumber() && y.typ.isNumber():
@@ -110,7 +111,8 @@ func (c *checker) membership(x operand, e *ast.Binary) operand {
 		}
 		found = operand{expr: &ir.Logic{IsAnd: true, X: against(above, first), Y: against(below, limit)}, typ: c.std.boolean}
 	}
-	if found.notes = nil; e.Op == ast.Outside {
+	found.notes = nil
+	if e.Op == ast.Outside {
 		found = c.negate(found)
 	}
 	return c.after(setUp, found)

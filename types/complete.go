@@ -38,7 +38,8 @@ func (c *checker) complete(site *callSite, a *attempt) operand {
 			continue
 		}
 		before := len(c.mistakes)
-		if arg.operand = c.coerce(arg.operand, wanted, arg.Value); len(c.mistakes) > before {
+		arg.operand = c.coerce(arg.operand, wanted, arg.Value)
+		if len(c.mistakes) > before {
 			c.explainArgument(c.mistakes[before], site, f, a.mapping[i])
 		}
 		failed = failed || arg.typ.broken
@@ -72,7 +73,8 @@ func (c *checker) checkFunctionArgument(a *attempt, site *callSite, i int, useRe
 	arg.done = true
 	lambda, isLambda := arg.Value.(*ast.Lambda)
 	if _, isFunc := arg.Value.(*ast.Func); c.asFunction(formal).kind != funcKind || !isLambda && !isFunc && arg.ref == nil {
-		if hint := c.firm(&a.inference, formal); arg.ref != nil {
+		hint := c.firm(&a.inference, formal)
+		if arg.ref != nil {
 			arg.operand = c.reference(arg.ref, hint)
 		} else if formal.kind == paramKind {
 			arg.operand = c.check(arg.Value, want{typ: hint})
@@ -169,7 +171,8 @@ func (c *checker) build(site *callSite, a *attempt) ir.Expr {
 	args = args[:first+len(f.params)]
 	for i := range site.args {
 		arg, slot := &site.args[i], &args[first+a.mapping[i]]
-		if item := keep(arg.operand); !f.params[a.mapping[i]].vararg {
+		item := keep(arg.operand)
+		if !f.params[a.mapping[i]].vararg {
 			*slot = item
 		} else if arg.Spread || arg.Name.Text != "" {
 			*slot = appendItem(*slot, &ir.Spread{X: item}, site)
@@ -238,7 +241,8 @@ func (c *checker) vet(f *function, args []ir.Expr, site *callSite) {
 	values := make([]value.Value, len(args))
 	for i, arg := range args {
 		if k, ok := arg.(*ir.Const); ok {
-			if values[i] = k.Value; k.Value.Kind() == value.String {
+			values[i] = k.Value
+			if k.Value.Kind() == value.String {
 				c.spend(2000 + 200*k.Value.Length())
 			}
 		}

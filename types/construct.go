@@ -21,7 +21,8 @@ func (c *checker) declareConstructors(k *class) {
 	k.primary.synthesize = func(c *checker) ir.Expr { return c.primaryBody(k) }
 	simple := k.super == nil && k.env == nil && k.outerSlot < 0
 	for i, p := range d.Params {
-		if simple = simple && p.Property; p.Property {
+		simple = simple && p.Property
+		if p.Property {
 			c.declareParamProperty(k, p, k.primary.params[i])
 		} else if k.mods.Has(ast.Data) {
 			c.errorf(p.Name, diag.Misplaced, "each parameter of a data class must be a val or var").Hintf("write val %s", p.Name.Text).Fix(p.Before(), "val ")
@@ -40,7 +41,8 @@ func (c *checker) declareConstructors(k *class) {
 			simple = simple && (m.Mods.Has(ast.Static) || m.Value == nil && hasCode(m.Getter))
 		}
 	}
-	if k.runtime.Simple = simple; d.HasPrimary || len(k.constructors) == 0 {
+	k.runtime.Simple = simple
+	if d.HasPrimary || len(k.constructors) == 0 {
 		k.constructors = slices.Insert(k.constructors, 0, k.primary)
 	}
 	if k.mods.Has(ast.Data) && d.Kind != ast.Object {
@@ -174,7 +176,8 @@ func (c *checker) callSuper(k *class, this operand, delegate *ast.Call) ir.Expr 
 		c.setArgs(site, delegate.Args)
 	}
 	if k.super == nil || k.mods.Has(ast.Enum) {
-		if c.useArgs(site); len(site.args) > 0 && !k.broken {
+		c.useArgs(site)
+		if len(site.args) > 0 && !k.broken {
 			c.errorf(site.span, diag.WrongArguments, "%s extends no class that takes arguments", k.name)
 		}
 		return unitValue

@@ -39,7 +39,8 @@ func (c *checker) branch(o *outcome, b *ast.Block, from flow, w want) ir.Expr {
 
 // conclude ends a construct whose branches have all been checked.
 func (c *checker) conclude(o *outcome, e ir.Expr, w want) operand {
-	if c.flow = o.flow; w.use == asStatement || o.typ == nil {
+	c.flow = o.flow
+	if w.use == asStatement || o.typ == nil {
 		return c.unit(e)
 	}
 	return operand{expr: e, typ: o.typ}
@@ -103,7 +104,8 @@ func (c *checker) try(e *ast.Try, w want) operand {
 func (c *checker) catch(o *outcome, clause ast.Catch, caught *ir.Var, from flow, w want) *ir.If {
 	t := c.standardClass("Exception").self
 	if written := clause.Var.Type; written != nil {
-		if t = c.resolveType(written); !c.fits(t, c.standardClass("Throwable").self) {
+		t = c.resolveType(written)
+		if !c.fits(t, c.standardClass("Throwable").self) {
 			c.errorf(written, diag.TypeMismatch, "%s is not an exception, so it cannot be caught", t).Hintf("catch Exception")
 			t = invalid
 		}
@@ -119,7 +121,8 @@ func (c *checker) catch(o *outcome, clause ast.Catch, caught *ir.Var, from flow,
 // leave returns a jump to a label of target, which unwinds if a lambda or a finally is in the way.
 func (c *checker) leave(label *ir.Label, target *body, finallies int, result ir.Expr, where ast.Node) operand {
 	jump := &ir.Break{At: at(where), Label: label, Value: result, Far: target != c.body || target.finallies > finallies}
-	if label.Breaks++; jump.Far && label.Token == nil {
+	label.Breaks++
+	if jump.Far && label.Token == nil {
 		label.Token = new(ir.Var)
 	}
 	return operand{expr: jump, typ: c.std.nothing}
@@ -136,7 +139,8 @@ func (c *checker) returnExpr(e *ast.Return) operand {
 	x := c.unit(unitValue)
 	switch result := target.result; {
 	case e.Value != nil && result != nil && result.is(unitClass) && !target.isLambda:
-		if x = c.expr(e.Value); !c.fits(x.typ, result) {
+		x = c.expr(e.Value)
+		if !c.fits(x.typ, result) {
 			c.errorf(e.Value, diag.TypeMismatch, "%s returns nothing, but this is %s", target.name, x.typ).
 				Hintf("declare its result, as in fun %s(…): %s", target.name, x.typ)
 			target.result, target.fn.result = invalid, invalid

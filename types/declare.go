@@ -66,7 +66,8 @@ func (c *checker) blankFunction(name string, span diag.Span, in *class) *functio
 	f.class, f.scope, f.name, f.span, f.owner, f.signature = in, c.scope, name, span, in, finished
 	f.code = &bytecode.Func{Name: name, Source: source.source, Standard: source.module.standard}
 	if in != nil {
-		if f.env = in.env; name != in.name {
+		f.env = in.env
+		if name != in.name {
 			f.code.Name = in.name + "." + name
 		}
 		in.functions = append(in.functions, f)
@@ -123,7 +124,8 @@ func (c *checker) resolveParams(decls []*ast.Param) []*param {
 	params, room := c.mem.paramLists.Take(len(decls)), c.mem.params.Take(len(decls))
 	for i, d := range decls {
 		room[i] = param{name: d.Name.Text, typ: c.resolveType(d.Type), vararg: d.Mods.Has(ast.Vararg), fallback: d.Default, span: d.Name.Span}
-		if params[i] = &room[i]; d.Default != nil {
+		params[i] = &room[i]
+		if d.Default != nil {
 			room[i].constant = c.literal(d.Default, room[i].typ)
 		}
 	}

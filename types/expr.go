@@ -257,7 +257,8 @@ func (c *checker) template(e *ast.Template) operand {
 	t := c.mem.templates.Put(ir.Template{At: at(e), Parts: c.mem.exprs.Take(len(e.Parts))})
 	for i, part := range e.Parts {
 		x := c.expr(part)
-		if t.Parts[i] = x.expr; i < len(e.Parts)-1 {
+		t.Parts[i] = x.expr
+		if i < len(e.Parts)-1 {
 			t.Parts[i] = textNow(x, part)
 		}
 	}

@@ -87,7 +87,8 @@ func (c *checker) addPlain(s *callSite, n *named) {
 		return
 	}
 	for _, f := range n.funcs {
-		if c.resolveSignature(f); f.receiver == nil && f.staticOf == nil {
+		c.resolveSignature(f)
+		if f.receiver == nil && f.staticOf == nil {
 			c.add(s, candidate{fn: f})
 		}
 	}
@@ -102,7 +103,8 @@ func (c *checker) addConstructors(s *callSite, n *named, outer *operand) {
 	if t.kind != classKind {
 		return
 	}
-	if c.resolveMembers(t.class); t.class.outerSlot >= 0 && outer == nil {
+	c.resolveMembers(t.class)
+	if t.class.outerSlot >= 0 && outer == nil {
 		c.eachImplicit(s.span, func(this *operand, _ *class) bool {
 			if this != nil && c.asSuper(this.typ, t.class.class) != nil {
 				held := *this
@@ -138,7 +140,8 @@ func (c *checker) gatherOn(s *callSite, x *operand) {
 		c.gatherMembers(s, x)
 	}
 	for sc := c.scope; sc != nil; sc = sc.parent {
-		if c.spend(1); len(sc.names.list) > 0 {
+		c.spend(1)
+		if len(sc.names.list) > 0 {
 			c.addExtensions(s, sc.names.find(name), x, nil, nil)
 		}
 	}
@@ -161,7 +164,8 @@ func (c *checker) gatherOn(s *callSite, x *operand) {
 func (c *checker) addStandardExtensions(s *callSite, x *operand) {
 	c.eachExtension(s.name.Text, x.typ, func(n *named) {
 		for _, f := range s.functionsOf(n) {
-			if c.resolveSignature(f); f.receiver != nil {
+			c.resolveSignature(f)
+			if f.receiver != nil {
 				c.add(s, candidate{fn: f, receiver: x})
 			}
 		}
@@ -198,7 +202,8 @@ func (c *checker) gatherMembers(s *callSite, x *operand) {
 func (c *checker) gatherBare(s *callSite) {
 	name := s.name.Text
 	for sc := c.scope; sc != nil; sc = sc.parent {
-		if c.spend(1); len(sc.names.list) > 0 {
+		c.spend(1)
+		if len(sc.names.list) > 0 {
 			c.addPlain(s, sc.names.find(name))
 			s.level++
 		}
@@ -214,12 +219,14 @@ func (c *checker) gatherBare(s *callSite) {
 		return true
 	})
 	c.eachTop(name, func(n *named, _ *Module, imported bool) bool {
-		if c.addPlain(s, n); !imported { // imports share a level, so that a clash between them shows
+		c.addPlain(s, n)
+		if !imported { // imports share a level, so that a clash between them shows
 			s.level++
 		}
 		return true
 	})
-	if s.level++; len(c.memberImports) > 0 && !s.property {
+	s.level++
+	if len(c.memberImports) > 0 && !s.property {
 		c.addConstructors(s, c.importedType(name), nil)
 	}
 	c.gatherStandard(s)
@@ -227,7 +234,8 @@ func (c *checker) gatherBare(s *callSite) {
 
 func (c *checker) gatherStandard(s *callSite) {
 	name := c.original(s.name.Text)
-	if c.addPlain(s, c.standardValue(name)); !s.property {
+	c.addPlain(s, c.standardValue(name))
+	if !s.property {
 		c.addConstructors(s, c.standardType(name), nil)
 	}
 }
@@ -241,7 +249,8 @@ func (c *checker) gatherStatic(s *callSite, k *class) {
 	}
 	add := func(n *named, _ *Module, _ bool) bool {
 		for _, f := range s.functionsOf(n) {
-			if c.resolveSignature(f); f.staticOf == k || f.staticOf != nil && !k.file.module.standard && k.extends(f.staticOf) {
+			c.resolveSignature(f)
+			if f.staticOf == k || f.staticOf != nil && !k.file.module.standard && k.extends(f.staticOf) {
 				c.add(s, candidate{fn: f})
 			}
 		}

@@ -51,13 +51,15 @@ func (c *checker) importLibrary(name ast.Name) {
 	if i := slices.IndexFunc(c.granted.Names(), func(each string) bool { return strings.HasPrefix(each, name.Text+"/") }); near == "" && i >= 0 {
 		near = c.granted.Names()[i]
 	}
-	if m, _ = c.granted.Import(near); m == nil {
+	m, _ = c.granted.Import(near)
+	if m == nil {
 		d.Hint = c.grantedHint()
 		c.quietNames = true
 		return
 	}
 	c.use(m)
-	if d.Hintf("the closest library is %q", near); sure {
+	d.Hintf("the closest library is %q", near)
+	if sure {
 		d.Fix(name.Span, `"`+near+`"`)
 	}
 }

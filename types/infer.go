@@ -59,7 +59,10 @@ func (c *checker) constrainClass(in *inference, actual, formal *typ, v variance)
 		actual = seen
 	} else if actual.kind != classKind || v == covariant {
 		return
-	} else if formal = c.asSuper(formal, actual.class); formal == nil {
+	} else {
+		formal = c.asSuper(formal, actual.class)
+	}
+	if formal == nil {
 		return
 	}
 	for i, p := range formal.class.typeParams {
@@ -98,7 +101,8 @@ func (c *checker) expect(in *inference, wanted, result *typ) {
 		c.constrain(&hints, wanted.nonNull(), result.nonNull(), contravariant, false)
 	}
 	for i, h := range hints.vars {
-		switch b := &in.vars[i]; {
+		b := &in.vars[i]
+		switch {
 		case h.exact != nil && h.exact.loose:
 			b.hint = h.exact
 		case h.exact != nil:
@@ -156,7 +160,8 @@ func (c *checker) apply(in *inference, t *typ) *typ {
 // isApplied reports whether actual, seen as the class of formal, is part for part what apply would
 // make of formal. It then fits, and that is the usual case, so no type need be made to find out.
 func (c *checker) isApplied(in *inference, actual, formal *typ) bool {
-	switch c.spend(1); {
+	c.spend(1)
+	switch {
 	case !formal.generic:
 		return actual == formal
 	case formal.kind == paramKind:
@@ -254,7 +259,8 @@ func (c *checker) violation(in *inference) (argument, bound *typ) {
 			}
 			widened := c.widened
 			fits := c.fits(solved, c.apply(in, bound))
-			if c.widened = widened; !fits {
+			c.widened = widened
+			if !fits {
 				return solved, c.apply(in, bound)
 			}
 		}

@@ -47,7 +47,8 @@ func (c *checker) shapeOf(hint *typ) lambdaShape {
 	if hint == nil {
 		return lambdaShape{}
 	}
-	if hint = c.asFunction(hint); hint.kind != funcKind {
+	hint = c.asFunction(hint)
+	if hint.kind != funcKind {
 		return lambdaShape{quiet: hint.kind == invalidKind}
 	}
 	return lambdaShape{params: hint.params(), receiver: hint.receiver, result: want{typ: hint.result(), strict: !hint.result().partial}}
@@ -136,7 +137,8 @@ func (c *checker) closure(span diag.Span, shape lambdaShape, seeThru bool, insid
 	parts := c.mem.lambdas.New()
 	b := &parts.body
 	*b = body{parent: c.body, name: shape.name, label: &b.own, params: parts.params[:0], isLambda: true, seeThru: seeThru, passed: shape.passed}
-	if b.hint, b.confused = shape.result.typ, shape.quiet; shape.result.strict {
+	b.hint, b.confused = shape.result.typ, shape.quiet
+	if shape.result.strict {
 		b.result = shape.result.typ
 	}
 	outer.flow = c.forgetAssigned(c.flow, span)

@@ -98,13 +98,15 @@ func (c *checker) rangeOrValue(e ast.Expr, bounds bool) (*writtenRange, operand)
 		if e.Op != ast.RangeTo && e.Op != ast.RangeUntil {
 			break
 		}
-		if r.flags = uint16(e.Op-ast.RangeTo) * bytecode.RangeOpen; suits(e.X, e.Y) {
+		r.flags = uint16(e.Op-ast.RangeTo) * bytecode.RangeOpen
+		if suits(e.X, e.Y) {
 			return r, bad
 		}
 		return nil, c.expr(&ast.Binary{Span: e.Span, Op: e.Op, OpSpan: e.OpSpan, X: known(r.first, e.X), Y: known(r.limit, e.Y)})
 	case *ast.InfixCall:
 		if name := e.Name.Text; name == "until" || name == "downTo" && !bounds {
-			if r.flags = bytecode.RangeOpen; name == "downTo" {
+			r.flags = bytecode.RangeOpen
+			if name == "downTo" {
 				r.flags = bytecode.RangeDown
 			}
 			if suits(e.X, e.Y) {
@@ -201,7 +203,8 @@ func (c *checker) elements(over operand, written ast.Expr) (ir.Expr, *typ) {
 	if over.typ.isVague() {
 		return over.expr, invalid
 	}
-	if over = c.convert(over, c.std.text, written); over.typ.is(stringClass) {
+	over = c.convert(over, c.std.text, written)
+	if over.typ.is(stringClass) {
 		return over.expr, c.std.char
 	}
 	if entries := c.asStandard(over.typ, "Map"); entries != nil {

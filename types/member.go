@@ -43,7 +43,8 @@ func (c *checker) read(v *variable, owner *operand, where diag.Span) operand {
 	var x operand
 	if v.getter != nil && (!v.getter.plainAccessor || v.getter.virtual || v.slot < 0) {
 		x.typ = c.typeIn(v, owner, where)
-		if x.expr = c.callAccessor(v.getter, owner, where); v.typ != nil && v.typ.kind == paramKind {
+		x.expr = c.callAccessor(v.getter, owner, where)
+		if v.typ != nil && v.typ.kind == paramKind {
 			x.expr = c.guarded(x.expr, x.typ, where)
 		}
 	} else {
@@ -63,9 +64,11 @@ func (c *checker) read(v *variable, owner *operand, where diag.Span) operand {
 		return x
 	}
 	// Another function, or an overriding getter, may have changed it since the test.
-	if x.typ = narrowed; x.path().start().mutable || v.getter != nil {
+	x.typ = narrowed
+	if x.path().start().mutable || v.getter != nil {
 		_, isVariable := x.expr.(*ir.Var)
-		if x.expr = c.guarded(x.expr, narrowed, where); isVariable {
+		x.expr = c.guarded(x.expr, narrowed, where)
+		if isVariable {
 			if check, ok := x.expr.(*ir.Check); ok {
 				check.SmartCast = true
 			}
@@ -202,7 +205,8 @@ func (c *checker) super(e *ast.SuperRef, member string) operand {
 // staticProperty reads a `static val T.name`.
 func (c *checker) staticProperty(k *class, name ast.Name) (operand, bool) {
 	site := callSite{span: name.Span, name: name, property: true}
-	if c.gatherStatic(&site, k); len(site.candidates) == 0 {
+	c.gatherStatic(&site, k)
+	if len(site.candidates) == 0 {
 		return bad, false
 	}
 	return c.resolveCall(&site), true
@@ -254,7 +258,8 @@ func (c *checker) propertyOf(x operand, e *ast.Member) operand {
 		return c.read(v, c.mem.operands.Put(x), e.Name.Span)
 	}
 	site := callSite{span: e.Span, name: e.Name, property: true, member: e, receiver: c.mem.operands.Put(x)}
-	if c.gatherOn(&site, site.receiver); c.anyReceiverFits(&site) {
+	c.gatherOn(&site, site.receiver)
+	if c.anyReceiverFits(&site) {
 		return c.resolveCall(&site)
 	}
 	if x.typ.mayBeNull() && !x.typ.isNull() && (v != nil || c.wouldFitNonNull(&site)) {
@@ -263,7 +268,8 @@ func (c *checker) propertyOf(x operand, e *ast.Member) operand {
 		return operand{expr: unitValue, typ: c.propertyOf(x, e).typ}
 	}
 	if x.typ.kind == classKind {
-		if v = c.staticVariable(x.typ.class, e.Name.Text); v != nil {
+		v = c.staticVariable(x.typ.class, e.Name.Text)
+		if v != nil {
 			c.checkAccess(&v.access, e.Name)
 			return c.after([]ir.Expr{x.expr}, c.read(v, nil, e.Span))
 		}

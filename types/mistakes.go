@@ -28,7 +28,8 @@ func (c *checker) mismatch(x operand, t *typ, where ast.Node) {
 	case x.typ.is(unitClass):
 		d.Hintf("it gives no value")
 	case method != "":
-		if d.Hintf("convert it with .%s", method); from.is(doubleClass) && to.isInteger() {
+		d.Hintf("convert it with .%s", method)
+		if from.is(doubleClass) && to.isInteger() {
 			d.Hint += " or .roundToInt(), or use Double throughout"
 		} else if isPostfixable(where) && !x.typ.nullable && strings.HasPrefix(method, "toMutable") {
 			d.Fix(where.Pos().After(), "."+method)
@@ -95,7 +96,8 @@ func (c *checker) maybeNull(x operand, written ast.Node, member *ast.Member) {
 		text = "…"
 	}
 	if member != nil {
-		if d.Span = member.Name.Span; member.Dot.End > 0 {
+		d.Span = member.Name.Span
+		if member.Dot.End > 0 {
 			d.Span.Start = member.Dot.Start
 		}
 		d.Hintf("write ?.%s to pass the null on, ", member.Name.Text)
@@ -237,7 +239,8 @@ func (c *checker) refuseCall(site *callSite, nearest *attempt) operand {
 		d.Hint += "; "
 	}
 	d.Hint += c.signatures(site)
-	if c.useArgs(site); f.result != nil && !f.result.generic && len(site.candidates) == 1 {
+	c.useArgs(site)
+	if f.result != nil && !f.result.generic && len(site.candidates) == 1 {
 		return operand{expr: unitValue, typ: f.result}
 	}
 	return bad
@@ -260,10 +263,12 @@ func (c *checker) refuseOverloads(site *callSite, attempts []attempt) operand {
 	types := make([]string, len(site.args))
 	for i := range site.args {
 		arg := &site.args[i]
-		if types[i] = "…"; !arg.done {
+		types[i] = "…"
+		if !arg.done {
 			continue
 		}
-		if types[i] = arg.typ.String(); arg.typ.broken {
+		types[i] = arg.typ.String()
+		if arg.typ.broken {
 			return c.useArgs(site)
 		}
 		if c.fitsWithoutNull(site, attempts, i) {
@@ -307,7 +312,8 @@ func (c *checker) fitsWithoutNull(site *callSite, attempts []attempt, i int) boo
 		return false
 	}
 	fits := len(c.applicable(site, attempts, nil)) > 0
-	if arg.typ = have; fits && have.nullable {
+	arg.typ = have
+	if fits && have.nullable {
 		c.maybeNull(arg.operand, arg.Value, nil)
 	} else if fits {
 		c.errorf(arg.Value, diag.MaybeNull, "the result of this lambda may be null, as it is %s", have.result()).Hintf("give a default with ?:")

@@ -61,7 +61,8 @@ func (c *checker) builtinName(name ast.Name) operand {
 		return c.ident(name, want{})
 	}
 	before := len(c.mistakes)
-	if c.unknownName(name, nil); len(c.mistakes) > before && len(c.mistakes[before].Edits) == 1 {
+	c.unknownName(name, nil)
+	if len(c.mistakes) > before && len(c.mistakes[before].Edits) == 1 {
 		// What it tests of the variable that was surely meant still holds.
 		if v, owner := c.findVariable(ast.Name{Span: name.Span, Text: c.mistakes[before].Edits[0].Text}); v != nil && v.typ != nil {
 			return c.read(v, owner, name.Span)
@@ -115,7 +116,8 @@ func (c *checker) variableNamed(name ast.Name) (operand, bool) {
 		}
 	}
 	site := callSite{span: name.Span, name: name, property: true}
-	if c.gatherBare(&site); c.anyReceiverFits(&site) {
+	c.gatherBare(&site)
+	if c.anyReceiverFits(&site) {
 		return c.resolveCall(&site), true
 	}
 	return bad, false
@@ -141,7 +143,8 @@ func (c *checker) backingField(where diag.Span) (*variable, *operand) {
 // findVariable returns the variable with a name, and the instance to read it from if it is a member.
 func (c *checker) findVariable(name ast.Name) (*variable, *operand) {
 	for s := c.scope; s != nil; s = s.parent {
-		if c.spend(1); len(s.names.list) > 0 {
+		c.spend(1)
+		if len(s.names.list) > 0 {
 			if n := s.names.find(name.Text); n != nil && n.variable != nil {
 				return n.variable, nil
 			}
@@ -158,10 +161,10 @@ func (c *checker) findVariable(name ast.Name) (*variable, *operand) {
 		if v := c.property(this.typ, name.Text); v != nil && c.mayUse(&v.access) {
 			held := *this
 			found, owner = v, &held
-		} else if hidden = c.hasStandardProperty(*this, name); hidden {
 			return false
 		}
-		return found == nil
+		hidden = c.hasStandardProperty(*this, name)
+		return !hidden
 	})
 	if found != nil || hidden {
 		return found, owner
@@ -213,14 +216,16 @@ func (c *checker) eachImplicit(where diag.Span, visit func(this *operand, static
 			}
 		}
 		for k := s.class; k != nil; k = k.super {
-			if c.resolveMembers(k); !visit(nil, k) {
+			c.resolveMembers(k)
+			if !visit(nil, k) {
 				return
 			}
 			for _, object := range [...]*class{k, k.companion} {
 				if object == nil || object.decl.Kind != ast.Object {
 					continue
 				}
-				if c.resolveMembers(object); object.instance != nil && !visit(&operand{expr: object.instance.storage, typ: object.self}, nil) {
+				c.resolveMembers(object)
+				if object.instance != nil && !visit(&operand{expr: object.instance.storage, typ: object.self}, nil) {
 					return
 				}
 			}
@@ -372,7 +377,8 @@ func (c *checker) local(v *variable, where diag.Span) *ir.Var {
 	case v.topLevel && c.session != nil && v.storage.Global != nil:
 		return c.sessionVariable(v)
 	case v.topLevel && !c.body.isMain && !c.capturesTopLevel(v):
-		if v.storage.Captured = true; v.storage.Global == nil {
+		v.storage.Captured = true
+		if v.storage.Global == nil {
 			v.storage.Global = c.newGlobal(v.name)
 		}
 	case v.body == c.body || v.storage.Global != nil:

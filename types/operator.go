@@ -85,7 +85,8 @@ func fold(e *ir.Prim) ir.Expr {
 
 // requireValue reports an operand that may be null, and goes on as if it could not.
 func (c *checker) requireValue(x operand, written ast.Expr) operand {
-	if x = c.trusted(x, written); x.typ.nullable {
+	x = c.trusted(x, written)
+	if x.typ.nullable {
 		c.maybeNull(x, written, nil)
 		x.typ = x.typ.nonNull()
 	}
@@ -144,7 +145,8 @@ func (c *checker) negate(x operand) operand {
 // logic checks x && right() or x || right(), with the smart casts of x in force on the right.
 func (c *checker) logic(isAnd bool, x operand, right func() operand) operand {
 	yes, no := c.outcomes(x)
-	if c.flow = no; isAnd {
+	c.flow = no
+	if isAnd {
 		c.flow = yes
 	}
 	y := right()
@@ -166,7 +168,8 @@ func (c *checker) elvis(e *ast.Binary, w want) operand {
 	present := c.flow.with(c.notNull(x)...)
 	x = hold(x, &setUp)
 	left := operand{expr: x.expr, typ: c.definite(x.typ)}
-	if w.use = min(w.use, perhaps); w.typ == nil {
+	w.use = min(w.use, perhaps)
+	if w.typ == nil {
 		w.typ = left.typ
 	} else if w.strict {
 		left = c.coerce(left, w.typ, e.X)

@@ -47,7 +47,8 @@ func mapArguments(f *function, args []argument, mapping []int) ([]int, problem) 
 		arg, at := &args[i], next
 		switch last := len(f.params) - 1; {
 		case arg.Name.Text != "":
-			if at = slices.IndexFunc(f.params, func(p *param) bool { return p.name == arg.Name.Text }); at < 0 {
+			at = slices.IndexFunc(f.params, func(p *param) bool { return p.name == arg.Name.Text })
+			if at < 0 {
 				return mapping, problem{unknownParam, i}
 			}
 			if at == next && !f.params[at].vararg {
@@ -201,7 +202,8 @@ func (c *checker) resolveCall(site *callSite) operand {
 	c.checkPlainArguments(site, attempts)
 	best := &attempts[0]
 	if len(attempts) > 1 {
-		if best = c.choose(site, attempts); best == nil {
+		best = c.choose(site, attempts)
+		if best == nil {
 			return c.refuseOverloads(site, attempts)
 		}
 	}
@@ -326,7 +328,8 @@ func (c *checker) roughResult(e *ast.Call) *typ {
 		return nil
 	}
 	for _, arg := range e.Args {
-		if c.spend(4); !c.needsContext(arg.Value) {
+		c.spend(4)
+		if !c.needsContext(arg.Value) {
 			return nil
 		}
 	}
@@ -349,7 +352,8 @@ func (c *checker) standardResult(fn ast.Expr) *typ {
 	}
 	if n := c.open(c.std.values[cmp.Or(name, ident.Text)].find(on), cmp.Or(name, ident.Text)); n != nil {
 		for _, f := range n.funcs {
-			if c.resolveSignature(f); f.receiver == nil {
+			c.resolveSignature(f)
+			if f.receiver == nil {
 				return f.result
 			}
 		}
@@ -377,7 +381,8 @@ func (c *checker) applies(a *attempt, site *callSite) (cost int, ok bool) {
 		arg := &site.args[i]
 		x := arg.operand
 		if !arg.done {
-			if x.typ = c.roughType(arg.Value); x.typ == nil {
+			x.typ = c.roughType(arg.Value)
+			if x.typ == nil {
 				continue
 			}
 		}

@@ -15,7 +15,8 @@ func (c *checker) resolveOverrides(k *class) {
 	methods := map[value.Selector]value.Value{}
 	for _, super := range k.supers { // a superclass's method wins over an interface's default
 		for selector, method := range super.class.runtime.Methods {
-			if c.spend(10); super.class == k.super || !methods[selector].IsSet() {
+			c.spend(10)
+			if super.class == k.super || !methods[selector].IsSet() {
 				methods[selector] = method
 			}
 		}

@@ -119,7 +119,8 @@ func (c *checker) checkInitializer(v *variable) {
 	default:
 		inside := &body{name: v.name, label: new(ir.Label), noReturn: true}
 		c.within(context{scope: v.scope, body: inside}, func() {
-			if c.initialize(v); v.initializer != nil && v.storage != nil {
+			c.initialize(v)
+			if v.initializer != nil && v.storage != nil {
 				code := &bytecode.Func{Name: v.name, Source: v.scope.file.source, Standard: c.locked}
 				v.storage.Global.Init = code
 				c.module.Funcs = append(c.module.Funcs, &ir.Func{At: at(v.decl), Code: code, Body: v.initializer})
@@ -150,7 +151,8 @@ func (c *checker) initialize(v *variable) {
 	if v.typ == nil {
 		v.typ = c.inferred(first.typ, d.Name)
 	}
-	if v.initializer = first.expr; !v.mutable && v.owner == nil && !v.lazy && !hasCode(d.Getter) {
+	v.initializer = first.expr
+	if !v.mutable && v.owner == nil && !v.lazy && !hasCode(d.Getter) {
 		v.constant, _ = first.expr.(*ir.Const)
 		v.implied = first.more()
 	}
@@ -195,10 +197,12 @@ func (c *checker) delegate(d *ast.Var, declared *typ) operand {
 func (c *checker) finishVariable(v *variable) {
 	d := v.decl
 	c.within(context{scope: v.scope}, func() {
-		if c.typeOf(v, d.Name.Span); v.storage == nil && v.slot < 0 {
+		c.typeOf(v, d.Name.Span)
+		if v.storage == nil && v.slot < 0 {
 			return
 		}
-		if c.checkInitializer(v); v.initializer != nil || v.topLevel || v.owner != nil || d.Mods.Has(ast.Lateinit) {
+		c.checkInitializer(v)
+		if v.initializer != nil || v.topLevel || v.owner != nil || d.Mods.Has(ast.Lateinit) {
 			return
 		}
 		if d.Mods.Has(ast.External) {

@@ -69,14 +69,17 @@ func (c *checker) prepareReference(e *ast.Ref) *reference {
 	x := c.qualifier(e.X, want{})
 	if x.expr == nil && x.more().static != nil && x.more().static.instance == nil {
 		r.unbound = c.referencedType(x.typ, e)
-		if c.addMemberShapes(r, operand{expr: unitValue, typ: r.unbound}, []*typ{r.unbound}); len(r.shapes) > 0 {
+		c.addMemberShapes(r, operand{expr: unitValue, typ: r.unbound}, []*typ{r.unbound})
+		if len(r.shapes) > 0 {
 			return r
 		}
 		c.gatherStatic(&site, x.more().static)
-		if r.addShapes(c, &site, nil); len(r.shapes) == 0 && x.more().static.companion == nil {
+		r.addShapes(c, &site, nil)
+		if len(r.shapes) == 0 && x.more().static.companion == nil {
 			return r
 		}
-		if r.unbound, r.bound = nil, &x; len(r.shapes) > 0 {
+		r.unbound, r.bound = nil, &x
+		if len(r.shapes) > 0 {
 			return r
 		}
 	}
@@ -99,11 +102,13 @@ func (c *checker) referencedType(t *typ, e *ast.Ref) *typ {
 
 func (c *checker) addMemberShapes(r *reference, x operand, first []*typ) {
 	site := callSite{span: r.Span, name: r.Name, member: &ast.Member{}}
-	if r.property = c.property(x.typ, r.Name.Text) != nil; !r.property {
+	r.property = c.property(x.typ, r.Name.Text) != nil
+	if !r.property {
 		c.gatherOn(&site, &x)
 		r.addShapes(c, &site, first)
 	}
-	if r.property = r.property || len(r.shapes) == 0 && c.hasPropertyCall(x, &site); r.property {
+	r.property = r.property || len(r.shapes) == 0 && c.hasPropertyCall(x, &site)
+	if r.property {
 		r.shapes = []signature{{params: first, required: len(first)}}
 	}
 }
@@ -116,7 +121,8 @@ func (r *reference) addShapes(c *checker, site *callSite, first []*typ) {
 		}
 		s := signature{params: slices.Clone(first), required: len(first)}
 		for _, p := range each.fn.params {
-			if s.params, s.vararg = append(s.params, c.apply(&a.inference, p.typ)), s.vararg || p.vararg; p.fallback == nil && !p.vararg {
+			s.params, s.vararg = append(s.params, c.apply(&a.inference, p.typ)), s.vararg || p.vararg
+			if p.fallback == nil && !p.vararg {
 				s.required = len(s.params)
 			}
 		}
@@ -175,7 +181,8 @@ func (c *checker) forward(r *reference, receiver ast.Expr, params []*typ) operan
 	}
 	var e ast.Expr = call
 	if receiver != nil {
-		if call.Fn = (&ast.Member{Span: r.Span, X: receiver, Name: r.Name}); r.property || len(r.shapes) == 0 {
+		call.Fn = (&ast.Member{Span: r.Span, X: receiver, Name: r.Name})
+		if r.property || len(r.shapes) == 0 {
 			e = call.Fn
 		}
 	}

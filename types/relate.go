@@ -15,7 +15,8 @@ func (t *typ) mayBeNull() bool {
 
 // definite returns t without null, even if t is a type parameter that may stand for a nullable type.
 func (c *checker) definite(t *typ) *typ {
-	if t = t.nonNull(); t.mayBeNull() {
+	t = t.nonNull()
+	if t.mayBeNull() {
 		with := *t
 		with.also = c.std.any
 		return &with
@@ -128,7 +129,8 @@ func (c *checker) argumentFits(have, want *typ, v variance) bool {
 
 // same is fits in both directions, in one pass.
 func (c *checker) same(a, b *typ) bool {
-	switch c.spend(1); {
+	c.spend(1)
+	switch {
 	case a == b || a.isVague() || b.isVague():
 		return true
 	case a.platform || b.platform:
@@ -169,7 +171,8 @@ func (c *checker) join(a, b *typ) *typ {
 	c.descend()
 	joined := c.joinNonNull(a.nonNull(), b.nonNull())
 	c.depth--
-	if joined = joined.withNull(joined.nullable || a.nullable || b.nullable); a.platform == a.nullable && b.platform == b.nullable && (a.platform || b.platform) {
+	joined = joined.withNull(joined.nullable || a.nullable || b.nullable)
+	if a.platform == a.nullable && b.platform == b.nullable && (a.platform || b.platform) {
 		return joined.asPlatform()
 	}
 	return joined

@@ -148,7 +148,8 @@ func javaPackage(exception string) string {
 
 // describe returns t as a run sees it. Type parameters among params keep their position; others are erased.
 func (c *checker) describe(t *typ, params []*typeParam) *value.Type {
-	if c.spend(1); t.kind == paramKind && slices.Contains(params, t.param) {
+	c.spend(1)
+	if t.kind == paramKind && slices.Contains(params, t.param) {
 		return &value.Type{Param: slices.Index(params, t.param) + 1, Nullable: t.nullable}
 	}
 	erased := t.runtime()

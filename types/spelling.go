@@ -20,7 +20,8 @@ func (c *checker) closest(misspelt string, names iter.Seq[string]) (best string,
 	}
 	wanted, least := flatten(misspelt), 1<<30
 	for name := range names {
-		if c.spend(2); name == misspelt || name == best || len(name) > longest {
+		c.spend(2)
+		if name == misspelt || name == best || len(name) > longest {
 			continue
 		}
 		switch score := unlikeness(wanted, flatten(name)); {
@@ -83,7 +84,8 @@ func (c *checker) suggest(d *diag.Diagnostic, name ast.Name, names iter.Seq[stri
 	if near == "" {
 		return false
 	}
-	if d.Hintf("the closest name is %q", near); sure {
+	d.Hintf("the closest name is %q", near)
+	if sure {
 		d.Fix(name.Span, near)
 	}
 	return true

@@ -143,7 +143,8 @@ func (c *checker) needAll(n *named) {
 	for _, v := range n.extensions {
 		funcs = append(funcs, v.getter)
 	}
-	if c.finishDeclarations(); n.class != nil {
+	c.finishDeclarations()
+	if n.class != nil {
 		funcs = append(funcs, n.class.functions...)
 	}
 	for _, f := range funcs {
@@ -185,7 +186,8 @@ func (s *shelf) find(on string) *shelf {
 // eachExtension visits the extensions and statics of a name that could apply to t, judging by class names alone.
 func (c *checker) eachExtension(name string, t *typ, visit func(*named)) {
 	for s := c.std.values[name]; s != nil; s = s.next {
-		if c.spend(1); s.on != "" && c.mayApply(s, t) {
+		c.spend(1)
+		if s.on != "" && c.mayApply(s, t) {
 			visit(c.open(s, name))
 		}
 	}
@@ -232,7 +234,8 @@ func (c *checker) open(s *shelf, name string) *named {
 		c.std.opened = append(c.std.opened, s)
 		for i := s.first; ; {
 			c.declareEntry(&c.std.entries[i], s.named)
-			if i = c.std.following[i]; i == 0 {
+			i = c.std.following[i]
+			if i == 0 {
 				break
 			}
 		}
@@ -251,7 +254,8 @@ func (c *checker) declareEntry(entry *builtin.Entry, into *named) {
 	}
 	top := &scope{file: &file{source: source, assigned: parsed.Assigned, module: &c.std.module}}
 	c.within(context{scope: top}, func() {
-		if f := c.declare(parsed.Stmts[0], into, nil, entry.Func != nil); entry.Func != nil {
+		f := c.declare(parsed.Stmts[0], into, nil, entry.Func != nil)
+		if entry.Func != nil {
 			f.code.Builtin = entry.Func
 		}
 	})

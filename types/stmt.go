@@ -42,7 +42,8 @@ func isDeclaration(stmt ast.Node) bool {
 func (c *checker) statements(stmts []ast.Node, w want) operand {
 	items, last := c.mem.exprs.Take(len(stmts) + 1)[:0], c.unit(unitValue)
 	for i, stmt := range stmts {
-		if c.at = stmt.Pos(); c.depth == 0 {
+		c.at = stmt.Pos()
+		if c.depth == 0 {
 			c.mem.forgetCalls()
 		}
 		switch {
@@ -98,7 +99,8 @@ func (c *checker) variableDeclaration(d *ast.Var, top bool, items []ir.Expr) []i
 	}
 	var v *variable
 	if top {
-		if v = c.enter(&c.module.names, d.Name.Text).variable; v == nil || v.decl != d || !v.topLevel {
+		v = c.enter(&c.module.names, d.Name.Text).variable
+		if v == nil || v.decl != d || !v.topLevel {
 			return items // it has accessors only, or it is a second declaration, which has been reported
 		}
 	} else {
@@ -127,14 +129,16 @@ func (c *checker) variableDeclaration(d *ast.Var, top bool, items []ir.Expr) []i
 
 // reach marks a top-level variable as declared. A session keeps it in a global, for later scripts.
 func (c *checker) reach(v *variable) {
-	if v.reached = true; c.session != nil && v.storage.Global == nil {
+	v.reached = true
+	if c.session != nil && v.storage.Global == nil {
 		v.storage.Global = c.newGlobal(v.name)
 	}
 }
 
 // destructure declares the parts of a binding from source, which can be evaluated again.
 func (c *checker) destructure(source operand, b ast.Binding, mutable bool, items []ir.Expr) []ir.Expr {
-	if source = c.trusted(source, b.Name); source.typ.nullable {
+	source = c.trusted(source, b.Name)
+	if source.typ.nullable {
 		c.errorf(b.Name, diag.MaybeNull, "what is destructured here may be null, as it is %s", source.typ).Hintf("add ?: and a default, or !!")
 		source.typ = source.typ.nonNull()
 	}
@@ -178,7 +182,8 @@ func (c *checker) component(source operand, i int, where ast.Name) operand {
 		return bad
 	}
 	if t.kind == classKind && (t.class.mods.Has(ast.Data) || t.class.runtime.Shape == value.MapEntry) {
-		if c.resolveMembers(t.class); t.class.primary != nil && i < len(t.class.primary.params) {
+		c.resolveMembers(t.class)
+		if t.class.primary != nil && i < len(t.class.primary.params) {
 			if v := c.property(t, t.class.primary.params[i].name); v != nil && c.mayUse(&v.access) {
 				return c.read(v, &source, where.Span)
 			}

@@ -255,7 +255,8 @@ func (c *checker) enter(t *table, name string) *named {
 	n := c.mem.names.New()
 	n.name = name
 	t.seen |= bitOf(name)
-	if t.list = c.mem.nameLists.Append(t.list, n); t.index != nil {
+	t.list = c.mem.nameLists.Append(t.list, n)
+	if t.index != nil {
 		t.index[name] = n
 	} else if len(t.list) > scanLimit {
 		t.index = make(map[string]*named, 2*len(t.list))

@@ -55,7 +55,8 @@ func declaredName(stmt ast.Node) (name string, ok bool) {
 // hoistParts declares the names of a top-level destructuring, so that functions can see them.
 func (c *checker) hoistParts(decl *ast.Var, parts []ast.Binding) {
 	for _, part := range parts {
-		if c.hoistParts(decl, part.Parts); part.Name.Text != "" && part.Name.Text != "_" {
+		c.hoistParts(decl, part.Parts)
+		if part.Name.Text != "" && part.Name.Text != "_" {
 			v := c.newLocal(part.Name, nil, decl.Mutable)
 			v.decl, v.topLevel = decl, true
 			c.enterVariable(c.enter(&c.module.names, part.Name.Text), v, part.Name)

@@ -224,7 +224,8 @@ func (t *typ) write(b *strings.Builder) {
 	case t.kind == funcKind:
 		t.writeFunc(b)
 	default:
-		if b.WriteString(t.class.title()); len(t.args) > 0 {
+		b.WriteString(t.class.title())
+		if len(t.args) > 0 {
 			writeTypes(b, "<", t.args, ">")
 		}
 	}

@@ -103,12 +103,13 @@ func typeParamList(params []*typeParam) string {
 // typePath finds a type by a dotted name, and reports it if there is none.
 func (c *checker) typePath(path []ast.Name) (*named, *typeParam) {
 	n, param := c.lookupType(path[0])
-	if last := path[len(path)-1]; n == nil && len(path) > 1 && isPackageRoot(path[0].Text) {
+	if n == nil && len(path) > 1 && isPackageRoot(path[0].Text) {
 		for len(path) > 1 && !isCapitalized(path[0].Text) {
 			path = path[1:]
 		}
-		if n = c.standardType(path[0].Text); n == nil {
-			c.unknownType(last)
+		n = c.standardType(path[0].Text)
+		if n == nil {
+			c.unknownType(path[len(path)-1])
 			return nil, nil
 		}
 	}
@@ -123,7 +124,8 @@ func (c *checker) typePath(path []ast.Name) (*named, *typeParam) {
 		if outer.kind != classKind {
 			return nil, nil
 		}
-		if n = c.nestedType(outer.class, part.Text); n == nil {
+		n = c.nestedType(outer.class, part.Text)
+		if n == nil {
 			d := c.errorf(part, diag.UnknownType, "%s has no type %q in it", outer.class.name, part.Text)
 			c.suggest(d, part, outer.class.statics.names)
 			return nil, nil
@@ -218,7 +220,8 @@ func (c *checker) resolveBounds(params []*typeParam, decls []ast.TypeParam) {
 }
 
 func (c *checker) boundedBy(t *typ, p *typeParam) bool {
-	if c.spend(1); t.kind != paramKind {
+	c.spend(1)
+	if t.kind != paramKind {
 		return false
 	}
 	for _, bound := range t.param.bounds {

@@ -43,7 +43,8 @@ func (c *checker) importMissing(name ast.Name) bool {
 
 func (c *checker) unavailable(where ast.Node, what string) {
 	d := c.errorf(where, diag.Unavailable, "%s does not exist here", what)
-	if d.Hint = absentHint(what[strings.LastIndexByte(what, '.')+1:]); d.Hint == "" {
+	d.Hint = absentHint(what[strings.LastIndexByte(what, '.')+1:])
+	if d.Hint == "" {
 		d.Hint = c.grantedHint()
 	}
 }
@@ -72,7 +73,8 @@ func (c *checker) unknownName(name ast.Name, call *ast.Call) {
 			d.Fix(diag.Span{Start: name.Start, End: name.End + int32(len(".log"))}, "println")
 		}
 	case call != nil && len(call.Args) > 0 && foreignFunction(text) != "":
-		if d.Hintf("write "+foreignFunction(text), c.text(call.Args[0].Value)); text == "len" {
+		d.Hintf("write "+foreignFunction(text), c.text(call.Args[0].Value))
+		if text == "len" {
 			d.Hint += ", or .length for a string"
 		}
 	case call != nil && c.isTypeParam(name):
@@ -126,7 +128,8 @@ func (c *checker) suggestName(d *diag.Diagnostic, name ast.Name, call *ast.Call)
 		}
 	}
 	for s := c.scope; s != nil; s = s.parent {
-		if add(&s.names); s.this != nil && s.this.variable != nil {
+		add(&s.names)
+		if s.this != nil && s.this.variable != nil {
 			names = append(names, c.memberNames(s.this.variable.typ)...)
 		}
 	}
@@ -176,7 +179,8 @@ func (c *checker) suggestStandard(d *diag.Diagnostic, name ast.Name, names []str
 			break
 		}
 		if applies(near) {
-			if d.Hintf("the closest name is %q", near); sure {
+			d.Hintf("the closest name is %q", near)
+			if sure {
 				d.Fix(name.Span, near)
 			}
 			return true
@@ -222,7 +226,8 @@ func (c *checker) memberNames(t *typ) (names []string) {
 	c.resolveMembers(t.class)
 	for _, each := range append([]*typ{t}, t.class.ancestors...) {
 		for _, n := range each.class.members.list {
-			if c.spend(1); n.isDeclared() && c.mayUse(n.first()) && n.name != "copy" {
+			c.spend(1)
+			if n.isDeclared() && c.mayUse(n.first()) && n.name != "copy" {
 				names = append(names, n.name)
 			}
 		}
@@ -327,7 +332,8 @@ func (c *checker) suggestMutable(d *diag.Diagnostic, x operand, e *ast.Member, n
 	if !x.typ.isStandard("List", "Collection", "Iterable") {
 		return false
 	}
-	if x.typ = c.standardOf("MutableList", x.typ.args...); !c.hasOperator(x, name) {
+	x.typ = c.standardOf("MutableList", x.typ.args...)
+	if !c.hasOperator(x, name) {
 		return false
 	}
 	d.Code, d.Message = diag.ReadOnly, fmt.Sprintf("%s is a read-only List, so it cannot be changed", c.text(e.X))
@@ -368,7 +374,8 @@ func (c *checker) unknownStatic(k *class, e *ast.Member) {
 		return
 	}
 	if k.self.isStandard("System") {
-		if c.unavailable(e, "System."+name); name == "err" {
+		c.unavailable(e, "System."+name)
+		if name == "err" {
 			c.mistakes[len(c.mistakes)-1].Hintf("write println(…)")
 		}
 		return

@@ -39,7 +39,8 @@ func (c *checker) when(e *ast.When, w want) operand {
 	var chain ir.Expr = unitValue
 	o, rest, remaining, covered, complete := newOutcome(), &chain, c.flow, coverage{unclear: e.Broken}, false
 	for _, branch := range e.Branches {
-		if c.flow = remaining; len(branch.Conds) == 0 && branch.Guard == nil {
+		c.flow = remaining
+		if len(branch.Conds) == 0 && branch.Guard == nil {
 			*rest, complete = c.branch(&o, branch.Body, remaining, w), true
 			rest = new(ir.Expr)
 			continue
@@ -80,7 +81,8 @@ func (c *checker) branchTest(e *ast.When, branch ast.Branch, subject *operand, c
 	}
 	test := operand{expr: constant(value.OfBool(true)), typ: c.std.boolean}
 	for i, cond := range branch.Conds {
-		if next := func() operand { return c.caseTest(e, cond, subject, covered) }; i == 0 {
+		next := func() operand { return c.caseTest(e, cond, subject, covered) }
+		if i == 0 {
 			test = next()
 		} else {
 			test = c.logic(false, test, next)
@@ -107,7 +109,8 @@ func (c *checker) caseTest(e *ast.When, cond ast.Cond, subject *operand, covered
 		x.typ = c.definite(x.typ)
 	}
 	if cond.Type != nil {
-		if t := c.resolveLoosely(cond.Type, true); cond.Op == ast.NoOp {
+		t := c.resolveLoosely(cond.Type, true)
+		if cond.Op == ast.NoOp {
 			covered.types, covered.unclear = append(covered.types, t), covered.unclear || t.broken
 			covered.null = covered.null || t.nullable
 		}

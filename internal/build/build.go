@@ -89,11 +89,13 @@ func Compile(s Script) (program *Program, mistakes diag.List, err error) {
 		defer file.Memory.Recycle()
 		defer module.Recycle()
 	}
-	if mistakes = append(mistakes, more...); len(mistakes) > 0 {
+	mistakes = append(mistakes, more...)
+	if len(mistakes) > 0 {
 		return nil, mistakes.Sorted(), nil
 	}
 	funcs, mistakes := compiler.Compile(module.Funcs, s.Plain)
-	if module.Funcs = nil; len(mistakes) > 0 {
+	module.Funcs = nil
+	if len(mistakes) > 0 {
 		return nil, mistakes.Sorted(), nil
 	}
 	program = &Program{Source: s.Source, Main: module.Main.Closure(), Globals: module.Globals, Funcs: funcs}

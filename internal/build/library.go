@@ -241,7 +241,8 @@ func (l *Library) compiled(p *parsed, with imports) (*types.Module, error) {
 	if err == nil {
 		err = l.def.Bind(module.Natives)
 	}
-	if module.Funcs = nil; err != nil {
+	module.Funcs = nil
+	if err != nil {
 		module = nil
 	}
 	l.linked = append(l.linked[max(len(l.linked)-mostKept, 0):], linked{with.modules, module, err})

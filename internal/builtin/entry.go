@@ -26,7 +26,8 @@ func (e *Entry) Heading() (h Heading) {
 		case c == '<':
 			depth++
 		case c == '(' && (depth > 0 || text[i-1] == ' '):
-			if depth++; depth == 1 {
+			depth++
+			if depth == 1 {
 				h.Name = "("
 			}
 		case c == '>' && text[i-1] != '-' || c == ')':
@@ -41,7 +42,8 @@ func (e *Entry) Heading() (h Heading) {
 			for i+1 < len(text) && isWordByte(text[i+1]) {
 				i++
 			}
-			if h.Name = text[start : i+1]; h.IsType {
+			h.Name = text[start : i+1]
+			if h.IsType {
 				return h
 			}
 			h.IsAlias = h.Name == "typealias"
