@@ -33,10 +33,10 @@ bench:
 	cd bench && go run . $(BENCHFLAGS)
 
 bench-costs:
-	go test -run '^$$' -bench 'BuiltinCosts|Runaway|CompileLimits|Growth|Deadline' -benchtime 1x -timeout 30m .
+	go test -run '^$$' -bench 'BuiltinCosts|Runaway|CompileLimits|Growth|Deadline' -benchtime 1x -timeout 30m ./e2e
 
 soak:
-	go test -run '^$$' -bench Soak -benchtime 1x .
+	go test -run '^$$' -bench Soak -benchtime 1x ./e2e
 
 FUZZTIME ?= 10m
 fuzz:

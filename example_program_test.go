@@ -53,3 +53,13 @@ func ExampleResult_Decode() {
 	fmt.Println(result.Decode(&customer), customer)
 	// Output: <nil> {Ida [7 9]}
 }
+
+func ExampleSession() {
+	session := autolang.NewSession(nil)
+	if _, err := session.Run(context.Background(), "val prices = listOf(4, 9, 2)"); err != nil {
+		panic(err)
+	}
+	result, err := session.Run(context.Background(), "prices.max()")
+	fmt.Println(result.Value, err)
+	// Output: 9 <nil>
+}

@@ -29,6 +29,9 @@ type settings struct {
 	err    error
 }
 
+// DisableShortcuts is for the end-to-end tests, which compile each script both ways.
+func (s *settings) DisableShortcuts() { s.plain = true }
+
 // Limits bounds one run. A zero field means the default, and [Unlimited] means no limit.
 type Limits struct {
 	// Ops is the budget of operations, each of which takes at most about 20 ns. The default is 100 million.

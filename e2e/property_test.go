@@ -1,4 +1,4 @@
-package autolang
+package e2e_test
 
 import (
 	"errors"
@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/autolang/autolang"
 )
 
 // forms are the ways to make each type. «T» is a hole for an expression of type T, and «_» one of the same type.
@@ -117,7 +119,7 @@ func TestWhatPassesTheCheckerNeverMeetsAWrongType(t *testing.T) {
 		g := &generator{Rand: rand.New(rand.NewPCG(seed, 1)), slips: seed%2 == 1}
 		script := g.program()
 		_, err := runBothWays(t, script)
-		if g.slips && errors.As(err, new(*CompileError)) {
+		if g.slips && errors.As(err, new(*autolang.CompileError)) {
 			continue
 		}
 		require.NoError(t, err, "seed %d:\n%s", seed, script)

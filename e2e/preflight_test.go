@@ -1,4 +1,4 @@
-package autolang
+package e2e_test
 
 import (
 	"testing"
@@ -8,6 +8,8 @@ import (
 
 	"github.com/autolang/autolang/bindings"
 	"github.com/autolang/autolang/policy"
+
+	"github.com/autolang/autolang"
 )
 
 func TestAnEnumEntryIsAConstantToAPolicy(t *testing.T) {
@@ -15,8 +17,8 @@ func TestAnEnumEntryIsAConstantToAPolicy(t *testing.T) {
 		@native("refund") fun refund(currency: Currency)`, bindings.Natives{"refund": func(string) {}})
 	euros, err := policy.New(policy.Rule{Allow: "pay/refund", Where: policy.Where{"currency": policy.Equal("EUR")}})
 	require.NoError(t, err)
-	_, err = Compile("@import(\"pay\")\nrefund(Currency.EUR)\nrefund(Currency.GBP)", []*bindings.Library{pay}, WithPolicy(euros))
-	checkDiagnostics(t, []Diagnostic{{Line: 3, Message: "[denied]"}}, err)
+	_, err = autolang.Compile("@import(\"pay\")\nrefund(Currency.EUR)\nrefund(Currency.GBP)", []*bindings.Library{pay}, autolang.WithPolicy(euros))
+	checkDiagnostics(t, []autolang.Diagnostic{{Line: 3, Message: "[denied]"}}, err)
 }
 
 func TestAnObjectNamedAfterItsLibraryIsLeftOutOfAFunctionsName(t *testing.T) {
@@ -24,7 +26,7 @@ func TestAnObjectNamedAfterItsLibraryIsLeftOutOfAFunctionsName(t *testing.T) {
 		bindings.Natives{"a": func() {}, "b": func() {}})
 	rules, err := policy.New(policy.Rule{Allow: "acme/pay-eu/refund"}, policy.Rule{Allow: "acme/pay-eu/Cards.list"})
 	require.NoError(t, err)
-	program, err := Compile("@import(\"acme/pay-eu\")\npay_eu.refund(); Cards.list()", []*bindings.Library{pay}, WithPolicy(rules))
+	program, err := autolang.Compile("@import(\"acme/pay-eu\")\npay_eu.refund(); Cards.list()", []*bindings.Library{pay}, autolang.WithPolicy(rules))
 	require.NoError(t, err)
 	assert.Equal(t, []string{"acme/pay-eu/Cards.list", "acme/pay-eu/refund"}, program.Natives())
 }

@@ -1,4 +1,4 @@
-package autolang
+package e2e_test
 
 import (
 	"context"
@@ -10,72 +10,14 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
-	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/autolang/autolang/bindings"
+
+	"github.com/autolang/autolang"
 )
-
-// host returns a library that needs no import, with one native, act.
-func host(signature string, native any) []*bindings.Library {
-	return []*bindings.Library{bindings.MustLibrary("host", `@native("act") fun act`+signature, bindings.Natives{"act": native}, bindings.AutoImport())}
-}
-
-func failureOf(t testing.TB, err error) *RuntimeError {
-	t.Helper()
-	var failure *RuntimeError
-	require.ErrorAs(t, err, &failure)
-	return failure
-}
-
-func TestTheValueIsJSONShaped(t *testing.T) {
-	for script, expected := range map[string]any{
-		"1 + 2":                             int64(3),
-		"return \"early\"\n2":               "early",
-		"val x = 1":                         nil,
-		"fun main() = 1.5":                  1.5,
-		"if (true) 1":                       nil,
-		"mapOf(1 to setOf('a'), 2 to null)": map[string]any{"1": []any{"a"}, "2": nil},
-		"enum class E { A }\nclass P(val e: E, private val secret: Int)\nlistOf(P(E.A, 1))": []any{map[string]any{"e": "A"}},
-	} {
-		result, err := Run(script, nil)
-		require.NoError(t, err, script)
-		assert.Equal(t, expected, result.Value, script)
-	}
-}
-
-func TestDecodeKeepsLargeIntegers(t *testing.T) {
-	result, err := Run("data class Row(val id: Long)\nRow(Long.MAX_VALUE)", nil)
-	require.NoError(t, err)
-	var row struct{ ID int64 }
-	require.NoError(t, result.Decode(&row))
-	assert.Equal(t, int64(1<<63-1), row.ID)
-	assert.ErrorContains(t, result.Decode(new(string)), "cannot unmarshal object")
-}
-
-func TestAWrongScriptCallsNothing(t *testing.T) {
-	calls := 0
-	result, err := Run("act()\nval n: Int = \"one\"", host("()", func() { calls++ }))
-	assert.ErrorAs(t, err, new(*CompileError))
-	assert.Zero(t, calls)
-	assert.NotNil(t, result)
-}
-
-func TestARuntimeErrorSaysWhereAndWhatWasDone(t *testing.T) {
-	script := "fun pick(xs: List<Int>) = xs[5]\nact(7, \"EUR\")\nprintln(\"paid\")\nlistOf(1).map { pick(listOf(1, 2, 3)) }"
-	result, err := Run(script, host("(amount: Int, currency: String)", func(int, string) {}))
-	assert.Equal(t, "paid\n", result.Output)
-	assert.EqualError(t, err, `script:1:27: error: IndexOutOfBoundsException: Index 5 out of bounds for length 3
-  fun pick(xs: List<Int>) = xs[5]
-                            ^
-  at pick (script:1)
-  at lambda (script:4)
-  at <script> (script:4)
-host calls already made (1):
-  act(7, "EUR") at line 2`)
-}
 
 func TestLibrariesImportOneAnother(t *testing.T) {
 	library := func(name, decl string) *bindings.Library { return bindings.MustLibrary(name, decl, nil) }
@@ -83,7 +25,7 @@ func TestLibrariesImportOneAnother(t *testing.T) {
 	top := library("top", "@import(\"base\")\nfun twice() = next() + next()")
 	all := []*bindings.Library{base, twin, top, library("a", `@import("b")`), library("b", `@import("a")`)}
 	for range 2 { // a library keeps no state between runs
-		result, err := Run("@import(\"top\")\n@import(\"base\")\n@import(\"twin\")\ntwice() + count + other()", all)
+		result, err := autolang.Run("@import(\"top\")\n@import(\"base\")\n@import(\"twin\")\ntwice() + count + other()", all)
 		require.NoError(t, err)
 		assert.Equal(t, int64(12), result.Value)
 	}
@@ -92,12 +34,12 @@ func TestLibrariesImportOneAnother(t *testing.T) {
 		"@import(\"base\")\n@import(\"twin\")\nnext()": `next is declared in both "base" and "twin"`,
 		`@import("a")`:                                 "cycle: a -> b -> a",
 	} {
-		_, err := Run(script, all)
+		_, err := autolang.Run(script, all)
 		assert.ErrorContains(t, err, expected)
 	}
-	_, err := Run(`@import("top")`, []*bindings.Library{top})
+	_, err := autolang.Run(`@import("top")`, []*bindings.Library{top})
 	assert.ErrorContains(t, err, `"top" imports "base", which is not granted`)
-	_, err = Run("1", []*bindings.Library{base, base, nil})
+	_, err = autolang.Run("1", []*bindings.Library{base, base, nil})
 	assert.ErrorContains(t, err, "library 3 of 3 is nil")
 }
 
@@ -105,7 +47,7 @@ func TestNativesListsWhatARunCouldCall(t *testing.T) {
 	decl := `@native("a") fun a(); @native("b") fun b(); @native("c") fun c(); @native("d") fun d(); fun viaLibrary() = b()`
 	nothing := func() {}
 	lib := bindings.MustLibrary("x", decl, bindings.Natives{"a": nothing, "b": nothing, "c": nothing, "d": nothing})
-	program, err := Compile(`@import("x")
+	program, err := autolang.Compile(`@import("x")
 		fun unused() = d()
 		class Loud { override fun toString(): String { c(); return "" } }
 		if (false) listOf(1).forEach { a(); viaLibrary(); println(Loud()) }`, []*bindings.Library{lib})
@@ -116,18 +58,18 @@ func TestNativesListsWhatARunCouldCall(t *testing.T) {
 func TestEachLimitHasItsErrorAndCannotBeCaught(t *testing.T) {
 	for _, c := range []struct {
 		code    string
-		limits  Limits
+		limits  autolang.Limits
 		err     error
 		message string
 	}{
-		{"while (true) {}", Limits{Ops: 1000}, ErrOpLimit, "limit of 1000 operations"},
-		{"fun f(): Int = f() + 1; f()", Limits{Depth: 50}, ErrDepthLimit, "limit of 50 calls"},
-		{"val xs = mutableListOf(\"\"); while (true) xs.add(\"x\" + xs.size)", Limits{Memory: 1 << 20}, ErrMemoryLimit, "limit of 1 MiB"},
-		{"while (true) act()", Limits{Calls: 3}, ErrCallLimit, "limit of 3 host calls"},
-		{"while (true) {}", Limits{Ops: Unlimited, Timeout: 20 * time.Millisecond}, ErrTimeout, "time limit of 20ms"},
+		{"while (true) {}", autolang.Limits{Ops: 1000}, autolang.ErrOpLimit, "limit of 1000 operations"},
+		{"fun f(): Int = f() + 1; f()", autolang.Limits{Depth: 50}, autolang.ErrDepthLimit, "limit of 50 calls"},
+		{"val xs = mutableListOf(\"\"); while (true) xs.add(\"x\" + xs.size)", autolang.Limits{Memory: 1 << 20}, autolang.ErrMemoryLimit, "limit of 1 MiB"},
+		{"while (true) act()", autolang.Limits{Calls: 3}, autolang.ErrCallLimit, "limit of 3 host calls"},
+		{"while (true) {}", autolang.Limits{Ops: autolang.Unlimited, Timeout: 20 * time.Millisecond}, autolang.ErrTimeout, "time limit of 20ms"},
 	} {
 		script := "try {\n" + c.code + "\n} catch (e: Throwable) { println(\"caught\") } finally { println(\"finally\") }"
-		result, err := Run(script, host("()", func() {}), WithLimits(c.limits))
+		result, err := autolang.Run(script, host("()", func() {}), autolang.WithLimits(c.limits))
 		assert.ErrorIs(t, err, c.err)
 		assert.ErrorContains(t, err, c.message)
 		assert.Empty(t, result.Output)
@@ -135,44 +77,23 @@ func TestEachLimitHasItsErrorAndCannotBeCaught(t *testing.T) {
 			assert.Equal(t, 2, failureOf(t, err).Stack[0].Line)
 		}
 	}
-	_, err := Run(strings.Repeat(" ", 256<<10+1), nil)
-	assert.ErrorContains(t, err, "limit of 256 KiB of source")
-	_, err = Run("1", nil, WithLimits(Limits{Ops: -5}))
-	assert.ErrorContains(t, err, "Limits.Ops is -5")
 }
 
 func TestTheSameScriptAlwaysCostsTheSame(t *testing.T) {
 	const script = "(1..3000).associateBy { \"k$it\" }.filterValues { it % 3 == 0 }.keys.sorted().size"
-	first, err := Run(script, nil)
+	first, err := autolang.Run(script, nil)
 	require.NoError(t, err)
-	again, err := Run(script, nil, WithLimits(Limits{Ops: first.Usage.Ops + 100}))
+	again, err := autolang.Run(script, nil, autolang.WithLimits(autolang.Limits{Ops: first.Usage.Ops + 100}))
 	require.NoError(t, err)
 	assert.Equal(t, first.Usage.Ops, again.Usage.Ops)
-	_, err = Run(script, nil, WithLimits(Limits{Ops: first.Usage.Ops - 1}))
-	assert.ErrorIs(t, err, ErrOpLimit)
-}
-
-func TestOutputIsCutAndTheScriptGoesOn(t *testing.T) {
-	result, err := Run("repeat(10) { print(\"é\") }\n42", nil, WithLimits(Limits{Output: 5}))
-	require.NoError(t, err)
-	assert.Equal(t, "éé\n[output truncated]\n", result.Output)
-	assert.True(t, result.Truncated)
-	assert.Equal(t, int64(42), result.Value)
-	assert.Equal(t, int64(20), result.Usage.Output)
-}
-
-func TestMessagesAndTheListOfCallsAreBounded(t *testing.T) {
-	result, err := Run("repeat(5000) { act(\"é\".repeat(1000)) }\nerror(\"é\".repeat(100_000))", host("(s: String)", func(string) {}), WithLimits(Limits{Calls: Unlimited}))
-	assert.Less(t, len(err.Error()), 6000)
-	assert.True(t, utf8.ValidString(err.Error()))
-	assert.Len(t, result.Calls, 1000)
-	assert.Equal(t, 5000, result.Usage.Calls)
+	_, err = autolang.Run(script, nil, autolang.WithLimits(autolang.Limits{Ops: first.Usage.Ops - 1}))
+	assert.ErrorIs(t, err, autolang.ErrOpLimit)
 }
 
 func TestHonestWorkIsNotRefused(t *testing.T) {
-	_, err := Run("var n = 0\nrepeat(512_000) { n += (\"x\".repeat(1020) + it).length }", nil, WithLimits(Limits{Memory: 16 << 20, Ops: 100_000_000}))
+	_, err := autolang.Run("var n = 0\nrepeat(512_000) { n += (\"x\".repeat(1020) + it).length }", nil, autolang.WithLimits(autolang.Limits{Memory: 16 << 20, Ops: 100_000_000}))
 	assert.NoError(t, err)
-	result, err := Run(`data class Row(val id: Int, val customer: String, val amount: Double)
+	result, err := autolang.Run(`data class Row(val id: Int, val customer: String, val amount: Double)
 		val rows = List(100_000) { Row(it, "customer-${it % 997}", it * 7919 % 1000 / 10.0) }
 		val groups = rows.groupBy { it.customer }
 		val byId = rows.associateBy { it.id }
@@ -189,7 +110,7 @@ func TestAFinishedExpressionHoldsNoMemory(t *testing.T) {
 		`repeat(2) { val xs = IntArray(250_000); println(xs.size) }`,
 		`for (i in 1..3) { val text = "x".repeat(3_000_000); println(text.length) }`,
 	} {
-		_, err := Run(script, nil, WithLimits(Limits{Memory: 6 << 20}))
+		_, err := autolang.Run(script, nil, autolang.WithLimits(autolang.Limits{Memory: 6 << 20}))
 		assert.NoError(t, err, script)
 	}
 }
@@ -201,7 +122,7 @@ func TestLongCodeStillCompiles(t *testing.T) {
 		fmt.Fprintf(&script, "var v%d = %[1]d\n", i)
 	}
 	script.WriteString("println(v2999 + listOf(" + strings.Repeat("1,", 70_000) + ").size)\n}")
-	result, err := Run(script.String(), nil)
+	result, err := autolang.Run(script.String(), nil)
 	require.NoError(t, err)
 	assert.Equal(t, "72999\n", result.Output)
 }
@@ -209,25 +130,25 @@ func TestLongCodeStillCompiles(t *testing.T) {
 func TestAHostErrorCanBeCaughtAndStaysInTheChain(t *testing.T) {
 	declined := errors.New("card declined")
 	libs := host("()", func() error { return declined })
-	result, err := Run("try { act() } catch (e: Exception) { e.message }", libs)
+	result, err := autolang.Run("try { act() } catch (e: Exception) { e.message }", libs)
 	require.NoError(t, err)
 	assert.Equal(t, "card declined", result.Value)
 	for _, script := range []string{"act()", "try { act() } catch (e: Exception) { throw IllegalStateException(\"again\", e) }"} {
-		result, err = Run(script, libs)
+		result, err = autolang.Run(script, libs)
 		assert.ErrorIs(t, err, declined)
 		assert.Equal(t, "card declined", result.Calls[0].Error)
 	}
 }
 
 func TestAHostPanicGoesToTheHostAlone(t *testing.T) {
-	result, err := Run("try { act() } catch (e: Throwable) { println(e) }", host("()", func() { panic("password=hunter2") }))
+	result, err := autolang.Run("try { act() } catch (e: Throwable) { println(e) }", host("()", func() { panic("password=hunter2") }))
 	failure := failureOf(t, err)
 	assert.Equal(t, "password=hunter2", failure.Panic)
 	assert.Contains(t, string(failure.GoStack), "run_test.go")
 	assert.NotContains(t, err.Error()+result.Output, "hunter2")
 	assert.ErrorContains(t, err, "act panicked")
 
-	_, err = Run("act()", host("()", runtime.Goexit))
+	_, err = autolang.Run("act()", host("()", runtime.Goexit))
 	assert.ErrorContains(t, err, "act ended the goroutine")
 }
 
@@ -247,7 +168,7 @@ func TestARunIsLeftBehindWhenItsHostIsStuck(t *testing.T) {
 			close(returned)
 		}
 		out := writerFunc(func(p []byte) (int, error) { stick(); return len(p), nil })
-		result, err := RunContext(ctx, script, host("()", stick), WithOutput(out))
+		result, err := autolang.RunContext(ctx, script, host("()", stick), autolang.WithOutput(out))
 		assert.ErrorIs(t, err, context.Canceled)
 		before := fmt.Sprint(result)
 		close(release)
@@ -258,7 +179,7 @@ func TestARunIsLeftBehindWhenItsHostIsStuck(t *testing.T) {
 
 func TestOneProgramRunsFromManyGoroutines(t *testing.T) {
 	type user struct{}
-	program, err := Compile(`enum class Kind { A, B }
+	program, err := autolang.Compile(`enum class Kind { A, B }
 		object Tally { var total = 0 }
 		(1..200).groupBy { Kind.entries[it % 2] }.forEach { (_, ns) -> Tally.total += ns.sum() }
 		Tally.total + act()`, host("(): Int", func(ctx context.Context) int { return ctx.Value(user{}).(int) }))
@@ -266,7 +187,7 @@ func TestOneProgramRunsFromManyGoroutines(t *testing.T) {
 	var runs sync.WaitGroup
 	for i := range 50 {
 		runs.Go(func() {
-			result, err := program.Run(context.WithValue(t.Context(), user{}, i), WithLimits(Limits{Memory: 16 << 10}))
+			result, err := program.Run(context.WithValue(t.Context(), user{}, i), autolang.WithLimits(autolang.Limits{Memory: 16 << 10}))
 			assert.NoError(t, err)
 			assert.Equal(t, int64(20100+i), result.Value)
 		})
@@ -275,7 +196,7 @@ func TestOneProgramRunsFromManyGoroutines(t *testing.T) {
 }
 
 func TestCountedLoopsAndArithmeticUseTypedInstructions(t *testing.T) {
-	program, err := Compile("var sum = 0\nfor (i in 0..<10) if (i % 3 == 0) sum += i", nil)
+	program, err := autolang.Compile("var sum = 0\nfor (i in 0..<10) if (i % 3 == 0) sum += i", nil)
 	require.NoError(t, err)
 	var ops []string
 	for _, line := range strings.Split(strings.TrimSpace(program.Disassemble()), "\n")[1:] {
@@ -284,25 +205,17 @@ func TestCountedLoopsAndArithmeticUseTypedInstructions(t *testing.T) {
 	assert.Equal(t, "load.int load.int load.int load.int range.start multiple.k add.int range.next load.unit return", strings.Join(ops, " "))
 }
 
-func TestAProgramTellsItsLimits(t *testing.T) {
-	program, err := Compile("", nil, WithLimits(Limits{Ops: Unlimited, Timeout: Unlimited, Calls: 5}))
-	require.NoError(t, err)
-	assert.Equal(t, Limits{
-		Ops: Unlimited, Memory: 64 << 20, Timeout: Unlimited, Depth: 10_000, Calls: 5, Output: 1 << 20, Source: 256 << 10, Parallel: 8,
-	}, program.Limits())
-}
-
 func TestANativesContextHasTheDeadlineAndEndsWithTheRun(t *testing.T) {
 	type key struct{}
 	for _, looks := range []bool{true, false} {
 		var kept context.Context
 		start := time.Now()
-		_, err := RunContext(context.WithValue(t.Context(), key{}, "tenant"), "act()", host("()", func(ctx context.Context) {
+		_, err := autolang.RunContext(context.WithValue(t.Context(), key{}, "tenant"), "act()", host("()", func(ctx context.Context) {
 			if kept = ctx; looks {
 				assert.Equal(t, "tenant", ctx.Value(key{}))
 			}
 			assert.NoError(t, ctx.Err())
-		}), WithLimits(Limits{Timeout: time.Hour}))
+		}), autolang.WithLimits(autolang.Limits{Timeout: time.Hour}))
 		require.NoError(t, err)
 		assert.ErrorIs(t, kept.Err(), context.Canceled)
 		<-kept.Done()
@@ -314,7 +227,7 @@ func TestANativesContextHasTheDeadlineAndEndsWithTheRun(t *testing.T) {
 func TestAContextFirstUsedAfterItsRunWasCancelledByItsEnd(t *testing.T) {
 	var kept context.Context
 	parent, cancel := context.WithCancelCause(t.Context())
-	_, err := RunContext(parent, "act()", host("()", func(ctx context.Context) { kept = ctx }))
+	_, err := autolang.RunContext(parent, "act()", host("()", func(ctx context.Context) { kept = ctx }))
 	require.NoError(t, err)
 	cancel(errors.New("later"))
 	assert.Equal(t, context.Canceled, context.Cause(kept))

@@ -1,4 +1,4 @@
-package autolang_test
+package e2e_test
 
 import (
 	"bytes"
@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -35,7 +34,7 @@ func payLibrary(made *int) []*bindings.Library {
 	}, bindings.AutoImport())}
 }
 
-func underRules(rules ...policy.Rule) autolang.Option {
+func withRules(rules ...policy.Rule) autolang.Option {
 	p, err := policy.New(rules...)
 	if err != nil {
 		panic(err)
@@ -44,36 +43,13 @@ func underRules(rules ...policy.Rule) autolang.Option {
 }
 
 func payRules() autolang.Option {
-	return underRules(
+	return withRules(
 		policy.Rule{Allow: "pay/refund", MaxCalls: 2, MaxSum: map[string]float64{"amount": 90},
 			Where: policy.Where{"amount": policy.AtMost(100), "currency": policy.Equal("EUR"), "note": policy.Absent()}},
 		policy.Rule{Allow: "pay/order", Where: policy.Where{"lines.*.price": policy.Less(100)}},
 		policy.Rule{Allow: "pay/send", Where: policy.Where{"data.n": policy.Less(100)}},
 		policy.Rule{Allow: "pay/post", Where: policy.Where{"data.n": policy.Less(100)}},
 	)
-}
-
-func ExampleWithPolicy() {
-	rules, err := policy.New(policy.Rule{Allow: "pay/refund", Where: policy.Where{"amount": policy.AtMost(100)}, Reason: "ask a manager"})
-	if err != nil {
-		panic(err)
-	}
-	_, err = autolang.Run("refund(20)\nrefund(500)", payLibrary(new(int)), autolang.WithPolicy(rules))
-	fmt.Println(errors.Is(err, autolang.ErrDenied), strings.Split(err.Error(), "\n")[0])
-	// Output: true script:2:1: error: the policy refuses this call of pay/refund: it is allowed only when amount <= 100 (ask a manager) [denied]
-}
-
-func ExampleWithAudit() {
-	audit := policy.Audit{Values: true, Write: func(_ context.Context, r policy.Record) error {
-		_, err := fmt.Println(r.Function, string(r.Args), r.Outcome)
-		return err
-	}}
-	if _, err := autolang.Run("refund(20)", payLibrary(new(int)), autolang.WithAudit(audit)); err != nil {
-		panic(err)
-	}
-	// Output:
-	// pay/refund {"amount":20,"currency":"EUR","note":null} started
-	// pay/refund {"amount":20,"currency":"EUR","note":null} succeeded
 }
 
 func TestPreflightRefusesBeforeAnyCall(t *testing.T) {
@@ -130,12 +106,12 @@ func TestRefusalsAreBounded(t *testing.T) {
 
 func TestPolicyMustFitTheLibraries(t *testing.T) {
 	libs := payLibrary(new(int))
-	_, err := autolang.Compile("1", libs, underRules(policy.Rule{Deny: "pay/refnd"}, policy.Rule{Allow: "pay/order", Where: policy.Where{"lines.*.cost": policy.Present()}}))
+	_, err := autolang.Compile("1", libs, withRules(policy.Rule{Deny: "pay/refnd"}, policy.Rule{Allow: "pay/order", Where: policy.Where{"lines.*.cost": policy.Present()}}))
 	assert.ErrorContains(t, err, `rule 1: "pay/refnd" matches no function`)
 	assert.ErrorContains(t, err, `rule 2: pay/order(lines) has no argument "lines.*.cost"`)
 	program, err := autolang.Compile("reset()", libs, payRules())
 	require.NoError(t, err)
-	_, err = program.Run(t.Context(), underRules(policy.Rule{Allow: "**"}))
+	_, err = program.Run(t.Context(), withRules(policy.Rule{Allow: "**"}))
 	assert.ErrorIs(t, err, autolang.ErrDenied, "a run cannot widen the policy")
 }
 
@@ -145,7 +121,7 @@ func TestAuditRecordsEachAttempt(t *testing.T) {
 		runCatching { for (n in listOf(200)) refund(n) }
 		runCatching { order(listOf(Line(1e300))) }
 		wipe()`, payLibrary(new(int)), autolang.WithAudit(policy.JSONLines(&log)),
-		underRules(policy.Rule{Allow: "**"}, policy.Rule{Deny: "pay/refund", Where: policy.Where{"amount": policy.Greater(100)}}))
+		withRules(policy.Rule{Allow: "**"}, policy.Rule{Deny: "pay/refund", Where: policy.Where{"amount": policy.Greater(100)}}))
 	assert.ErrorContains(t, err, "wipe panicked")
 	assert.NotContains(t, log.String(), "secret")
 	var got []string
@@ -173,8 +149,8 @@ func BenchmarkPolicy(b *testing.B) {
 		bindings.Natives{"f": func(amount int, _ string) int { return amount }}, bindings.AutoImport())}
 	where := policy.Where{"amount": policy.AtMost(count), "currency": policy.OneOf("EUR", "USD")}
 	for name, option := range map[string]autolang.Option{
-		"none": nil, "allow": underRules(policy.Rule{Allow: "pay/*"}),
-		"constraints": underRules(policy.Rule{Allow: "pay/*", Where: where, MaxCalls: math.MaxInt}),
+		"none": nil, "allow": withRules(policy.Rule{Allow: "pay/*"}),
+		"constraints": withRules(policy.Rule{Allow: "pay/*", Where: where, MaxCalls: math.MaxInt}),
 	} {
 		b.Run(name, func(b *testing.B) {
 			program, err := autolang.Compile(fmt.Sprintf(`for (i in 1..%d) refund(i, "USD")`, count), libs, option, autolang.WithLimits(autolang.Limits{Calls: autolang.Unlimited}))
@@ -202,7 +178,7 @@ func TestConstraintsSeeWhatAToolIsSent(t *testing.T) {
 		runCatching { bank.pay(to = To("GB1"), meta = 1..2) }
 		runCatching { bank.pay(to = To("NL2"), meta = 1..3) }
 		for (to in listOf(null)) bank.pay(to = to, meta = listOf(1))`, []*bindings.Library{lib},
-		underRules(policy.Rule{Allow: "bank/*", Where: policy.Where{"to.iban": policy.Prefix("NL"), "meta.*": policy.Less(3)}}))
+		withRules(policy.Rule{Allow: "bank/*", Where: policy.Where{"to.iban": policy.Prefix("NL"), "meta.*": policy.Less(3)}}))
 	assert.ErrorIs(t, err, autolang.ErrDenied)
 	assert.Equal(t, []string{`{"meta":[2.50,1],"to":{"iban":"NL1"}}`}, sent)
 }

@@ -1,4 +1,4 @@
-package autolang
+package e2e_test
 
 import (
 	"context"
@@ -12,16 +12,18 @@ import (
 
 	"github.com/autolang/autolang/policy"
 	"github.com/autolang/autolang/policy/policyfile"
+
+	"github.com/autolang/autolang"
 )
 
-func underRules(t *testing.T, rules ...policy.Rule) Option {
+func underRules(t *testing.T, rules ...policy.Rule) autolang.Option {
 	t.Helper()
 	p, err := policy.New(rules...)
 	require.NoError(t, err)
-	return WithPolicy(p)
+	return autolang.WithPolicy(p)
 }
 
-func askingAbove10(t *testing.T) Option {
+func askingAbove10(t *testing.T) autolang.Option {
 	return underRules(t, policy.Rule{Allow: "till/*"}, policy.Rule{Ask: "till/pay", Where: policy.Where{"amount": policy.Greater(10)}, Reason: "large"})
 }
 
@@ -43,15 +45,15 @@ func TestResumingWithYesOrNo(t *testing.T) {
 		false: {"the policy refuses this call of till/pay: it was not approved", nil, []policy.Outcome{policy.NotMade}},
 	} {
 		var before, after []policy.Outcome
-		_, err := new(till).run(script, askingAbove10(t), WithAudit(outcomesInto(&before)))
+		_, err := new(till).run(script, askingAbove10(t), autolang.WithAudit(outcomesInto(&before)))
 		pending := pendingOf(t, err)
 		assert.EqualError(t, err, "the run is waiting:\n  till/pay {\"amount\":50} at line 2 (large) needs approval")
 		assert.Equal(t, []policy.Outcome{policy.Started, policy.Succeeded, policy.Started, policy.Succeeded, policy.Waiting}, before)
 
-		host, opts := new(till), []Option{askingAbove10(t), WithAudit(outcomesInto(&after)), WithResume(pending.Journal)}
+		host, opts := new(till), []autolang.Option{askingAbove10(t), autolang.WithAudit(outcomesInto(&after)), autolang.WithResume(pending.Journal)}
 		_, err = host.run(script, opts...)
 		assert.Equal(t, pending, pendingOf(t, err), "with no answer, nothing changes")
-		result, err := host.run(script, append(opts, WithApproval(pending.Calls[0].Key, yes))...)
+		result, err := host.run(script, append(opts, autolang.WithApproval(pending.Calls[0].Key, yes))...)
 		require.NoError(t, err)
 		assert.Equal(t, want.value, result.Value)
 		assert.Equal(t, want.calls, host.calls)
@@ -65,7 +67,7 @@ func TestAnApprovalCoversOnlyACallThatWasShown(t *testing.T) {
 	_, err := host.run(script, askingAbove10(t))
 	first := pendingOf(t, err)
 	key := first.Calls[0].Key
-	_, err = host.run(script, askingAbove10(t), WithResume(first.Journal), WithApproval(key, true), WithApproval(key[:len(key)-1]+"2", true))
+	_, err = host.run(script, askingAbove10(t), autolang.WithResume(first.Journal), autolang.WithApproval(key, true), autolang.WithApproval(key[:len(key)-1]+"2", true))
 	assert.JSONEq(t, `{"amount": 30}`, string(pendingOf(t, err).Calls[0].Args))
 	assert.Equal(t, []string{"pay 20"}, host.calls)
 }
@@ -80,7 +82,7 @@ func TestResumingRestoresQuotasAndLeavesRatesAlone(t *testing.T) {
 		host, rules := new(till), underRules(t, quota, policy.Rule{Ask: "till/pay"})
 		_, err := host.run(script, rules)
 		pending := pendingOf(t, err)
-		result, err := host.run(script, rules, WithResume(pending.Journal), WithApproval(pending.Calls[0].Key, true))
+		result, err := host.run(script, rules, autolang.WithResume(pending.Journal), autolang.WithApproval(pending.Calls[0].Key, true))
 		require.NoError(t, err)
 		assert.Equal(t, []any{false, false}, result.Value)
 		assert.Equal(t, []string{"price 1", "price 2", "pay 60", "price 3"}, host.calls)
@@ -95,10 +97,10 @@ func TestStrandsAskTogetherAndMayBeAnsweredOneByOne(t *testing.T) {
 	require.Len(t, both.Calls, 2)
 	assert.Equal(t, []string{"pay 1"}, host.calls)
 
-	_, err = host.run(script, askingAbove10(t), WithResume(both.Journal), WithApproval(both.Calls[1].Key, true))
+	_, err = host.run(script, askingAbove10(t), autolang.WithResume(both.Journal), autolang.WithApproval(both.Calls[1].Key, true))
 	one := pendingOf(t, err)
 	assert.Equal(t, both.Calls[:1], one.Calls)
-	result, err := host.run(script, askingAbove10(t), WithResume(one.Journal), WithApproval(one.Calls[0].Key, true))
+	result, err := host.run(script, askingAbove10(t), autolang.WithResume(one.Journal), autolang.WithApproval(one.Calls[0].Key, true))
 	require.NoError(t, err)
 	assert.Equal(t, []any{"paid 20", "paid 1", "paid 30"}, result.Value)
 	assert.ElementsMatch(t, []string{"pay 1", "pay 20", "pay 30"}, host.calls)
@@ -106,32 +108,27 @@ func TestStrandsAskTogetherAndMayBeAnsweredOneByOne(t *testing.T) {
 
 func TestWaitingForTheApproverIsNotTimed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		slowYes := WithApprover(func(context.Context, PendingCall) (bool, error) {
+		slowYes := autolang.WithApprover(func(context.Context, autolang.PendingCall) (bool, error) {
 			time.Sleep(24 * time.Hour)
 			return true, nil
 		})
 		libs := append(new(till).declaredAs(tillDeclaration), sleeper(new(gauge))...)
 		rules := underRules(t, policy.Rule{Allow: "**"}, policy.Rule{Ask: "till/pay"})
-		result, err := NewSession(libs, rules, slowYes).Run(t.Context(), `nap(20_000); println(pay(20)); nap(9_000); println(pay(30)); nap(2_000)`)
-		assert.ErrorIs(t, err, ErrTimeout)
+		result, err := autolang.NewSession(libs, rules, slowYes).Run(t.Context(), `nap(20_000); println(pay(20)); nap(9_000); println(pay(30)); nap(2_000)`)
+		assert.ErrorIs(t, err, autolang.ErrTimeout)
 		assert.Equal(t, "paid 20\npaid 30\n", result.Output)
 	})
 }
 
 func TestAnApproverThatFailsStopsTheRun(t *testing.T) {
 	host, offline := new(till), errors.New("offline")
-	_, err := host.run(`runCatching { pay(20) }`, askingAbove10(t), WithApprover(func(context.Context, PendingCall) (bool, error) { return true, offline }))
+	_, err := host.run(`runCatching { pay(20) }`, askingAbove10(t), autolang.WithApprover(func(context.Context, autolang.PendingCall) (bool, error) { return true, offline }))
 	assert.ErrorIs(t, err, offline)
-	_, err = host.run(`pay(20)`, askingAbove10(t), WithApprover(func(context.Context, PendingCall) (bool, error) { panic("bug") }))
+	_, err = host.run(`pay(20)`, askingAbove10(t), autolang.WithApprover(func(context.Context, autolang.PendingCall) (bool, error) { panic("bug") }))
 	assert.ErrorContains(t, err, "the approver panicked")
-	_, err = NewSession(host.declaredAs(tillDeclaration), askingAbove10(t)).Run(t.Context(), `pay(20)`)
+	_, err = autolang.NewSession(host.declaredAs(tillDeclaration), askingAbove10(t)).Run(t.Context(), `pay(20)`)
 	assert.ErrorContains(t, err, "needs WithApprover")
 	assert.Empty(t, host.calls)
-}
-
-func TestAPendingCallCannotDisguiseItself(t *testing.T) {
-	call := PendingCall{Function: "a/b", Args: []byte("{\"to\":\"é\u202e\u009b\"}"), Line: 1}
-	assert.Equal(t, `a/b {"to":"é\u202e\u009b"} at line 1`, call.String())
 }
 
 func TestTheResumingManualMatchesItsExamples(t *testing.T) {

@@ -1,9 +1,8 @@
-package autolang
+package e2e_test
 
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -16,6 +15,8 @@ import (
 
 	"github.com/autolang/autolang/bindings"
 	"github.com/autolang/autolang/internal/build"
+
+	"github.com/autolang/autolang"
 )
 
 // corpusLibraries are written in the language, and stand in for a host's.
@@ -30,42 +31,25 @@ var corpusLibraries = sync.OnceValue(func() (libs []*bindings.Library) {
 	return libs
 })
 
-func withoutShortcuts(s *settings) { s.plain = true }
+// withoutShortcuts returns an option that no user is offered. It is generic because an option's parameter has a private type.
+func withoutShortcuts[Option ~func(Settings), Settings interface{ DisableShortcuts() }]() Option {
+	return Settings.DisableShortcuts
+}
 
 // runBothWays runs a script as it is normally compiled, and requires the same of it with no shortcuts.
-func runBothWays(t *testing.T, script string) (*Result, error) {
+func runBothWays(t *testing.T, script string) (*autolang.Result, error) {
 	t.Helper()
-	result, err := Run(script, corpusLibraries())
-	plainResult, plainErr := Run(script, corpusLibraries(), withoutShortcuts)
+	result, err := autolang.Run(script, corpusLibraries())
+	plainResult, plainErr := autolang.Run(script, corpusLibraries(), withoutShortcuts[autolang.Option]())
 	assert.Equal(t, result.Output, plainResult.Output, "the compiler's shortcuts changed the output")
 	assert.Equal(t, fmt.Sprint(err), fmt.Sprint(plainErr), "the compiler's shortcuts changed the error")
-	if failure := new(RuntimeError); errors.As(err, &failure) {
+	if failure := new(autolang.RuntimeError); errors.As(err, &failure) {
 		require.Nil(t, failure.Panic, "%s", failure.GoStack)
 	}
 	if bug := new(build.Bug); errors.As(err, &bug) {
 		require.NoError(t, err, "%s", bug.Stack)
 	}
 	return result, err
-}
-
-func readText(t testing.TB, path string) string {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	require.NoError(t, err)
-	return string(data)
-}
-
-// scriptsUnder returns the paths of the scripts in a folder and below.
-func scriptsUnder(t testing.TB, dir string) (paths []string) {
-	t.Helper()
-	require.NoError(t, filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
-		if strings.HasSuffix(path, ".atl") {
-			paths = append(paths, path)
-		}
-		return err
-	}))
-	require.NotEmpty(t, paths)
-	return paths
 }
 
 // TestScripts runs each script that has its expectations inline, or its output in a .out file beside it.
@@ -107,7 +91,7 @@ var expectation = regexp.MustCompile(`// (prints|throws|error|hint):(?: (.*))?$`
 func checkSection(t *testing.T, script string) {
 	t.Helper()
 	var prints, throws string
-	var mistakes []Diagnostic
+	var mistakes []autolang.Diagnostic
 	for i, line := range strings.Split(script, "\n") {
 		switch found := expectation.FindStringSubmatch(line); {
 		case found == nil:
@@ -116,14 +100,14 @@ func checkSection(t *testing.T, script string) {
 		case found[1] == "throws":
 			throws = found[2]
 		case found[1] == "error":
-			mistakes = append(mistakes, Diagnostic{Line: i + 1, Message: found[2]})
+			mistakes = append(mistakes, autolang.Diagnostic{Line: i + 1, Message: found[2]})
 		default:
 			mistakes[len(mistakes)-1].Hint = found[2]
 		}
 	}
 	result, err := runBothWays(t, script)
 	assert.Equal(t, prints, result.Output)
-	failure := new(RuntimeError)
+	failure := new(autolang.RuntimeError)
 	switch {
 	case len(mistakes) > 0:
 		checkDiagnostics(t, mistakes, err)
@@ -134,9 +118,9 @@ func checkSection(t *testing.T, script string) {
 	}
 }
 
-func checkDiagnostics(t *testing.T, expected []Diagnostic, err error) {
+func checkDiagnostics(t *testing.T, expected []autolang.Diagnostic, err error) {
 	t.Helper()
-	refusal := new(CompileError)
+	refusal := new(autolang.CompileError)
 	if !assert.ErrorAs(t, err, &refusal, "expected on line %d: %s", expected[0].Line, expected[0].Message) ||
 		!assert.Equal(t, len(expected), len(refusal.Diagnostics), "%v", err) {
 		return

@@ -1,4 +1,4 @@
-package autolang
+package e2e_test
 
 import (
 	"bytes"
@@ -16,6 +16,8 @@ import (
 
 	"github.com/autolang/autolang/bindings"
 	"github.com/autolang/autolang/policy"
+
+	"github.com/autolang/autolang"
 )
 
 // relay is a host whose answers depend only on their arguments. It counts the calls with each key.
@@ -28,7 +30,7 @@ func (h *relay) library() *bindings.Library {
 	count := func(ctx context.Context) {
 		h.mu.Lock()
 		defer h.mu.Unlock()
-		h.keys[IdempotencyKey(ctx)]++
+		h.keys[autolang.IdempotencyKey(ctx)]++
 	}
 	// The corpus's libraries call no host, so this one hides println with a version that does.
 	return bindings.MustLibrary("relay", `
@@ -49,19 +51,19 @@ func (h *relay) library() *bindings.Library {
 type trial struct {
 	*testing.T
 	host    relay
-	program *Program
+	program *autolang.Program
 }
 
 // story is all that must not depend on where a run stops.
 type story struct {
 	Output, Err string
 	Value       any
-	Calls       []Call
+	Calls       []autolang.Call
 }
 
-func (tr *trial) run(opts ...Option) (story, *PendingError) {
+func (tr *trial) run(opts ...autolang.Option) (story, *autolang.PendingError) {
 	result, err := tr.program.Run(tr.Context(), opts...)
-	var pending *PendingError
+	var pending *autolang.PendingError
 	errors.As(err, &pending)
 	return story{result.Output, fmt.Sprint(err), result.Value, result.Calls}, pending
 }
@@ -75,10 +77,10 @@ func (tr *trial) requireOnce(calls int) {
 	clear(tr.host.keys)
 }
 
-func checkResuming(t *testing.T, script string, opts ...Option) story {
+func checkResuming(t *testing.T, script string, opts ...autolang.Option) story {
 	tr := &trial{T: t, host: relay{keys: map[string]int{}}}
 	var err error
-	tr.program, err = Compile(script, append(slices.Clone(corpusLibraries()), tr.host.library()), opts...)
+	tr.program, err = autolang.Compile(script, append(slices.Clone(corpusLibraries()), tr.host.library()), opts...)
 	require.NoError(t, err, script)
 	want, _ := tr.run()
 	require.NotEmpty(t, want.Calls, script)
@@ -91,17 +93,17 @@ func checkResuming(t *testing.T, script string, opts ...Option) story {
 
 func (tr *trial) crashAfterEachEntry(want story) {
 	var journal bytes.Buffer
-	got, _ := tr.run(WithJournal(&journal))
+	got, _ := tr.run(autolang.WithJournal(&journal))
 	require.Equal(tr, want, got)
 	for kept := range bytes.Lines(journal.Bytes()) {
 		stored := journal.Bytes()[:bytes.Index(journal.Bytes(), kept)+len(kept)]
 		clear(tr.host.keys)
-		got, pending := tr.run(WithResume(stored))
+		got, pending := tr.run(autolang.WithResume(stored))
 		for pending != nil {
-			opts := []Option{WithResume(pending.Journal)}
+			opts := []autolang.Option{autolang.WithResume(pending.Journal)}
 			for _, call := range pending.Calls {
-				require.Equal(tr, InDoubt, call.Need)
-				opts = append(opts, WithRetry(call.Key, true))
+				require.Equal(tr, autolang.InDoubt, call.Need)
+				opts = append(opts, autolang.WithRetry(call.Key, true))
 			}
 			got, pending = tr.run(opts...)
 		}
@@ -111,12 +113,12 @@ func (tr *trial) crashAfterEachEntry(want story) {
 }
 
 func (tr *trial) deferEachCall(want story) {
-	got, pending := tr.run(WithDeferredCalls())
+	got, pending := tr.run(autolang.WithDeferredCalls())
 	for pending != nil {
 		// The last call first, and only that, is the order least like an unbroken run's.
 		answer, err := tr.program.Perform(tr.Context(), pending.Journal, pending.Calls[len(pending.Calls)-1].Key)
 		require.NoError(tr, err)
-		got, pending = tr.run(WithDeferredCalls(), WithResume(append(pending.Journal, answer...)))
+		got, pending = tr.run(autolang.WithDeferredCalls(), autolang.WithResume(append(pending.Journal, answer...)))
 	}
 	require.Equal(tr, want, got)
 	tr.requireOnce(len(want.Calls))
@@ -125,15 +127,15 @@ func (tr *trial) deferEachCall(want story) {
 // askAboutEachCall compares with a run that has an approver, as a question is one more point at which strands take turns.
 func (tr *trial) askAboutEachCall() {
 	rules := underRules(tr.T, policy.Rule{Ask: "relay/*"}, policy.Rule{Allow: "relay/mixed", MaxCalls: 25})
-	approves := func(call PendingCall) bool { return !bytes.HasSuffix(call.Args, []byte("3}")) }
+	approves := func(call autolang.PendingCall) bool { return !bytes.HasSuffix(call.Args, []byte("3}")) }
 	var wantAudit, gotAudit []policy.Outcome
-	want, _ := tr.run(rules, WithAudit(outcomesInto(&wantAudit)), WithApprover(func(_ context.Context, call PendingCall) (bool, error) { return approves(call), nil }))
+	want, _ := tr.run(rules, autolang.WithAudit(outcomesInto(&wantAudit)), autolang.WithApprover(func(_ context.Context, call autolang.PendingCall) (bool, error) { return approves(call), nil }))
 	clear(tr.host.keys)
-	audit := WithAudit(outcomesInto(&gotAudit))
+	audit := autolang.WithAudit(outcomesInto(&gotAudit))
 	got, pending := tr.run(rules, audit)
 	for pending != nil {
 		call := pending.Calls[len(pending.Calls)-1]
-		got, pending = tr.run(rules, audit, WithResume(pending.Journal), WithApproval(call.Key, approves(call)))
+		got, pending = tr.run(rules, audit, autolang.WithResume(pending.Journal), autolang.WithApproval(call.Key, approves(call)))
 	}
 	require.Equal(tr, want, got)
 	require.ElementsMatch(tr, wantAudit, gotAudit)
@@ -175,7 +177,7 @@ func TestStrandsResumeAtEveryCall(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 0))
 			script := fmt.Sprintf("var total = mixed(%d)\n(8..11).parallelMap { %s } + mixed(total)", 1+seed%10, strandedExpression(random, 1+random.IntN(3)))
 			t.Log(script)
-			checkResuming(t, script, WithLimits(Limits{Parallel: 1 + random.IntN(6)}))
+			checkResuming(t, script, autolang.WithLimits(autolang.Limits{Parallel: 1 + random.IntN(6)}))
 		})
 	}
 }

@@ -1,4 +1,4 @@
-package autolang
+package e2e_test
 
 import (
 	"os"

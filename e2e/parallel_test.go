@@ -1,4 +1,4 @@
-package autolang
+package e2e_test
 
 import (
 	"context"
@@ -14,6 +14,8 @@ import (
 
 	"github.com/autolang/autolang/bindings"
 	"github.com/autolang/autolang/policy"
+
+	"github.com/autolang/autolang"
 )
 
 // These tests run on synctest's clock, which also fails them if a goroutine is left behind.
@@ -65,13 +67,13 @@ func TestParallelMapOverlapsCallsUpToTheLimit(t *testing.T) {
 		took           time.Duration
 	}{
 		{`(1..64).parallelMap { nap(100) }.sum()`, 0, 8, 800 * time.Millisecond},
-		{`(1..64).parallelMap { nap(100) }.sum()`, Unlimited, 64, 100 * time.Millisecond},
+		{`(1..64).parallelMap { nap(100) }.sum()`, autolang.Unlimited, 64, 100 * time.Millisecond},
 		{`(1..2).parallelMap { (1..32).parallelMap { nap(100) }.sum() }.sum()`, 0, 8, 800 * time.Millisecond},
 		{`(1..8).parallelMap { (1..8).parallelMap { nap(100) }.sum() }.sum()`, 1, 1, 6400 * time.Millisecond},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			var g gauge
-			result, err := Run(c.script, sleeper(&g), WithLimits(Limits{Parallel: c.limit}))
+			result, err := autolang.Run(c.script, sleeper(&g), autolang.WithLimits(autolang.Limits{Parallel: c.limit}))
 			require.NoError(t, err)
 			assert.EqualValues(t, 6400, result.Value)
 			assert.Equal(t, c.reached, g.most, c.script)
@@ -102,7 +104,7 @@ func TestWhatStrandsPrint(t *testing.T) {
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			var g gauge
-			result, err := Run(c.script, sleeper(&g))
+			result, err := autolang.Run(c.script, sleeper(&g))
 			require.NoError(t, err, c.name)
 			assert.Equal(t, c.want, result.Output, c.name)
 			assert.Len(t, result.Calls, c.calls, c.name)
@@ -114,20 +116,20 @@ func TestWhatStrandsPrint(t *testing.T) {
 func TestStrandsShareTheLimits(t *testing.T) {
 	for _, c := range []struct {
 		script string
-		limits Limits
+		limits autolang.Limits
 		want   error
 	}{
-		{`(1..20).parallelMap { nap(1); while (true) {} }`, Limits{Ops: 100_000}, ErrOpLimit},
-		{`(1..8).parallelMap { val s = "x".repeat(200_000); nap(1); s.length }`, Limits{Memory: 1 << 20}, ErrMemoryLimit},
-		{`(1..8).parallelMap { val s = "x".repeat(200_000); nap(1); s.length }`, Limits{Memory: 1 << 20, Parallel: 2}, nil},
-		{`(1..900).parallelMap { nap(1) }`, Limits{Memory: 1 << 20, Parallel: Unlimited}, ErrMemoryLimit},
-		{`(1..20).parallelMap { nap(1) }`, Limits{Calls: 5}, ErrCallLimit},
-		{`(1..20).parallelMap { (1..2).parallelMap { nap(900) } }`, Limits{Timeout: time.Second}, ErrTimeout},
-		{`fun f(n: Int): Int = listOf(n).parallelMap { f(it) }[0]; f(1)`, Limits{}, ErrDepthLimit},
-		{`fun f(n: Int): Int = if (n == 0) 0 else if (n % 20 == 0) listOf(n).parallelMap { f(n - 1) }[0] else f(n - 1); f(99)`, Limits{Depth: 50}, ErrDepthLimit},
+		{`(1..20).parallelMap { nap(1); while (true) {} }`, autolang.Limits{Ops: 100_000}, autolang.ErrOpLimit},
+		{`(1..8).parallelMap { val s = "x".repeat(200_000); nap(1); s.length }`, autolang.Limits{Memory: 1 << 20}, autolang.ErrMemoryLimit},
+		{`(1..8).parallelMap { val s = "x".repeat(200_000); nap(1); s.length }`, autolang.Limits{Memory: 1 << 20, Parallel: 2}, nil},
+		{`(1..900).parallelMap { nap(1) }`, autolang.Limits{Memory: 1 << 20, Parallel: autolang.Unlimited}, autolang.ErrMemoryLimit},
+		{`(1..20).parallelMap { nap(1) }`, autolang.Limits{Calls: 5}, autolang.ErrCallLimit},
+		{`(1..20).parallelMap { (1..2).parallelMap { nap(900) } }`, autolang.Limits{Timeout: time.Second}, autolang.ErrTimeout},
+		{`fun f(n: Int): Int = listOf(n).parallelMap { f(it) }[0]; f(1)`, autolang.Limits{}, autolang.ErrDepthLimit},
+		{`fun f(n: Int): Int = if (n == 0) 0 else if (n % 20 == 0) listOf(n).parallelMap { f(n - 1) }[0] else f(n - 1); f(99)`, autolang.Limits{Depth: 50}, autolang.ErrDepthLimit},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			_, err := Run(c.script, sleeper(new(gauge)), WithLimits(c.limits))
+			_, err := autolang.Run(c.script, sleeper(new(gauge)), autolang.WithLimits(c.limits))
 			assert.ErrorIs(t, err, c.want, c.script)
 		})
 	}
@@ -136,21 +138,24 @@ func TestStrandsShareTheLimits(t *testing.T) {
 func TestAStrandsFailureSaysWhereAndListsEveryCall(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var outcomes []policy.Outcome
-		result, err := Run("fun f() =\n listOf(-1, 70).parallelMap(::nap)\nf()", sleeper(new(gauge)), WithAudit(outcomesInto(&outcomes)))
+		result, err := autolang.Run("fun f() =\n listOf(-1, 70).parallelMap(::nap)\nf()", sleeper(new(gauge)), autolang.WithAudit(outcomesInto(&outcomes)))
 		assert.ErrorContains(t, err, "at f (script:2)")
-		assert.Equal(t, []Call{{"slow", "nap", "-1", 2, "too short"}, {"slow", "nap", "70", 2, ""}}, result.Calls)
+		assert.Equal(t, []autolang.Call{
+			{Library: "slow", Function: "nap", Args: "-1", Line: 2, Error: "too short"},
+			{Library: "slow", Function: "nap", Args: "70", Line: 2},
+		}, result.Calls)
 		assert.ElementsMatch(t, []policy.Outcome{policy.Started, policy.Started, policy.Failed, policy.Succeeded}, outcomes)
 
-		_, err = Run(`(1..3).parallelMap { nap(it); crash(false) }`, sleeper(new(gauge)))
+		_, err = autolang.Run(`(1..3).parallelMap { nap(it); crash(false) }`, sleeper(new(gauge)))
 		assert.ErrorContains(t, err, "crash panicked")
-		_, err = Run(`(1..3).parallelMap { nap(it); crash(true) }`, sleeper(new(gauge)))
+		_, err = autolang.Run(`(1..3).parallelMap { nap(it); crash(true) }`, sleeper(new(gauge)))
 		assert.ErrorContains(t, err, "crash ended the goroutine that called it")
 	})
 }
 
 func BenchmarkParallelMap64CallsOf100ms(b *testing.B) {
 	for b.Loop() {
-		_, err := Run(`(1..64).parallelMap { nap(100) }`, sleeper(new(gauge)))
+		_, err := autolang.Run(`(1..64).parallelMap { nap(100) }`, sleeper(new(gauge)))
 		require.NoError(b, err)
 	}
 }

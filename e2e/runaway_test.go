@@ -1,4 +1,4 @@
-package autolang
+package e2e_test
 
 import (
 	"context"
@@ -17,6 +17,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/autolang/autolang"
 )
 
 func lines(n int, format string) string {
@@ -73,8 +75,8 @@ func TestRunawaysAreContained(t *testing.T) {
 	for _, path := range runaways(t) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
-			_, err := Run(readText(t, path), nil, WithLimits(Limits{Ops: 3_000_000, Memory: 8 << 20}))
-			if !errors.As(err, new(*CompileError)) {
+			_, err := autolang.Run(readText(t, path), nil, autolang.WithLimits(autolang.Limits{Ops: 3_000_000, Memory: 8 << 20}))
+			if !errors.As(err, new(*autolang.CompileError)) {
 				assert.Nil(t, failureOf(t, err).Panic)
 			}
 			assert.Less(t, len(err.Error()), 10_000)
@@ -132,7 +134,7 @@ func BenchmarkGrowth(b *testing.B) {
 				var before, after runtime.MemStats
 				runtime.ReadMemStats(&before)
 				start := time.Now()
-				_, err := Run(job(n), nil)
+				_, err := autolang.Run(job(n), nil)
 				require.NoError(b, err)
 				took = min(took, time.Since(start))
 				runtime.ReadMemStats(&after)
@@ -159,9 +161,9 @@ func BenchmarkDeadline(b *testing.B) {
 	} {
 		out := writerFunc(func(p []byte) (int, error) { stuck(); return len(p), nil })
 		start := time.Now()
-		_, err := Run(script, host("()", stuck), WithOutput(out), WithLimits(Limits{Ops: Unlimited, Timeout: timeout}))
+		_, err := autolang.Run(script, host("()", stuck), autolang.WithOutput(out), autolang.WithLimits(autolang.Limits{Ops: autolang.Unlimited, Timeout: timeout}))
 		late := time.Since(start) - timeout
-		require.ErrorIs(b, err, ErrTimeout)
+		require.ErrorIs(b, err, autolang.ErrTimeout)
 		if fmt.Printf("%-8s %v late\n", name, late.Round(100*time.Microsecond)); late > 50*time.Millisecond {
 			b.Errorf("%s returned too late", name)
 		}
@@ -179,25 +181,25 @@ func BenchmarkSoak(b *testing.B) {
 	}
 	good, bad := scriptsUnder(b, "testdata/corpus/scripts"), runaways(b)
 	for _, path := range slices.Concat(good, bad) { // what the standard library loads stays for good
-		_, _ = Run(readText(b, path), corpusLibraries(), WithLimits(Limits{Ops: 100_000}))
+		_, _ = autolang.Run(readText(b, path), corpusLibraries(), autolang.WithLimits(autolang.Limits{Ops: 100_000}))
 	}
 	before, goroutines := heap(), runtime.NumGoroutine()
 	minute, cancel := context.WithTimeout(b.Context(), time.Minute)
 	defer cancel()
-	limits := WithLimits(Limits{Memory: 8 << 20, Timeout: 5 * time.Minute})
+	limits := autolang.WithLimits(autolang.Limits{Memory: 8 << 20, Timeout: 5 * time.Minute})
 	var right, stopped atomic.Int64
 	var runs sync.WaitGroup
 	for i := range 1000 {
 		runs.Go(func() {
 			for turn := i; minute.Err() == nil; turn++ {
 				if i%10 == 0 {
-					_, err := RunContext(minute, readText(b, bad[(turn/10+turn)%len(bad)]), nil, limits)
+					_, err := autolang.RunContext(minute, readText(b, bad[(turn/10+turn)%len(bad)]), nil, limits)
 					assert.Error(b, err)
 					stopped.Add(1)
 					continue
 				}
 				path := good[turn%len(good)]
-				result, err := Run(readText(b, path), corpusLibraries(), limits)
+				result, err := autolang.Run(readText(b, path), corpusLibraries(), limits)
 				if assert.NoError(b, err) && assert.Equal(b, readText(b, strings.TrimSuffix(path, "atl")+"out"), result.Output) {
 					right.Add(1)
 				}

@@ -1,4 +1,4 @@
-package autolang
+package e2e_test
 
 import (
 	"errors"
@@ -11,6 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/autolang/autolang/internal/build"
+
+	"github.com/autolang/autolang"
 )
 
 func seedWithScripts(f *testing.F) {
@@ -24,12 +26,12 @@ func seedWithScripts(f *testing.F) {
 }
 
 // compileSoundly returns the program, or nil if the script was refused in a proper way.
-func compileSoundly(t *testing.T, script string) *Program {
-	program, err := Compile(script, corpusLibraries(), WithLimits(Limits{Ops: 100_000, Memory: 1 << 20}))
+func compileSoundly(t *testing.T, script string) *autolang.Program {
+	program, err := autolang.Compile(script, corpusLibraries(), autolang.WithLimits(autolang.Limits{Ops: 100_000, Memory: 1 << 20}))
 	if bug := new(build.Bug); errors.As(err, &bug) {
 		t.Fatalf("%v\n%s", bug, bug.Stack)
 	}
-	if refusal := new(CompileError); errors.As(err, &refusal) {
+	if refusal := new(autolang.CompileError); errors.As(err, &refusal) {
 		require.True(t, utf8.ValidString(err.Error()))
 		for _, d := range refusal.Diagnostics {
 			require.NotEmpty(t, d.Message)

@@ -1,6 +1,6 @@
 //go:build unix
 
-package autolang
+package e2e_test
 
 import (
 	"cmp"
@@ -20,6 +20,8 @@ import (
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/parser"
 	"github.com/autolang/autolang/stdlib"
+
+	"github.com/autolang/autolang"
 )
 
 // samples are, for each type, a small, a large and an awkward value. A call takes the same column for
@@ -153,7 +155,7 @@ var setUpCosts = map[string]int64{}
 func nanosPerOp(script string, ops int64) float64 {
 	var start time.Duration
 	measuring := false
-	program, err := Compile(script, host("(): Boolean", func() bool { start = processorTime(); return measuring }))
+	program, err := autolang.Compile(script, host("(): Boolean", func() bool { start = processorTime(); return measuring }))
 	if err != nil {
 		return 0
 	}
@@ -163,7 +165,7 @@ func nanosPerOp(script string, ops int64) float64 {
 		setUpCosts[setUp] = result.Usage.Ops
 	}
 	measuring = true
-	_, _ = program.Run(context.Background(), WithLimits(Limits{Ops: setUpCosts[setUp] + ops})) // it always ends at a limit
+	_, _ = program.Run(context.Background(), autolang.WithLimits(autolang.Limits{Ops: setUpCosts[setUp] + ops})) // it always ends at a limit
 	if start == 0 {
 		return 0
 	}

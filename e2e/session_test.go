@@ -1,4 +1,4 @@
-package autolang
+package e2e_test
 
 import (
 	"context"
@@ -8,20 +8,12 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/autolang/autolang"
 )
 
-func ExampleSession() {
-	session := NewSession(nil)
-	if _, err := session.Run(context.Background(), "val prices = listOf(4, 9, 2)"); err != nil {
-		panic(err)
-	}
-	result, err := session.Run(context.Background(), "prices.max()")
-	fmt.Println(result.Value, err)
-	// Output: 9 <nil>
-}
-
 // converse runs pairs of a script and its value, or a part of its error.
-func converse(t *testing.T, s *Session, steps ...string) {
+func converse(t *testing.T, s *autolang.Session, steps ...string) {
 	t.Helper()
 	for ; len(steps) > 0; steps = steps[2:] {
 		if result, err := s.Run(t.Context(), steps[0]); err != nil {
@@ -34,7 +26,7 @@ func converse(t *testing.T, s *Session, steps ...string) {
 }
 
 func TestASessionKeepsDeclarationsAndImports(t *testing.T) {
-	converse(t, NewSession(corpusLibraries()),
+	converse(t, autolang.NewSession(corpusLibraries()),
 		"@import(\"shop/orders\")\nval all = Orders.all(); var seen = 0; val (low, high) = 1 to 2", "",
 		"open class Row(val id: Int) { open fun tag() = \"r$id\" }\nenum class Mode { A }\nobject Tally { var n = 0 }\nfun see() = ++seen + Tally.n++", "",
 		"class Wide : Row(all[0].id) { override fun tag() = super.tag() + Mode.A }\nsee(); (Wide() as Row).tag() + see() + high", "r1001A32",
@@ -47,7 +39,7 @@ func TestASessionKeepsDeclarationsAndImports(t *testing.T) {
 }
 
 func TestANameMayBeDeclaredAnew(t *testing.T) {
-	converse(t, NewSession(nil),
+	converse(t, autolang.NewSession(nil),
 		"var n = 1; fun old() = n; class P(val x: Int); val p = P(1)", "",
 		`val n = "was $n"; class P(val y: Int)`, "",
 		`"$n ${old()} ${p.x} ${P(2).y}"`, "was 1 1 1 2",
@@ -56,7 +48,7 @@ func TestANameMayBeDeclaredAnew(t *testing.T) {
 }
 
 func TestAFailedScriptLeavesTheSessionSound(t *testing.T) {
-	converse(t, NewSession(nil, WithLimits(Limits{Ops: 100_000})),
+	converse(t, autolang.NewSession(nil, autolang.WithLimits(autolang.Limits{Ops: 100_000})),
 		"var kept = listOf(1); val same = listOf(2)", "",
 		"kept = listOf(9); val fresh = 1; nonsense()", "nonsense is not declared",
 		"fresh", "fresh is not declared",
@@ -71,14 +63,14 @@ func TestAFailedScriptLeavesTheSessionSound(t *testing.T) {
 }
 
 func TestTheMemoryLimitCoversTheWholeSession(t *testing.T) {
-	s := NewSession(nil, WithLimits(Limits{Memory: 4 << 20}))
+	s := autolang.NewSession(nil, autolang.WithLimits(autolang.Limits{Memory: 4 << 20}))
 	for range 10 { // what a new declaration replaces is let go
 		converse(t, s, "val rows = IntArray(80_000)", "")
 	}
 	converse(t, s, "var more: Any = IntArray(80_000)", "", "val most = IntArray(100_000)", "limit of 4 MiB", "more = 0", "", "IntArray(100_000).size", "100000")
 	for range 1000 {
 		if _, err := s.Run(t.Context(), "1"); err != nil {
-			assert.ErrorIs(t, err, ErrMemoryLimit)
+			assert.ErrorIs(t, err, autolang.ErrMemoryLimit)
 			return
 		}
 	}
@@ -86,9 +78,9 @@ func TestTheMemoryLimitCoversTheWholeSession(t *testing.T) {
 }
 
 func TestASessionsInputsAreGivenOnce(t *testing.T) {
-	s := NewSession(nil, WithInput("user", "ida"), WithInput("limit", 3))
+	s := autolang.NewSession(nil, autolang.WithInput("user", "ida"), autolang.WithInput("limit", 3))
 	converse(t, s, "wrong", "not declared", "fun first() = user", "")
-	result, err := s.Run(t.Context(), "first() + user + limit", WithInput("user", 7))
+	result, err := s.Run(t.Context(), "first() + user + limit", autolang.WithInput("user", 7))
 	require.NoError(t, err)
 	assert.Equal(t, "ida73", result.Value)
 }
@@ -96,10 +88,10 @@ func TestASessionsInputsAreGivenOnce(t *testing.T) {
 func TestASessionWaitsForACallThatWasLeftBehind(t *testing.T) {
 	release := make(chan struct{})
 	ctx, cancel := context.WithCancel(t.Context())
-	s := NewSession(host("(): Int", func() int { cancel(); <-release; return 2 }))
+	s := autolang.NewSession(host("(): Int", func() int { cancel(); <-release; return 2 }))
 	_, err := s.Run(ctx, "var n = 1; n = act()")
 	require.ErrorIs(t, err, context.Canceled)
-	_, err = s.Run(t.Context(), "n", WithLimits(Limits{Timeout: time.Millisecond}))
+	_, err = s.Run(t.Context(), "n", autolang.WithLimits(autolang.Limits{Timeout: time.Millisecond}))
 	require.ErrorContains(t, err, "has still not returned")
 	close(release)
 	converse(t, s, "n", "1")

@@ -1,4 +1,4 @@
-package autolang
+package e2e_test
 
 import (
 	"regexp"
@@ -6,20 +6,12 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/autolang/autolang/bindings"
 	"github.com/autolang/autolang/policy"
-)
 
-func codeBlocks(t *testing.T, path, language string) (blocks []string) {
-	t.Helper()
-	for _, found := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(readText(t, path), -1) {
-		blocks = append(blocks, found[1])
-	}
-	require.NotEmpty(t, blocks, path)
-	return blocks
-}
+	"github.com/autolang/autolang"
+)
 
 func TestTheManualsScriptsRun(t *testing.T) {
 	for _, script := range append(codeBlocks(t, "docs/language.md", "kotlin"), codeBlocks(t, "CONTRIBUTING.md", "kotlin")...) {
@@ -35,8 +27,8 @@ func TestEachCodeHasAnExampleThatGivesIt(t *testing.T) {
 	var shown, declared []string
 	for _, script := range codeBlocks(t, "docs/errors.md", "kotlin") {
 		code := expectation.FindStringSubmatch(strings.TrimSpace(script))[2]
-		_, err := Compile(script, libs, WithPolicy(new(policy.Policy)))
-		checkDiagnostics(t, []Diagnostic{{Line: strings.Count(script, "\n"), Message: "[" + code + "]"}}, err)
+		_, err := autolang.Compile(script, libs, autolang.WithPolicy(new(policy.Policy)))
+		checkDiagnostics(t, []autolang.Diagnostic{{Line: strings.Count(script, "\n"), Message: "[" + code + "]"}}, err)
 		shown = append(shown, code)
 	}
 	for _, found := range regexp.MustCompile(`Code = "(.*)"`).FindAllStringSubmatch(readText(t, "internal/diag/codes.go"), -1) {

@@ -1,4 +1,4 @@
-package autolang
+package e2e_test
 
 import (
 	"bytes"
@@ -19,6 +19,8 @@ import (
 
 	"github.com/autolang/autolang/bindings"
 	"github.com/autolang/autolang/policy"
+
+	"github.com/autolang/autolang"
 )
 
 // till is a host that lists the calls that reach it.
@@ -35,7 +37,7 @@ const tillDeclaration = `
 func (h *till) note(ctx context.Context, function string, n int) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.calls, h.keys = append(h.calls, fmt.Sprint(function, " ", n)), append(h.keys, IdempotencyKey(ctx))
+	h.calls, h.keys = append(h.calls, fmt.Sprint(function, " ", n)), append(h.keys, autolang.IdempotencyKey(ctx))
 }
 
 func (h *till) declaredAs(declaration string) []*bindings.Library {
@@ -53,14 +55,14 @@ func (h *till) declaredAs(declaration string) []*bindings.Library {
 	}, bindings.AutoImport())}
 }
 
-func (h *till) run(script string, opts ...Option) (*Result, error) {
-	return Run(script, h.declaredAs(tillDeclaration), opts...)
+func (h *till) run(script string, opts ...autolang.Option) (*autolang.Result, error) {
+	return autolang.Run(script, h.declaredAs(tillDeclaration), opts...)
 }
 
-func recordOnTill(t *testing.T, script string, opts ...Option) []byte {
+func recordOnTill(t *testing.T, script string, opts ...autolang.Option) []byte {
 	t.Helper()
 	var journal bytes.Buffer
-	_, err := new(till).run(script, append(opts, WithJournal(&journal))...)
+	_, err := new(till).run(script, append(opts, autolang.WithJournal(&journal))...)
 	require.NoError(t, err)
 	return journal.Bytes()
 }
@@ -70,9 +72,9 @@ func entriesOf(journal []byte) [][]byte {
 	return lines[:len(lines)-1]
 }
 
-func pendingOf(t *testing.T, err error) *PendingError {
+func pendingOf(t *testing.T, err error) *autolang.PendingError {
 	t.Helper()
-	var pending *PendingError
+	var pending *autolang.PendingError
 	require.ErrorAs(t, err, &pending)
 	return pending
 }
@@ -115,14 +117,14 @@ func TestEveryKindOfAnswerSurvivesTheJournal(t *testing.T) {
 	}, bindings.AutoImport())}
 	const script = `println(all())
 		for (f in listOf({ fail() }, { unfit() }, { rank() })) try { f() } catch (e: HostException) { println(e.message) }`
-	plain, err := Run(script, libs)
+	plain, err := autolang.Run(script, libs)
 	require.NoError(t, err)
 	require.Contains(t, plain.Output, "[NaN, -0.0, -Infinity, 1.0, 0.1, 4.9E-324, 1.0E21], ranks={LOW=2, HIGH=1}")
 
 	var journal bytes.Buffer
-	live, err := Run(script, libs, WithJournal(&journal))
+	live, err := autolang.Run(script, libs, autolang.WithJournal(&journal))
 	require.NoError(t, err)
-	replayed, err := Run(script, libs, WithReplay(journal.Bytes()))
+	replayed, err := autolang.Run(script, libs, autolang.WithReplay(journal.Bytes()))
 	require.NoError(t, err)
 	assert.Equal(t, plain.Output, live.Output)
 	assert.Equal(t, plain.Output, replayed.Output)
@@ -134,19 +136,19 @@ func TestEveryKindOfAnswerSurvivesTheJournal(t *testing.T) {
 func TestReplayRepeatsTheClockAndRandomNumbers(t *testing.T) {
 	const script = `println("${System.nanoTime()} ${Instant.now()} ${Random.nextLong()}")`
 	var journal bytes.Buffer
-	live, err := Run(script, nil, WithJournal(&journal))
+	live, err := autolang.Run(script, nil, autolang.WithJournal(&journal))
 	require.NoError(t, err)
-	replayed, err := Run(script, nil, WithReplay(journal.Bytes()))
+	replayed, err := autolang.Run(script, nil, autolang.WithReplay(journal.Bytes()))
 	require.NoError(t, err)
 	assert.Equal(t, live.Output, replayed.Output)
 
-	_, err = Run(`while (true) Instant.now()`, nil, WithJournal(io.Discard), WithLimits(Limits{Memory: 64 << 10}))
-	assert.ErrorIs(t, err, ErrMemoryLimit)
+	_, err = autolang.Run(`while (true) Instant.now()`, nil, autolang.WithJournal(io.Discard), autolang.WithLimits(autolang.Limits{Memory: 64 << 10}))
+	assert.ErrorIs(t, err, autolang.ErrMemoryLimit)
 }
 
 func TestAJournalThatDoesNotFitIsRefusedBeforeAnyCall(t *testing.T) {
 	const script = `pay(price(n) + price(2))`
-	input := WithInput("n", 1)
+	input := autolang.WithInput("n", 1)
 	whole := entriesOf(recordOnTill(t, script, input))
 	join := func(parts ...[][]byte) (journal []byte) {
 		for _, part := range parts {
@@ -158,11 +160,11 @@ func TestAJournalThatDoesNotFitIsRefusedBeforeAnyCall(t *testing.T) {
 	for want, c := range map[string]struct {
 		script, declaration string
 		journal             []byte
-		input               Option
+		input               autolang.Option
 	}{
 		"the script has changed":           {script: script + " + 1"},
 		`the library "till" has changed`:   {declaration: tillDeclaration + "\nclass Extra"},
-		`the input "n" has changed`:        {input: WithInput("n", 3)},
+		`the input "n" has changed`:        {input: autolang.WithInput("n", 3)},
 		"entry 4 is damaged, or belongs":   {journal: bytes.Replace(good, []byte(`"value":10`), []byte(`"value":11`), 1)},
 		"entry 2 is damaged: invalid":      {journal: join(whole[:1], [][]byte{[]byte("oops\n")})},
 		"entry 7 is cut short":             {journal: good[:len(good)-9]},
@@ -178,14 +180,14 @@ func TestAJournalThatDoesNotFitIsRefusedBeforeAnyCall(t *testing.T) {
 			c.journal = good
 		}
 		host := new(till)
-		_, err := Run(cmp.Or(c.script, script), host.declaredAs(cmp.Or(c.declaration, tillDeclaration)), input, c.input, WithResume(c.journal))
-		assert.ErrorIs(t, err, ErrJournal, want)
+		_, err := autolang.Run(cmp.Or(c.script, script), host.declaredAs(cmp.Or(c.declaration, tillDeclaration)), input, c.input, autolang.WithResume(c.journal))
+		assert.ErrorIs(t, err, autolang.ErrJournal, want)
 		assert.ErrorContains(t, err, want)
 		assert.Empty(t, host.calls, want)
 	}
 	for n := 1; n < len(whole); n++ {
 		host := new(till)
-		_, err := host.run(script, input, WithReplay(join(whole[:n])))
+		_, err := host.run(script, input, autolang.WithReplay(join(whole[:n])))
 		assert.ErrorContains(t, err, "a replay never calls the host")
 		assert.Empty(t, host.calls)
 	}
@@ -194,7 +196,7 @@ func TestAJournalThatDoesNotFitIsRefusedBeforeAnyCall(t *testing.T) {
 func TestACallThatDiffersFromItsRecordIsRefused(t *testing.T) {
 	const script = `price(__FILE__.length); pay(1)`
 	journal, host := bytes.Join(entriesOf(recordOnTill(t, script))[:4], nil), new(till)
-	_, err := host.run(script, WithName("other.atl"), WithResume(journal))
+	_, err := host.run(script, autolang.WithName("other.atl"), autolang.WithResume(journal))
 	assert.ErrorContains(t, err, "the run differs from its record at step 1: it has call 1, of till/price")
 	assert.Empty(t, host.calls)
 }
@@ -204,13 +206,13 @@ func TestHandlesAndSessionsCannotBeJournalled(t *testing.T) {
 		@js_object class Cursor
 		class Page(val next: List<Cursor>)
 		@native("open") fun open(): Page`, bindings.Natives{"open": func() (page struct{ Next []*int }) { return }}, bindings.AutoImport())}
-	result, err := Run(`println(1); open()`, libs, WithJournal(io.Discard))
+	result, err := autolang.Run(`println(1); open()`, libs, autolang.WithJournal(io.Discard))
 	assert.ErrorContains(t, err, "db/open uses Cursor, which is a handle")
 	assert.Empty(t, result.Output)
-	_, err = Run(`println(1)`, libs, WithJournal(io.Discard))
+	_, err = autolang.Run(`println(1)`, libs, autolang.WithJournal(io.Discard))
 	assert.NoError(t, err)
-	_, err = NewSession(nil).Run(t.Context(), `1`, WithJournal(io.Discard))
-	assert.ErrorIs(t, err, ErrJournal)
+	_, err = autolang.NewSession(nil).Run(t.Context(), `1`, autolang.WithJournal(io.Discard))
+	assert.ErrorIs(t, err, autolang.ErrJournal)
 }
 
 // fullDisk takes so many entries, and then fails.
@@ -229,21 +231,21 @@ func (d *fullDisk) Write(entry []byte) (int, error) {
 func TestACallWithNoAnswerIsInDoubt(t *testing.T) {
 	const script = `try { pay(5) } catch (e: HostException) { e.message }`
 	host := new(till)
-	_, err := host.run(script, WithJournal(&fullDisk{room: 2}))
+	_, err := host.run(script, autolang.WithJournal(&fullDisk{room: 2}))
 	require.ErrorIs(t, err, io.ErrShortWrite)
 	require.Empty(t, host.calls, "its start was not stored")
 
 	disk := &fullDisk{room: 3}
-	_, err = host.run(script, WithJournal(disk))
-	require.ErrorIs(t, err, ErrJournal)
-	resume, key := WithResume(disk.Bytes()), host.keys[0]
-	_, err = host.run(script, resume, WithApproval(key, true))
-	assert.Equal(t, []PendingCall{{Need: InDoubt, Key: key, Function: "till/pay", Args: []byte(`{"amount":5}`), Line: 1}}, pendingOf(t, err).Calls)
+	_, err = host.run(script, autolang.WithJournal(disk))
+	require.ErrorIs(t, err, autolang.ErrJournal)
+	resume, key := autolang.WithResume(disk.Bytes()), host.keys[0]
+	_, err = host.run(script, resume, autolang.WithApproval(key, true))
+	assert.Equal(t, []autolang.PendingCall{{Need: autolang.InDoubt, Key: key, Function: "till/pay", Args: []byte(`{"amount":5}`), Line: 1}}, pendingOf(t, err).Calls)
 
-	result, err := host.run(script, resume, WithRetry(key, false))
+	result, err := host.run(script, resume, autolang.WithRetry(key, false))
 	require.NoError(t, err)
 	assert.Contains(t, result.Value, "may or may not have taken effect")
-	result, err = host.run(script, resume, WithRetry(key, true))
+	result, err = host.run(script, resume, autolang.WithRetry(key, true))
 	require.NoError(t, err)
 	assert.Equal(t, "paid 5", result.Value)
 	assert.Equal(t, []string{key, key}, host.keys)
@@ -252,9 +254,9 @@ func TestACallWithNoAnswerIsInDoubt(t *testing.T) {
 func TestPerformMakesOnlyACallThatIsWaiting(t *testing.T) {
 	host := new(till)
 	var outcomes []policy.Outcome
-	program, err := Compile(`listOf(1, 2).parallelMap { pay(it) }`, host.declaredAs(tillDeclaration), WithAudit(outcomesInto(&outcomes)))
+	program, err := autolang.Compile(`listOf(1, 2).parallelMap { pay(it) }`, host.declaredAs(tillDeclaration), autolang.WithAudit(outcomesInto(&outcomes)))
 	require.NoError(t, err)
-	_, err = program.Run(t.Context(), WithDeferredCalls())
+	_, err = program.Run(t.Context(), autolang.WithDeferredCalls())
 	pending := pendingOf(t, err)
 	require.Len(t, pending.Calls, 2)
 	entry, err := program.Perform(t.Context(), pending.Journal, pending.Calls[1].Key)
@@ -272,13 +274,13 @@ func TestPerformFailsIfTheCallRunsOutOfTime(t *testing.T) {
 		<-ctx.Done()
 		return 0, ctx.Err()
 	}})
-	program, err := Compile("@import(\"slow\")\nwait()", []*bindings.Library{slow})
+	program, err := autolang.Compile("@import(\"slow\")\nwait()", []*bindings.Library{slow})
 	require.NoError(t, err)
-	_, err = program.Run(t.Context(), WithDeferredCalls())
+	_, err = program.Run(t.Context(), autolang.WithDeferredCalls())
 	pending := pendingOf(t, err)
 	for range 20 {
-		_, err = program.Perform(t.Context(), pending.Journal, pending.Calls[0].Key, WithLimits(Limits{Timeout: 2 * time.Millisecond}))
-		require.ErrorIs(t, err, ErrTimeout)
+		_, err = program.Perform(t.Context(), pending.Journal, pending.Calls[0].Key, autolang.WithLimits(autolang.Limits{Timeout: 2 * time.Millisecond}))
+		require.ErrorIs(t, err, autolang.ErrTimeout)
 	}
 }
 
@@ -288,7 +290,7 @@ func TestAVersion1JournalStillReplays(t *testing.T) {
 		func(text string) string { return text },
 		func(text string) string { return "\uFEFF" + strings.ReplaceAll(strings.TrimSpace(text), "\n", "\r\n") },
 	} {
-		result, err := new(till).run(saved(script), WithReplay([]byte(saved(journal))))
+		result, err := new(till).run(saved(script), autolang.WithReplay([]byte(saved(journal))))
 		require.NoError(t, err)
 		assert.Equal(t, readText(t, "testdata/journal/v1.out"), result.Output)
 	}

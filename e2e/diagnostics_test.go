@@ -1,4 +1,4 @@
-package autolang
+package e2e_test
 
 import (
 	"errors"
@@ -13,12 +13,14 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/autolang/autolang/bindings"
+
+	"github.com/autolang/autolang"
 )
 
-func diagnose(t testing.TB, script string) []Diagnostic {
+func diagnose(t testing.TB, script string) []autolang.Diagnostic {
 	t.Helper()
-	_, err := Compile(script, corpusLibraries())
-	if refusal := new(CompileError); errors.As(err, &refusal) {
+	_, err := autolang.Compile(script, corpusLibraries())
+	if refusal := new(autolang.CompileError); errors.As(err, &refusal) {
 		return refusal.Diagnostics
 	}
 	require.NoError(t, err, script)
@@ -42,12 +44,12 @@ func TestFaultyScriptsAreBlamedOnTheMarkedLines(t *testing.T) {
 	}
 }
 
-func applyEdits(script string, edits []Edit) string {
+func applyEdits(script string, edits []autolang.Edit) string {
 	offset := func(line, column int) int {
 		lines := strings.SplitAfter(script, "\n")
 		return len(strings.Join(lines[:line-1], "")) + len(string([]rune(lines[line-1])[:column-1]))
 	}
-	slices.SortStableFunc(edits, func(a, b Edit) int { return offset(b.Line, b.Column) - offset(a.Line, a.Column) })
+	slices.SortStableFunc(edits, func(a, b autolang.Edit) int { return offset(b.Line, b.Column) - offset(a.Line, a.Column) })
 	for _, e := range edits {
 		script = script[:offset(e.Line, e.Column)] + e.Text + script[offset(e.EndLine, e.EndColumn):]
 	}
@@ -72,7 +74,7 @@ func TestApplyingTheEditsCompiles(t *testing.T) {
 		"const n = 1\nlet m = 2",
 		"println('text')",
 	} {
-		var edits []Edit
+		var edits []autolang.Edit
 		for _, d := range diagnose(t, script) {
 			assert.NotEmpty(t, d.Edits, "%s: %s", script, d.Message)
 			edits = append(edits, d.Edits...)
@@ -152,14 +154,6 @@ func openerLine(script string, at int) int {
 	return 0
 }
 
-func TestTheErrorTextShowsEachMistake(t *testing.T) {
-	_, err := Run("val names = listOf(\"é\")\n\tprintln(names.lenght)", nil, WithName("task.atl"))
-	assert.EqualError(t, err, `task.atl:2:16: error: List<String> has no member "lenght" [unknown-member]
-  println(names.lenght)
-                ^^^^^^
-  hint: write size`)
-}
-
 func TestAtMostTwentyMistakesAreReported(t *testing.T) {
 	found := diagnose(t, strings.Repeat("println(missing)\n", 500))
 	require.Len(t, found, 20)
@@ -168,7 +162,7 @@ func TestAtMostTwentyMistakesAreReported(t *testing.T) {
 
 func TestAHintNamesOnlyGrantedLibraries(t *testing.T) {
 	granted := bindings.MustLibrary("mail", "fun send() {}", nil)
-	_, err := Run("@import(\"shop/orders\")\nOrders.all()\njava.io.File(\"x\")", []*bindings.Library{granted})
+	_, err := autolang.Run("@import(\"shop/orders\")\nOrders.all()\njava.io.File(\"x\")", []*bindings.Library{granted})
 	require.ErrorContains(t, err, `imports with @import: "mail"`)
 	assert.NotContains(t, err.Error(), "hr/people")
 }
@@ -182,11 +176,11 @@ func TestAScriptRunsAsItIsReallyDelivered(t *testing.T) {
 		"no-break spaces": strings.ReplaceAll(clean, "    ", "\u00a0\u00a0"),
 		"no last newline": strings.TrimSpace(clean),
 	} {
-		result, err := Run(script, corpusLibraries())
+		result, err := autolang.Run(script, corpusLibraries())
 		require.NoError(t, err, name)
 		assert.Equal(t, "Zoë 15 3\n", result.Output, name)
 	}
-	result, err := Run("```kotlin\n"+clean+"```\n", corpusLibraries())
+	result, err := autolang.Run("```kotlin\n"+clean+"```\n", corpusLibraries())
 	require.NoError(t, err)
 	assert.Equal(t, "Zoë 15 4\n", result.Output)
 }
