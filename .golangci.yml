@@ -37,8 +37,35 @@ linters:
             - github.com/autolang/autolang/internal/builtin
             - github.com/autolang/autolang/internal/ast
             - github.com/autolang/autolang/internal/ir
+            - github.com/autolang/autolang/internal/lower
+            - github.com/autolang/autolang/internal/hint
             - github.com/autolang/autolang/internal/session
             - github.com/autolang/autolang/internal/slab
+        lower:
+          list-mode: strict
+          files: ["**/internal/lower/*.go", "!$test"]
+          allow:
+            - $gostd
+            - github.com/autolang/autolang/internal/diag
+            - github.com/autolang/autolang/internal/value
+            - github.com/autolang/autolang/internal/builtin
+            - github.com/autolang/autolang/internal/ast
+            - github.com/autolang/autolang/internal/ir
+            - github.com/autolang/autolang/internal/slab
+            - github.com/autolang/autolang/internal/bytecode
+        hint:
+          list-mode: strict
+          files: ["**/internal/hint/*.go", "!$test"]
+          allow:
+            - $gostd
+            - github.com/autolang/autolang/internal/diag
+            - github.com/autolang/autolang/internal/ast
+        session:
+          list-mode: strict
+          files: ["**/internal/session/*.go", "!$test"]
+          allow:
+            - $gostd
+            - github.com/autolang/autolang/internal/value
             - github.com/autolang/autolang/internal/bytecode
         compiler:
           list-mode: strict

@@ -24,7 +24,7 @@ func (f *function) call(e *ir.Call, dest int) {
 		f.noteHostCall(e)
 	}
 	switch {
-	case e.Partial:
+	case e.FillsDefaults:
 	case e.Fn.Host != nil:
 		op = bytecode.CallHost
 	case e.Fn.Builtin != nil:

@@ -132,7 +132,7 @@ func (f *function) block(e *ir.Block, dest int) {
 
 func (f *function) leave(e *ir.Break) {
 	f.at = e.At
-	if e.Far {
+	if e.Unwinds {
 		f.emit(bytecode.Escape, f.operand(e.Label.Token), f.operand(e.Value), 0)
 		return
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/ir"
-	"github.com/autolang/autolang/internal/value"
+	"github.com/autolang/autolang/internal/lower"
 )
 
 // place is something that can be assigned to. Its parts have been evaluated, so it can be read and then written.
@@ -35,7 +35,7 @@ func (c *checker) withPlace(target ast.Expr, twice bool, use func(*place) operan
 	p := &place{written: target}
 	keep := func(x operand) operand {
 		if twice {
-			return hold(x, &p.setUp)
+			return c.hold(x, &p.setUp)
 		}
 		return x
 	}
@@ -114,11 +114,8 @@ func (c *checker) fetch(p *place) operand {
 func (c *checker) store(p *place, item ast.Expr) ir.Expr {
 	switch {
 	case p.index != nil:
-		call := c.callOperator(c.expr(p.index.X), p.index.X, "set", p.index, want{}, append(slices.Clip(p.index.Args), item)...).expr
-		if guard, ok := call.(*ir.Check); ok {
-			return guard.X // an assignment does not use the element that it replaces
-		}
-		return call
+		call := c.callOperator(c.expr(p.index.X), p.index.X, "set", p.index, want{}, append(slices.Clip(p.index.Args), item)...)
+		return lower.WithoutGuard(call.expr) // an assignment does not use the element that it replaces
 	case p.variable != nil:
 		return c.storeVariable(p, item)
 	case p.getter != nil && p.getter.fn.property.setter != nil:
@@ -172,10 +169,10 @@ func (c *checker) storeVariable(p *place, item ast.Expr) ir.Expr {
 		c.errorf(where, diag.Private, "only %s can set %s", v.class.name, v.name)
 	}
 	switch {
-	case v.setter != nil && !p.direct && (v.setter.virtual || !v.setter.plainAccessor || v.slot < 0):
+	case v.setter != nil && !p.direct && (v.setter.virtual || v.setter.kind != plainAccessor || v.slot < 0):
 		return c.callAccessor(v.setter, p.owner, where.Pos(), x.expr)
 	case v.owner != nil && v.slot >= 0:
-		return &ir.SetField{At: at(where), X: p.owner.expr, Slot: v.slot, Value: x.expr}
+		return lower.SetField(at(where), p.owner.expr, v.slot, x.expr)
 	case v.storage == nil:
 		c.errorf(where, diag.ReadOnly, "%s has a getter but no setter", v.name).Hintf("add set(value) { … }")
 		return x.expr
@@ -193,7 +190,7 @@ func (c *checker) storeVariable(p *place, item ast.Expr) ir.Expr {
 	if v.root.stable && x.typ.kind == classKind && t.kind == classKind && x.typ.class != t.class && !x.typ.partial && (t.prim == anyClass || t.class.extensible()) && x.typ.prim != nothingClass {
 		c.flow = c.flow.with(fact{&v.root, x.typ})
 	}
-	return &ir.Assign{At: at(where), Var: c.local(v, where.Pos()), Value: x.expr}
+	return lower.Assign(at(where), c.local(v, where.Pos()), x.expr)
 }
 
 // isGuessed reports whether a var got its type from a first value that says little: null, or an integer.
@@ -282,11 +279,11 @@ func (c *checker) increment(e *ast.Unary, w want) operand {
 			return bad
 		}
 		if e.Postfix && w.use != asStatement {
-			old = hold(old, &p.setUp)
+			old = c.hold(old, &p.setUp)
 		}
 		var changed operand
 		if plain := old.typ.nonNull(); plain.isNumber() || plain.is(charClass) {
-			one := known(operand{expr: constant(value.OfInt(1)), typ: c.std.integer}, e)
+			one := known(operand{expr: lower.Int(1), typ: c.std.integer}, e)
 			changed = c.arithmetic(old, &ast.Binary{Span: e.Span, Op: ast.Add + e.Op - ast.Increment, OpSpan: e.Span, X: e.X, Y: one}, want{})
 		} else {
 			changed = c.callOperator(old, e.X, operatorNames[e.Op], e, want{})
@@ -295,7 +292,7 @@ func (c *checker) increment(e *ast.Unary, w want) operand {
 			return c.unit(c.store(p, known(changed, e)))
 		}
 		if !e.Postfix {
-			changed = hold(changed, &p.setUp)
+			changed = c.hold(changed, &p.setUp)
 			old = changed
 		}
 		return c.after([]ir.Expr{c.store(p, known(changed, e))}, operand{expr: old.expr, typ: old.typ})

@@ -6,6 +6,7 @@ import (
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/ir"
+	"github.com/autolang/autolang/internal/lower"
 )
 
 // body is a function or lambda while it is being checked.
@@ -45,10 +46,8 @@ func (b *body) function() *function {
 }
 
 func (c *checker) newLocal(name ast.Name, t *typ, mutable bool) *variable {
-	room := c.mem.locals.New()
-	room.storage.Name, room.storage.Mutable = name.Text, mutable
-	v := &room.variable
-	v.name, v.typ, v.mutable, v.storage, v.body, v.slot, v.scope = name.Text, t, mutable, &room.storage, c.body, -1, c.scope
+	v := c.mem.locals.New()
+	v.name, v.typ, v.mutable, v.storage, v.body, v.slot, v.scope = name.Text, t, mutable, c.out.Var(name.Text, mutable), c.body, -1, c.scope
 	v.root = path{variable: v, stable: true}
 	return v
 }
@@ -74,7 +73,7 @@ func (c *checker) declareThis(label string, t *typ) *receiver {
 func (c *checker) enterFunction(f *function) context {
 	saved := c.context
 	c.context = context{scope: c.inside(f), body: c.mem.bodies.Put(body{fn: f, name: f.name, noReturn: f.constructs != nil})}
-	c.body.label, c.body.params = &c.body.own, c.mem.varLists.Take(len(f.params) + 1)[:0]
+	c.body.label, c.body.params = &c.body.own, c.out.Vars(len(f.params)+1)
 	if f.closure != nil {
 		c.body.parent, c.flow = f.closure.body, c.stableFacts(saved.flow)
 	} else if f.env != nil {
@@ -109,7 +108,7 @@ func (c *checker) enterFunction(f *function) context {
 
 // enterReceiver opens a scope for the instance of a class, inside those for the instances around an inner class.
 func (c *checker) enterReceiver(this *receiver) {
-	if k := this.class; k.outerSlot >= 0 {
+	if k := this.class; k.runtime.HasOuter() {
 		c.enterReceiver(&receiver{label: k.class.name, class: k.class, inner: this})
 	}
 	c.scope = c.childScope(c.scope)
@@ -147,40 +146,29 @@ func (c *checker) checkBody(f *function) {
 		c.at = f.span
 		c.refuseTwin(f)
 		c.checkOverrideResult(f)
-		out := c.lower(f)
-		if f.abstract {
-			return
-		} else if f.env != nil {
-			f.env.Funcs = append(f.env.Funcs, out)
-		} else {
-			c.module.Funcs = append(c.module.Funcs, out)
-		}
+		c.define(f)
 	})
 	f.state = finished
 }
 
-func (c *checker) lower(f *function) *ir.Func {
-	out := &f.lowered
-	*out = ir.Func{At: at(f.span), Code: f.code, Params: c.body.params, Env: f.env, Defaults: c.defaults(f), Tailrec: f.mods.Has(ast.Tailrec)}
+// define checks the defaults and the body of f, in its own context, and lowers them.
+func (c *checker) define(f *function) {
+	body := lower.Body{Params: c.body.params, Defaults: c.defaults(f), Env: f.env, Tailrec: f.mods.Has(ast.Tailrec)}
 	if f.env != nil && f.closure == nil && f.constructs == nil {
 		if f.owner == nil {
 			c.errorf(f.span, diag.Unsupported, "a local class cannot have static members").Hintf("move the class to the top level")
-			return out
+			return
 		}
-		out.LoadEnv = &ir.Field{X: out.Params[0], Slot: f.owner.envSlot}
+		body.MethodOf = &f.owner.runtime
 	}
 	var code ir.Expr
 	switch d := f.decl; {
 	case f.abstract:
-		return out
+		return
 	case f.synthesize != nil:
 		code = f.synthesize(c)
-	case f.code.Builtin != nil || f.code.Host != nil:
-		call := &ir.Call{At: out.At, Fn: f.code}
-		for _, p := range out.Params {
-			call.Args = append(call.Args, p)
-		}
-		code = call
+	case f.code.IsInGo():
+		code = c.out.CallGo(at(f.span), &f.code, body.Params)
 	case hasCode(d):
 		code = c.functionBody(f, d)
 	case !d.Broken && d.Native == nil:
@@ -189,8 +177,8 @@ func (c *checker) lower(f *function) *ir.Func {
 	if f.result == nil {
 		f.result = invalid
 	}
-	out.Body = c.labelled(c.body.label, c.guardParams(f, code))
-	return out
+	body.Return, body.Code = c.body.label, c.guardParams(f, code)
+	c.out.Define(at(f.span), &f.code, body)
 }
 
 // defaults checks each default argument, and returns those that the function must work out itself.
@@ -198,7 +186,7 @@ func (c *checker) defaults(f *function) []ir.Expr {
 	var all []ir.Expr
 	first := len(c.body.params) - len(f.params) - f.reifiedCount()
 	for i, p := range f.params {
-		if p.fallback == nil || p.constant != nil && (p.borrowed || !p.constant.Value.IsSet()) {
+		if p.fallback == nil || p.constant != nil && (p.borrowed || p.constant == lower.Omitted) {
 			continue
 		}
 		if p.borrowed {
@@ -254,7 +242,7 @@ func (c *checker) guardParams(f *function, code ir.Expr) ir.Expr {
 			}
 		}
 	}
-	return &ir.Seq{Items: append(items, code)}
+	return c.out.Sequence(append(items, code))
 }
 
 func (c *checker) functionBody(f *function, d *ast.Func) ir.Expr {
@@ -293,24 +281,7 @@ func (c *checker) typedBody(d *ast.Func, result *typ) ir.Expr {
 	if d.Mods.Has(ast.Tailrec) {
 		return code // its last statement may be the call
 	}
-	if c.endWithValue(&code) {
-		return code
-	}
-	return &ir.Seq{Items: []ir.Expr{code, unitValue}}
-}
-
-// endWithValue replaces a return that ends a body by its value, which needs no jump once the body is inlined.
-func (c *checker) endWithValue(last *ir.Expr) bool {
-	if all, ok := (*last).(*ir.Seq); ok && len(all.Items) > 0 {
-		last = &all.Items[len(all.Items)-1]
-	}
-	leave, ok := (*last).(*ir.Break)
-	if !ok || leave.Far || leave.Label != c.body.label {
-		return false
-	}
-	*last = leave.Value
-	leave.Label.Breaks--
-	return true
+	return c.out.BlockBody(c.body.label, code)
 }
 
 // localFunction checks a function declared in a block. It is a closure in a variable.
@@ -319,9 +290,9 @@ func (c *checker) localFunction(d *ast.Func) ir.Expr {
 	n := c.enter(&c.scope.names, d.Name.Text)
 	f := c.declare(d, n, nil, false)
 	f.closure = c.newLocal(d.Name, c.std.any, false)
-	f.env = &ir.Env{Self: f.closure.storage}
+	f.env = lower.NewEnv(f.closure.storage)
 	c.checkBody(f)
 	c.finishDeclarations()
 	c.restoreQueues(outer)
-	return &ir.Declare{At: at(d), Var: f.closure.storage, Value: &ir.Closure{At: at(d), Env: f.env}}
+	return c.out.DeclareClosure(at(d), f.env)
 }

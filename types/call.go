@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/autolang/autolang/internal/ast"
-	"github.com/autolang/autolang/internal/bytecode"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/ir"
+	"github.com/autolang/autolang/internal/lower"
 )
 
 func (c *checker) call(e *ast.Call, w want) operand {
@@ -79,7 +79,7 @@ func (c *checker) callType(x operand, site *callSite) operand {
 	}
 	k := x.more().static
 	if k.mods.Has(ast.FunInterface) && len(site.args) == 1 {
-		wrap := &function{access: k.access, name: k.name, typeParams: k.typeParams, result: k.self, signature: finished}
+		wrap := &function{access: k.access, name: k.name, typeParams: k.typeParams, result: k.self, kind: interfaceConversion, signature: finished}
 		wrap.params = []*param{{name: "function", typ: c.asFunction(k.self)}}
 		site.candidates = []candidate{{fn: wrap}}
 		return c.resolveCall(site)
@@ -164,7 +164,7 @@ func (c *checker) callOn(x operand, site *callSite) operand {
 		}
 		x.typ = c.definite(x.typ)
 		site.want = nil
-		return operand{expr: unitValue, typ: c.callOn(x, site).typ}
+		return operand{expr: lower.Unit, typ: c.callOn(x, site).typ}
 	}
 	return c.callOtherwise(x, v, site)
 }
@@ -177,7 +177,8 @@ func (c *checker) callAny(this operand, site *callSite) (operand, bool) {
 	case name == "hashCode" && len(site.args) == 0:
 		return c.callStandard("inheritedHash", site.span, this), true
 	case name == "equals" && len(site.args) == 1:
-		return operand{expr: &ir.Compare{Op: bytecode.JumpSame, X: this.expr, Y: c.expr(site.args[0].Value).expr}, typ: c.std.boolean}, true
+		same := lower.Equal(0, lower.Operand{Expr: this.expr}, lower.Operand{Expr: c.expr(site.args[0].Value).expr}, true)
+		return operand{expr: same, typ: c.std.boolean}, true
 	}
 	return bad, false
 }
@@ -198,7 +199,7 @@ func (c *checker) callOtherwise(x operand, v *variable, site *callSite) operand 
 	case name == "invoke" && x.typ.kind == funcKind:
 		return c.callValue(x, site, nil)
 	case name == "size" && x.typ.is(stringClass) && len(site.args) == 0:
-		return operand{expr: &ir.Prim{At: at(site.span), Op: bytecode.Length, X: x.expr}, typ: c.std.integer}
+		return operand{expr: lower.Size(at(site.span), x.lowered()), typ: c.std.integer}
 	}
 	if holder, owner := c.findVariable(site.name); holder != nil && c.isCallable(holder, site) && holder.typ.receiver {
 		return c.callValue(c.read(holder, owner, site.name.Span), site, &x)
@@ -270,19 +271,20 @@ func (c *checker) callValue(f operand, site *callSite, this *operand) operand {
 			return this == nil
 		})
 	}
-	call := &ir.CallValue{At: at(site.name), Fn: f.expr, Args: make([]ir.Expr, 0, len(params))}
+	args := c.out.Exprs(len(params))
 	if this != nil && len(params) > 0 {
-		call.Args = append(call.Args, c.coerce(*this, shift(&params), site.name).expr)
+		args = append(args, c.coerce(*this, shift(&params), site.name).expr)
 	}
 	if len(site.args) != len(params) {
 		c.errorf(site.span, diag.WrongArguments, "%s takes %s, not %d", site.name.Text, count(len(params), "argument"), len(site.args)).Hintf("it is a %s", t)
 		return c.useArgs(site)
 	}
 	for i, arg := range site.args {
-		call.Args = append(call.Args, c.exprAs(arg.Value, params[i]).expr)
+		args = append(args, c.exprAs(arg.Value, params[i]).expr)
 	}
+	call := lower.CallValue(at(site.name), f.expr, args)
 	if t.result().is(unitClass) { // any function fits where one that gives Unit is wanted
-		return c.unit(&ir.Seq{Items: []ir.Expr{call, unitValue}})
+		return c.unit(c.out.Discard(call))
 	}
 	return operand{expr: c.guarded(call, t.result(), site.span), typ: t.result()}
 }
@@ -303,33 +305,39 @@ func (c *checker) useArgs(site *callSite) operand {
 
 // invoke returns the call of f with all of its arguments. With direct, no override replaces it.
 func (c *checker) invoke(f *function, args []ir.Expr, span diag.Span, direct bool) ir.Expr {
-	if !f.scope.file.module.standard && f.scope.file.module == c.module && c.body.function() != f {
+	from := f.scope.file.module
+	if !from.standard && from == c.module && c.body.function() != f {
 		f.used = true
 	}
+	mode := lower.Plain
 	switch {
 	case f.closure != nil:
-		return &ir.CallValue{At: at(span), Fn: c.local(f.closure, span), Args: args}
-	case direct && f.abstract:
+		return lower.CallValue(at(span), c.local(f.closure, span), args)
+	case f.abstract && direct:
 		c.errorf(span, diag.Misplaced, "super.%s is abstract", f.name)
-	case len(f.selectors) > 0 && (f.virtual || f.abstract) && !direct:
-		call := &ir.CallMethod{At: at(span), Method: f.selectors[0], Args: args}
-		if !f.abstract {
-			call.Default = f.code
+	case f.abstract && f.code.HasSelector():
+		mode = lower.Abstract
+	case f.virtual && f.code.HasSelector() && !direct:
+		mode = lower.Virtual
+	case f.code.IsInGo():
+		if f.needsDefaults(args) {
+			c.need(f)
+			mode = lower.ThroughDefaults
 		}
-		return call
-	}
-	call := c.mem.calls.Put(ir.Call{At: at(span), Fn: f.code, Args: args, Span: span})
-	if f.code.Builtin != nil || f.code.Host != nil {
-		first := len(args) - len(f.params) - f.reifiedCount()
-		for i, p := range f.params {
-			call.Partial = call.Partial || args[first+i] == ir.Expr(omitted) && p.constant == nil
-		}
-	}
-	if f.code.Builtin == nil || call.Partial {
+	case from == c.module || from.standard:
 		c.need(f)
+		mode = lower.Inlinable
 	}
-	if from := f.scope.file.module; f.code.Builtin == nil && (from == c.module || from.standard) {
-		call.Callee = &f.lowered
+	return c.out.Call(span, &f.code, args, mode)
+}
+
+// needsDefaults reports whether args leave out one whose default is not a constant.
+func (f *function) needsDefaults(args []ir.Expr) bool {
+	first := len(args) - len(f.params) - f.reifiedCount()
+	for i, p := range f.params {
+		if args[first+i] == lower.Omitted && p.constant == nil {
+			return true
+		}
 	}
-	return call
+	return false
 }

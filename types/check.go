@@ -9,9 +9,9 @@ import (
 	"slices"
 
 	"github.com/autolang/autolang/internal/ast"
-	"github.com/autolang/autolang/internal/bytecode"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/ir"
+	"github.com/autolang/autolang/internal/lower"
 )
 
 // Input is a script or library to check.
@@ -37,12 +37,7 @@ type Granted interface {
 
 // Module is a checked script or library.
 type Module struct {
-	Funcs   []*ir.Func // to compile, after which they may be dropped
-	Main    *bytecode.Func
-	Globals int // how many slots it and the scripts before it use
-	// Natives and Inputs are the @native functions and external vals that a library declares.
-	Natives []*bytecode.Host
-	Inputs  []bytecode.Input
+	lower.Output
 
 	name     string
 	standard bool
@@ -70,7 +65,12 @@ func newChecker(in Input, work int) *checker {
 		earlier := in.Session.Earlier
 		module.earlier, module.Globals, module.imports = earlier, earlier.Globals, slices.Clone(earlier.imports)
 	}
-	c := &checker{std: in.Standard, module: module, mem: module.arena, granted: in.Granted, session: in.Session, work: work, skipped: in.File.Skipped}
+	if in.Library == "" {
+		module.arena.nodes.Start(&module.Output, lower.Script)
+	} else {
+		module.arena.nodes.Start(&module.Output, lower.Library)
+	}
+	c := &checker{std: in.Standard, module: module, mem: module.arena, out: &module.arena.nodes, granted: in.Granted, session: in.Session, work: work, skipped: in.File.Skipped}
 	c.scope = &scope{file: &file{source: in.Source, assigned: in.File.Assigned, module: module}}
 	if len(in.File.Stmts) > 0 {
 		c.top = in.File.Stmts[0].Pos()
@@ -93,12 +93,12 @@ type checker struct {
 	context
 	queues
 	mem      *arena
+	out      *lower.Builder
 	std      *Standard
 	module   *Module
 	granted  Granted
 	session  *Session
-	copies   map[*variable]*ir.Var // of the session's vals, for closures to capture
-	locked   bool                  // it holds the standard library's lock
+	locked   bool // it holds the standard library's lock
 	mistakes diag.List
 	main     *context // of the script's statements
 

@@ -6,7 +6,7 @@ import (
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/ir"
-	"github.com/autolang/autolang/internal/value"
+	"github.com/autolang/autolang/internal/lower"
 )
 
 // maxAncestors bounds a hierarchy, as each class lists all that is above it.
@@ -14,7 +14,7 @@ const maxAncestors = 100
 
 // newClass makes a class and those nested in it, and queues them to be resolved.
 func (c *checker) newClass(d *ast.Class, in *scope, outer *class) *class {
-	k := &class{access: access{d.Mods, outer, in}, name: d.Name.Text, decl: d, file: in.file, broken: d.Broken, outerSlot: -1}
+	k := &class{access: access{d.Mods, outer, in}, name: d.Name.Text, decl: d, file: in.file, broken: d.Broken}
 	if k.name == "" {
 		k.name = "object"
 	}
@@ -30,7 +30,7 @@ func (c *checker) newClass(d *ast.Class, in *scope, outer *class) *class {
 	k.self = (&typ{kind: classKind, class: k}).withArgs(args)
 	orNull := *k.self
 	orNull.nullable, k.orNull = true, &orNull
-	k.newRuntime()
+	c.out.DeclareClass(&k.runtime, k.name, d)
 	c.classes = append(c.classes, k)
 
 	saved := c.scope
@@ -132,7 +132,7 @@ func (c *checker) inherit(k *class, super *typ) {
 		}
 		if ancestor.kind == classKind && !k.extends(ancestor.class) {
 			k.ancestors = append(k.ancestors, ancestor)
-			k.runtime.Supers = append(k.runtime.Supers, ancestor.class.runtime)
+			k.runtime.AddAncestor(&ancestor.class.runtime)
 		}
 	}
 }
@@ -149,14 +149,16 @@ func (c *checker) resolveMembers(k *class) {
 	}
 	c.within(context{scope: k.inside}, func() {
 		c.at = k.decl.Name.Span
-		k.inheritRuntime()
-		k.runtime.Fields = slices.Grow(k.runtime.Fields, len(k.decl.Params))
-		c.spend(6 * len(k.runtime.Fields))
+		var super *lower.Class
+		if k.super != nil {
+			super = &k.super.runtime
+		}
+		c.spend(6 * k.runtime.Extend(super, len(k.decl.Params)))
 		if k.env != nil {
-			k.envSlot = k.addField(value.Field{Name: "(captures)", Hidden: true})
+			k.runtime.AddEnvField()
 		}
 		if k.mods.Has(ast.Inner) && k.class != nil {
-			k.outerSlot = k.addField(value.Field{Name: "(outer)", Hidden: true})
+			k.runtime.AddOuterField()
 		}
 		c.declareConstructors(k)
 		for _, member := range k.decl.Members {
@@ -169,11 +171,6 @@ func (c *checker) resolveMembers(k *class) {
 		c.resolveOverrides(k)
 		c.finishRuntime(k)
 	})
-}
-
-func (k *class) addField(f value.Field) int {
-	k.runtime.Fields = append(k.runtime.Fields, f)
-	return len(k.runtime.Fields) - 1
 }
 
 func (c *checker) declareMember(k *class, member ast.Node) {
@@ -211,10 +208,10 @@ func (c *checker) addProperty(k *class, v *variable) {
 	case v.slot < 0:
 	case k.isInterface() || k.isExternal():
 		c.errorf(v.decl.Name, diag.Misplaced, "%s cannot store a property", k.name).Hintf("write get() = …, or a function")
-	case len(k.runtime.Fields) >= maxFields:
+	case k.runtime.FieldCount() >= maxFields:
 		c.giveUp("a class has too many properties")
 	default:
-		v.slot = k.addField(value.Field{Name: v.name, Hidden: v.mods.Has(ast.Private|ast.Protected) || v.lazy})
+		v.slot = k.runtime.AddField(v.name, v.mods.Has(ast.Private|ast.Protected) || v.lazy)
 	}
 }
 
@@ -252,11 +249,11 @@ func (c *checker) localClass(d *ast.Class) (*class, ir.Expr) {
 		c.refuseSecondType(n, d.Name)
 		n.class = k
 	}
-	var setUp ir.Expr = unitValue
+	setUp := lower.Unit
 	if mayCapture(d) {
 		k.closure = c.newLocal(d.Name, c.std.any, false)
-		k.env = &ir.Env{Self: k.closure.storage}
-		setUp = &ir.Declare{At: at(d), Var: k.closure.storage, Value: &ir.Closure{At: at(d), Env: k.env}}
+		k.env = lower.NewEnv(k.closure.storage)
+		setUp = c.out.DeclareClosure(at(d), k.env)
 	}
 	c.resolveDeclarations()
 	for _, f := range k.functions {
@@ -273,8 +270,7 @@ func mayCapture(d *ast.Class) bool {
 		return false
 	}
 	hasDefault := func(p *ast.Param) bool {
-		_, isLiteral := literalValue(p.Default)
-		return p.Default != nil && !isLiteral
+		return p.Default != nil && !lower.IsLiteral(p.Default)
 	}
 	return len(d.Members) > 0 || len(d.Supers) > 0 || slices.ContainsFunc(d.Params, hasDefault)
 }

@@ -4,10 +4,9 @@ import (
 	"slices"
 
 	"github.com/autolang/autolang/internal/ast"
-	"github.com/autolang/autolang/internal/bytecode"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/ir"
-	"github.com/autolang/autolang/internal/value"
+	"github.com/autolang/autolang/internal/lower"
 )
 
 // comparison checks an equality or ordering of x, which is e.X, and e.Y.
@@ -18,34 +17,24 @@ func (c *checker) comparison(x operand, e *ast.Binary) operand {
 	case ast.NotEqual, ast.NotSame:
 		return c.negate(c.equality(x, c.check(e.Y, want{typ: x.typ}), e))
 	}
-	test := &ir.Compare{At: at(e.OpSpan), Op: bytecode.JumpLtInt, Swapped: e.Op == ast.Greater || e.Op == ast.GreaterEqual}
-	if e.Op == ast.LessEqual || e.Op == ast.GreaterEqual {
-		test.Op = bytecode.JumpLeInt
-	}
-	result, right := operand{expr: test, typ: c.std.boolean}, e.Y
+	right := e.Y
 	if plain := x.typ.nonNull(); plain.isNumber() || plain.is(charClass) || plain.is(stringClass) {
 		y := c.expr(e.Y)
 		x, y = c.requireValue(x, e.X), c.requireValue(y, e.Y)
-		test.X, test.Y = x.expr, y.expr
 		switch {
-		case y.typ.isVague(), isCounting(x.typ) && isCounting(y.typ):
-			return result
-		case x.typ.isNumber() && y.typ.isNumber():
-			test.Op += bytecode.JumpLtFloat - bytecode.JumpLtInt
-			test.X, test.Y = c.convert(x, c.std.double, e).expr, c.convert(y, c.std.double, e).expr
-			return result
-		case x.typ.is(stringClass) && y.typ.is(stringClass):
-			test.X, test.Y = &ir.Prim{At: test.At, Op: bytecode.Compare, X: x.expr, Y: y.expr}, constant(value.OfInt(0))
-			return result
+		case y.typ.isVague(): // whatever it turns out to be, it is compared as an integer
+			test := lower.Order(at(e.OpSpan), e.Op, lower.Operand{Expr: x.expr, Kind: lower.Integer}, lower.Operand{Expr: y.expr, Kind: lower.Integer})
+			return c.boolean(test)
+		case isCounting(x.typ) && isCounting(y.typ), x.typ.isNumber() && y.typ.isNumber(), x.typ.is(stringClass) && y.typ.is(stringClass):
+			return c.boolean(lower.Order(at(e.OpSpan), e.Op, x.lowered(), y.lowered()))
 		case y.typ.prim != notPrimitive || y.typ.kind == classKind && !c.declaresOwn("compareTo"):
 			c.incomparable(x, y, e)
-			return result
+			return c.boolean(lower.Not(x.expr)) // never compiled, but still a Boolean
 		}
 		right = known(y, e.Y)
 	}
-	order := c.callOperator(x, e.X, "compareTo", e, want{}, right)
-	test.X, test.Y = c.coerce(order, c.std.integer, e).expr, constant(value.OfInt(0))
-	return result
+	sign := c.coerce(c.callOperator(x, e.X, "compareTo", e, want{}, right), c.std.integer, e)
+	return c.boolean(lower.OrderBySign(at(e.OpSpan), e.Op, sign.expr))
 }
 
 func (c *checker) declaresOwn(name string) bool {
@@ -55,31 +44,20 @@ func (c *checker) declaresOwn(name string) bool {
 func isCounting(t *typ) bool { return t.isInteger() || t.is(charClass) }
 
 func (c *checker) equality(x, y operand, e *ast.Binary) operand {
-	if x.typ.isNull() && x.expr == ir.Expr(nullValue) {
+	if x.typ.isNull() && x.expr == lower.Null {
 		x, y = y, x
 	}
-	if y.expr == ir.Expr(nullValue) {
-		return c.test(&ir.IsNull{X: x.expr}, c.flow, c.flow.with(c.notNull(x)...))
+	if y.expr == lower.Null {
+		return c.test(lower.IsNull(x.expr), c.flow, c.flow.with(c.notNull(x)...))
 	}
 	if y.typ.broken { // it may have been meant to be null
 		c.flow = c.flow.with(c.notNull(x)...)
 	}
-	test := &ir.Compare{At: at(e.OpSpan), Op: bytecode.JumpEqual, X: x.expr, Y: y.expr}
-	a, b := x.typ.nonNull(), y.typ.nonNull()
-	switch definite := !x.typ.nullable && !y.typ.nullable; {
-	case definite && (isCounting(a) && isCounting(b) || a.is(boolClass) && b.is(boolClass)):
-		test.Op = bytecode.JumpEqInt
-	case a.isNumber() && b.isNumber() && (!a.isInteger() || !b.isInteger()):
-		test.X, test.Y = c.convert(x, c.std.double.orNull(), e).expr, c.convert(y, c.std.double.orNull(), e).expr
-		if definite {
-			test.Op = bytecode.JumpEqFloat
-		}
-	case !c.overlaps(a, b):
+	bothCounting := isCounting(x.typ) && isCounting(y.typ) // a Char may be compared with an Int
+	if a, b := x.typ.nonNull(), y.typ.nonNull(); !bothCounting && a != b && !c.overlaps(a, b) {
 		c.incomparable(x, y, e)
-	case (e.Op == ast.Same || e.Op == ast.NotSame) && a.prim != stringClass,
-		a.isInteger() || a.is(charClass) || a.is(boolClass) || a.kind == classKind && a.class.mods.Has(ast.Enum):
-		test.Op = bytecode.JumpSame
 	}
+	test := lower.Equal(at(e.OpSpan), x.lowered(), y.lowered(), e.Op == ast.Same || e.Op == ast.NotSame)
 	var facts []fact
 	if !y.typ.mayBeNull() {
 		facts = c.notNull(x)
@@ -87,7 +65,7 @@ func (c *checker) equality(x, y operand, e *ast.Binary) operand {
 		facts = c.notNull(y)
 	}
 	if len(facts) == 0 {
-		return operand{expr: test, typ: c.std.boolean}
+		return c.boolean(test)
 	}
 	return c.test(test, c.flow.with(facts...), c.flow)
 }
@@ -95,21 +73,21 @@ func (c *checker) equality(x, y operand, e *ast.Binary) operand {
 // membership checks x in e.Y and x !in e.Y. A range that is written out becomes two comparisons.
 func (c *checker) membership(x operand, e *ast.Binary) operand {
 	var setUp []ir.Expr
-	x = hold(x, &setUp)
+	x = c.hold(x, &setUp)
 	var found operand
 	if r, container := c.rangeForMembership(e.Y, x.typ); r == nil {
 		found = c.callOperator(container, e.Y, "contains", e, want{}, known(x, e.X))
 		found = c.coerce(found, c.std.boolean, e)
 	} else {
-		first, limit := hold(r.first, &setUp), hold(r.limit, &setUp)
+		first, limit := c.hold(r.first, &setUp), c.hold(r.limit, &setUp)
 		above, below := ast.GreaterEqual, ast.LessEqual
-		if r.flags&bytecode.RangeOpen != 0 {
+		if r.kind == lower.Until {
 			below = ast.Less
 		}
 		against := func(op ast.Op, bound operand) ir.Expr {
 			return c.comparison(x, &ast.Binary{Span: e.Span, Op: op, OpSpan: e.OpSpan, X: e.X, Y: known(bound, e.Y)}).expr
 		}
-		found = operand{expr: &ir.Logic{IsAnd: true, X: against(above, first), Y: against(below, limit)}, typ: c.std.boolean}
+		found = c.boolean(lower.Logic(ast.And, against(above, first), against(below, limit)))
 	}
 	found.notes = nil
 	if e.Op == ast.Outside {
@@ -143,11 +121,10 @@ func (c *checker) typeTest(x operand, written *ast.Type, negated bool, where ast
 }
 
 func (c *checker) isExpr(e ir.Expr, t *typ, where ast.Node) ir.Expr {
-	var target ir.Expr = constant(value.OfNative(t.runtime()))
 	if t.kind == paramKind {
-		target = c.reify(t, where)
+		return lower.Is(at(where), e, c.reify(t, where))
 	}
-	return &ir.Compare{At: at(where), Op: bytecode.JumpIs, X: e, Y: target}
+	return lower.Is(at(where), e, lower.TypeValue(t.runtime(), nil))
 }
 
 func (c *checker) cast(e *ast.As) operand {
@@ -163,16 +140,15 @@ func (c *checker) cast(e *ast.As) operand {
 	case e.Safe:
 		var setUp []ir.Expr
 		facts := c.isA(x, t.nonNull())
-		x = hold(x, &setUp)
-		choice := &ir.If{At: at(e), Cond: c.isExpr(x.expr, t, e), Then: x.expr, Else: nullValue}
+		x = c.hold(x, &setUp)
+		choice := lower.If(at(e), c.isExpr(x.expr, t, e), x.expr, lower.Null)
 		return c.after(setUp, operand{expr: choice, typ: t.orNull(), notes: c.noteMore(extra{ifNotNull: facts})})
 	case erased:
 		return operand{expr: x.expr, typ: t}
 	}
 	c.flow = c.flow.with(c.isA(x, t)...)
-	check := &ir.Check{At: at(e.Type), X: x.expr, Type: t.runtime()}
 	if t.kind == paramKind {
-		check.Reified = c.reify(t, e)
+		return operand{expr: c.out.GuardReified(at(e.Type), x.expr, t.runtime(), c.reify(t, e)), typ: t}
 	}
-	return operand{expr: check, typ: t}
+	return operand{expr: c.out.Guard(at(e.Type), x.expr, t.runtime()), typ: t}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/ir"
+	"github.com/autolang/autolang/internal/lower"
 	"github.com/autolang/autolang/internal/value"
 )
 
@@ -146,43 +147,61 @@ func isTooNarrow(start, wanted *typ) bool {
 // build returns the code of a call whose arguments have been checked.
 func (c *checker) build(site *callSite, a *attempt) ir.Expr {
 	f := a.fn
-	if f.code == nil && !f.copies {
-		return site.args[0].expr // a lambda is its own fun interface
+	if f.kind == interfaceConversion {
+		return site.args[0].expr
 	}
 	var setUp []ir.Expr
-	args := c.mem.exprs.Take(len(f.params) + 2)[:0]
-	reordered := !slices.IsSorted(a.mapping) || f.copies
+	args := c.orderArguments(site, a, &setUp)
+	c.vet(f, args, site)
+	switch {
+	case f.kind == dataCopy:
+		return c.out.After(setUp, c.construct(f.owner.primary, args[1:], candidate{}, site))
+	case f.constructs != nil:
+		return c.out.After(setUp, c.construct(f, args, a.candidate, site))
+	}
+	span := diag.Span{Start: site.name.Start, End: max(site.span.End, site.name.End)}
+	return c.out.After(setUp, c.invoke(f, args, span, a.instance != nil && a.instance.notes == viaSuper))
+}
+
+// orderArguments returns a value for each of the function's parameters. They are evaluated in
+// the order in which they are written, so if that is another order, it adds them to setUp.
+func (c *checker) orderArguments(site *callSite, a *attempt, setUp *[]ir.Expr) []ir.Expr {
+	f := a.fn
+	reordered := !slices.IsSorted(a.mapping) || f.kind == dataCopy
 	keep := func(x operand) ir.Expr {
-		if reordered { // arguments are evaluated in the order in which they are written
-			x = hold(x, &setUp)
+		if reordered {
+			return c.out.Hold(x.expr, setUp)
 		}
 		return x.expr
 	}
+	args := c.out.Exprs(len(f.params) + 2)
 	if f.owner != nil && f.constructs == nil {
 		args = append(args, keep(*a.instance))
 	}
-	if f.receiver != nil && c.isApplied(&a.inference, a.receiver.typ, f.receiver) {
-		args = append(args, keep(*a.receiver))
-	} else if f.receiver != nil {
-		args = append(args, keep(c.coerce(*a.receiver, c.apply(&a.inference, f.receiver), site.name)))
+	if f.receiver != nil {
+		receiver := *a.receiver
+		if !c.isApplied(&a.inference, receiver.typ, f.receiver) {
+			receiver = c.coerce(receiver, c.apply(&a.inference, f.receiver), site.name)
+		}
+		args = append(args, keep(receiver))
 	}
 	first := len(args)
 	c.spend(8 * len(f.params))
 	args = args[:first+len(f.params)]
 	for i := range site.args {
 		arg, slot := &site.args[i], &args[first+a.mapping[i]]
-		item := keep(arg.operand)
 		if !f.params[a.mapping[i]].vararg {
-			*slot = item
-		} else if arg.Spread || arg.Name.Text != "" {
-			*slot = appendItem(*slot, &ir.Spread{X: item}, site)
-		} else {
-			*slot = appendItem(*slot, item, site)
+			*slot = keep(arg.operand)
+			continue
 		}
+		if *slot == nil {
+			*slot = lower.List(at(site.name), c.out.Exprs(len(site.args)-i)...)
+		}
+		lower.AppendItem(*slot, keep(arg.operand), arg.Spread || arg.Name.Text != "")
 	}
-	for i, p := range f.params {
+	for i := range f.params {
 		if args[first+i] == nil {
-			args[first+i] = defaultArgument(f, p, i, args, site)
+			args[first+i] = c.defaultArgument(f, i, args, site)
 		}
 	}
 	for i, p := range f.typeParams {
@@ -190,38 +209,19 @@ func (c *checker) build(site *callSite, a *attempt) ir.Expr {
 			args = append(args, c.reify(c.reifiable(&a.vars[i], site), site.name))
 		}
 	}
-	c.vet(f, args, site)
-	var call ir.Expr
-	switch {
-	case f.copies:
-		call = c.construct(f.owner.primary, args[1:], candidate{}, site)
-	case f.constructs != nil:
-		call = c.construct(f, args, a.candidate, site)
-	default:
-		call = c.invoke(f, args, diag.Span{Start: site.name.Start, End: max(site.span.End, site.name.End)}, a.instance != nil && a.instance.notes == viaSuper)
-	}
-	return c.after(setUp, operand{expr: call}).expr
+	return args
 }
 
-func appendItem(list, item ir.Expr, site *callSite) ir.Expr {
-	l, _ := list.(*ir.List)
-	if l == nil {
-		l = &ir.List{At: at(site.name), Items: make([]ir.Expr, 0, len(site.args))}
-	}
-	l.Items = append(l.Items, item)
-	return l
-}
-
-func defaultArgument(f *function, p *param, index int, args []ir.Expr, site *callSite) ir.Expr {
-	switch {
-	case f.copies:
-		return &ir.Field{At: at(site.name), X: args[0], Slot: f.owner.runtime.Params[index].Slot}
+func (c *checker) defaultArgument(f *function, index int, args []ir.Expr, site *callSite) ir.Expr {
+	switch p := f.params[index]; {
+	case f.kind == dataCopy:
+		return c.out.ParamField(at(site.name), args[0], &f.owner.runtime, index)
 	case p.constant != nil:
 		return p.constant
 	case p.fallback != nil:
-		return omitted
+		return lower.Omitted
 	}
-	return &ir.List{At: at(site.name)}
+	return lower.List(at(site.name)) // a vararg with no elements
 }
 
 func (c *checker) reifiable(b *bounds, site *callSite) *typ {
@@ -235,40 +235,35 @@ func (c *checker) reifiable(b *bounds, site *callSite) *typ {
 
 // vet lets a built-in judge constant arguments, such as a regular expression.
 func (c *checker) vet(f *function, args []ir.Expr, site *callSite) {
-	if f.code == nil || f.code.Builtin == nil || f.code.Builtin.Vet == nil {
+	entry := f.code.Builtin()
+	if entry == nil || entry.Vet == nil {
 		return
 	}
 	values := make([]value.Value, len(args))
 	for i, arg := range args {
-		if k, ok := arg.(*ir.Const); ok {
-			values[i] = k.Value
-			if k.Value.Kind() == value.String {
-				c.spend(2000 + 200*k.Value.Length())
-			}
+		values[i], _ = lower.Constant(arg)
+		if values[i].Kind() == value.String {
+			c.spend(2000 + 200*values[i].Length())
 		}
 	}
-	if problem, hint := f.code.Builtin.Vet(values); problem != "" {
+	if problem, hint := entry.Vet(values); problem != "" {
 		c.errorf(site.span, diag.BadPattern, "%s", problem).Hint = hint
 	}
 }
 
 func (c *checker) construct(f *function, args []ir.Expr, how candidate, site *callSite) ir.Expr {
-	k, where := f.constructs, at(site.name)
-	var instance ir.Expr = &ir.New{At: where, Type: k.exact}
-	var setUp []ir.Expr
+	k := f.constructs
+	call := lower.Construction{Class: &k.runtime, Constructor: &f.code, Args: args}
 	switch {
 	case how.instance != nil:
-		instance = how.instance.expr
+		call.Instance = how.instance.expr
 	case k.isAbstract() || k.mods.Has(ast.Enum) || k.decl.Kind == ast.Object:
 		c.cannotConstruct(k, site.name)
-	case k.runtime.Simple && f == k.primary && !slices.Contains(args, ir.Expr(omitted)):
-		return &ir.New{At: where, Type: k.exact, Fields: args}
 	case how.outer != nil:
-		instance = hold(operand{expr: instance}, &setUp).expr
-		setUp = append(setUp, &ir.SetField{At: where, X: instance, Slot: k.outerSlot, Value: how.outer.expr})
+		call.Outer = how.outer.expr
 	}
-	call := &ir.Call{At: where, Fn: f.code, Args: slices.Insert(args, 0, instance), Env: c.envOf(k, site.name.Span)}
-	return c.after(setUp, operand{expr: call}).expr
+	call.Env = c.envOf(k, site.name.Span)
+	return c.out.Construct(at(site.name), call)
 }
 
 // withContract adds the smart casts that a standard function promises.

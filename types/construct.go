@@ -6,10 +6,8 @@ import (
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/ir"
-	"github.com/autolang/autolang/internal/value"
+	"github.com/autolang/autolang/internal/lower"
 )
-
-// A constructor is a function that takes a blank instance, fills it in and returns it.
 
 func (c *checker) declareConstructors(k *class) {
 	d := k.decl
@@ -19,7 +17,7 @@ func (c *checker) declareConstructors(k *class) {
 	k.primary = c.newConstructor(k, d.Params, d.CtorMods, k.nameSpan())
 	k.primary.broken = d.Broken
 	k.primary.synthesize = func(c *checker) ir.Expr { return c.primaryBody(k) }
-	simple := k.super == nil && k.env == nil && k.outerSlot < 0
+	simple := k.super == nil && k.env == nil && !k.runtime.HasOuter()
 	for i, p := range d.Params {
 		simple = simple && p.Property
 		if p.Property {
@@ -41,7 +39,7 @@ func (c *checker) declareConstructors(k *class) {
 			simple = simple && (m.Mods.Has(ast.Static) || m.Value == nil && hasCode(m.Getter))
 		}
 	}
-	k.runtime.Simple = simple
+	k.runtime.SetPrimary(&k.primary.code, simple)
 	if d.HasPrimary || len(k.constructors) == 0 {
 		k.constructors = slices.Insert(k.constructors, 0, k.primary)
 	}
@@ -59,7 +57,7 @@ func (c *checker) newConstructor(k *class, params []*ast.Param, mods ast.Modifie
 
 func (c *checker) declareParamProperty(k *class, written *ast.Param, p *param) {
 	decl := &ast.Var{Span: written.Span, Mods: written.Mods, Mutable: written.Mutable, Binding: ast.Binding{Name: written.Name}}
-	v := &c.mem.locals.New().variable
+	v := c.mem.locals.New()
 	*v = variable{
 		access: access{written.Mods, k, c.scope}, name: p.name, typ: c.insideType(p), decl: decl,
 		mutable: written.Mutable, owner: k, fromParam: true, state: finished,
@@ -72,7 +70,7 @@ func (c *checker) declareParamProperty(k *class, written *ast.Param, p *param) {
 // declareCopy adds a data class's copy. It has no code, as each call becomes one of the constructor.
 func (c *checker) declareCopy(k *class) {
 	f, unwritten := c.mem.functions.New(), new(ast.Bad)
-	f.class, f.scope, f.name, f.owner, f.result, f.copies, f.signature, f.broken = k, k.inside, "copy", k, k.self, true, finished, k.broken
+	f.class, f.scope, f.name, f.owner, f.result, f.kind, f.signature, f.broken = k, k.inside, "copy", k, k.self, dataCopy, finished, k.broken
 	for _, p := range k.primary.params {
 		f.params = c.mem.paramLists.Append(f.params, c.mem.params.Put(param{name: p.name, typ: p.typ, fallback: unwritten}))
 	}
@@ -94,15 +92,11 @@ func (c *checker) constructing(k *class) *context {
 
 func (c *checker) primaryBody(k *class) ir.Expr {
 	this := c.peekThis(c.scope.this, k.nameSpan())
-	items := append(c.mem.exprs.Take(len(k.properties) + 3)[:0], k.storeEnv(this)...)
+	items := k.runtime.StoreEnv(c.out.Exprs(len(k.properties)+3), this.expr, k.env)
 	if k.constructors[0] == k.primary {
 		items = append(items, c.callSuper(k, this, nil))
 	}
-	for i, p := range k.runtime.Params {
-		if p.Slot >= 0 {
-			items = append(items, &ir.SetField{X: this.expr, Slot: p.Slot, Value: c.body.params[1+i]})
-		}
-	}
+	items = k.runtime.StoreParams(items, this.expr, c.body.params[1:])
 	stored := k.properties
 	for _, member := range k.decl.Members {
 		if init, ok := member.(*ast.Init); ok {
@@ -118,34 +112,27 @@ func (c *checker) primaryBody(k *class) ir.Expr {
 	for _, v := range k.properties {
 		c.finishProperty(k, v)
 	}
-	return &ir.Seq{Items: append(items, this.expr)}
-}
-
-func (k *class) storeEnv(this operand) []ir.Expr {
-	if k.env == nil {
-		return nil
-	}
-	return []ir.Expr{&ir.SetField{X: this.expr, Slot: k.envSlot, Value: k.env.Self}}
+	return c.out.Sequence(append(items, this.expr))
 }
 
 func (c *checker) storeInitial(v *variable, this operand) ir.Expr {
 	if v.slot < 0 {
-		return unitValue
+		return lower.Unit
 	}
 	if v.state == pending {
 		c.initialize(v)
 	}
 	if v.initializer == nil {
-		return unitValue
+		return lower.Unit
 	}
-	return &ir.SetField{At: at(v.decl), X: this.expr, Slot: v.slot, Value: v.initializer}
+	return lower.SetField(at(v.decl), this.expr, v.slot, v.initializer)
 }
 
 // finishProperty checks what can be judged only once a property's type is known.
 func (c *checker) finishProperty(k *class, v *variable) {
 	t, name := c.typeOf(v, v.decl.Name.Span), v.decl.Name
 	if v.slot >= 0 && !v.fromParam {
-		k.runtime.Fields[v.slot].Type = c.describe(t, k.typeParams)
+		k.runtime.SetFieldType(v.slot, c.describe(t, k.typeParams))
 		assigns := func(member ast.Node) bool {
 			_, isInit := member.(*ast.Init)
 			_, isConstructor := member.(*ast.Constructor)
@@ -180,7 +167,7 @@ func (c *checker) callSuper(k *class, this operand, delegate *ast.Call) ir.Expr 
 		if len(site.args) > 0 && !k.broken {
 			c.errorf(site.span, diag.WrongArguments, "%s extends no class that takes arguments", k.name)
 		}
-		return unitValue
+		return lower.Unit
 	}
 	if k.enumEntry != nil {
 		c.setArgs(site, k.enumEntry.Args)
@@ -199,7 +186,7 @@ func (c *checker) initializeAs(t *typ, instance operand, site *callSite) ir.Expr
 
 func (c *checker) secondaryBody(k *class, d *ast.Constructor) ir.Expr {
 	this := c.peekThis(c.scope.this, d.Span)
-	items := k.storeEnv(this)
+	items := k.runtime.StoreEnv(nil, this.expr, k.env)
 	if d.Delegate != nil && isThis(d.Delegate.Fn) {
 		site := &callSite{span: d.Delegate.Span}
 		c.setArgs(site, d.Delegate.Args)
@@ -211,14 +198,19 @@ func (c *checker) secondaryBody(k *class, d *ast.Constructor) ir.Expr {
 		if k.constructors[0] != k.primary {
 			items = append(items, c.callSuper(k, this, d.Delegate))
 		}
-		items = append(items, &ir.Call{At: at(d), Fn: k.primary.code, Args: []ir.Expr{this.expr}, Env: c.envOf(k, d.Span)})
+		items = append(items, c.callPrimary(k, this.expr, d.Span))
 	}
 	if d.Body != nil {
 		c.body.noReturn, c.body.result = false, c.std.unit
-		items = append(items, &ir.Block{Label: c.body.label, Body: c.block(d.Body, statement).expr})
+		items = append(items, c.out.Block(c.body.label, c.block(d.Body, statement).expr))
 		c.body.label = new(ir.Label)
 	}
-	return &ir.Seq{Items: append(items, this.expr)}
+	return c.out.Sequence(append(items, this.expr))
+}
+
+// callPrimary runs a primary constructor that has no parameters on an instance.
+func (c *checker) callPrimary(k *class, instance ir.Expr, where diag.Span) ir.Expr {
+	return c.out.Construct(at(where), lower.Construction{Class: &k.runtime, Constructor: &k.primary.code, Instance: instance, Env: c.envOf(k, where)})
 }
 
 func isThis(e ast.Expr) bool {
@@ -248,7 +240,7 @@ func (c *checker) declareInstances(k *class) {
 			of.header, of.enumEntry = finished, entry
 			c.inherit(of, k.self)
 		}
-		fields := []ir.Expr{constant(value.OfString(entry.Name.Text)), constant(value.OfInt(ordinal))}
+		fields := []ir.Expr{lower.Text(entry.Name.Text), lower.Int(ordinal)}
 		v := c.singleton(k, entry.Name, of, fields, args)
 		v.entry, v.storage.IsEntry = true, true
 		k.entries = append(k.entries, v)
@@ -266,12 +258,10 @@ func (c *checker) singleton(k *class, name ast.Name, of *class, fields []ir.Expr
 		site := &callSite{span: name.Span, broken: k.broken}
 		c.setArgs(site, args)
 		// It is stored before it is filled in, so that its initializers can refer to it.
-		return &ir.Seq{Items: []ir.Expr{
-			&ir.Assign{At: at(name), Var: v.storage, Value: &ir.New{At: at(name), Type: of.exact, Fields: fields}},
-			c.initializeAs(of.self, operand{expr: v.storage, typ: of.self}, site),
-		}}
+		store := lower.Assign(at(name), v.storage, lower.New(at(name), &of.runtime, fields...))
+		return c.out.After([]ir.Expr{store}, c.initializeAs(of.self, operand{expr: v.storage, typ: of.self}, site))
 	})
-	v.storage.Global.Init = f.code
+	lower.InitializeByCalling(v.storage, &f.code)
 	return v
 }
 
@@ -285,21 +275,21 @@ func (c *checker) staticFunction(k *class, name string, span diag.Span, result *
 func (c *checker) declareEnumStatics(k *class) {
 	span := k.decl.Name.Span
 	all := c.staticFunction(k, "values", span, c.standardOf("Array", k.self), func(*checker) ir.Expr {
-		list := &ir.List{At: at(span)}
+		list := lower.List(at(span))
 		for _, entry := range k.entries {
-			list.Items = append(list.Items, entry.storage)
+			lower.AppendItem(list, entry.storage, false)
 		}
 		return list
 	})
-	k.runtime.Entries = all.code.Closure()
+	k.runtime.SetEntries(&all.code)
 	entries := &variable{access: all.access, name: "entries", typ: c.standardOf("List", k.self), slot: -1, getter: all, state: finished}
 	entries.root = path{variable: entries}
 
 	byName := c.staticFunction(k, "valueOf", span, k.self, func(c *checker) ir.Expr {
 		find := c.standardValue("enumEntryNamed").funcs[0]
 		c.need(find)
-		args := []ir.Expr{&ir.Call{Fn: all.code}, c.scope.names.find("value").variable.storage, constant(value.OfString(k.name))}
-		return &ir.Call{At: at(span), Fn: find.code, Args: args}
+		args := []ir.Expr{c.out.Call(diag.Span{}, &all.code, nil, lower.Plain), c.scope.names.find("value").variable.storage, lower.Text(k.name)}
+		return c.out.Call(span, &find.code, args, lower.Plain)
 	})
 	byName.params = []*param{{name: "value", typ: c.std.text}}
 
@@ -311,10 +301,9 @@ func (c *checker) declareEnumStatics(k *class) {
 // objectExpression checks `object : T { ... }`.
 func (c *checker) objectExpression(d *ast.Class) operand {
 	k, setUp := c.localClass(d)
-	blank := operand{expr: &ir.New{At: at(d), Type: k.exact}, typ: k.self}
 	if k.primary == nil {
 		return bad
 	}
-	made := &ir.Call{At: at(d), Fn: k.primary.code, Args: []ir.Expr{blank.expr}, Env: c.envOf(k, d.Span)}
-	return operand{expr: &ir.Seq{Items: []ir.Expr{setUp, made}}, typ: k.self}
+	made := c.callPrimary(k, lower.New(at(d), &k.runtime), d.Span)
+	return c.after([]ir.Expr{setUp}, operand{expr: made, typ: k.self})
 }

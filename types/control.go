@@ -6,6 +6,7 @@ import (
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/ir"
+	"github.com/autolang/autolang/internal/lower"
 )
 
 // condition checks a Boolean, and returns what is known if it is true and if it is false.
@@ -51,7 +52,7 @@ func (c *checker) asUnit(x operand, w want) operand {
 	if w.use == asStatement {
 		return x
 	}
-	return c.after([]ir.Expr{x.expr}, c.unit(unitValue))
+	return c.unit(c.out.Discard(x.expr))
 }
 
 func (c *checker) ifExpr(e *ast.If, w want) operand {
@@ -59,15 +60,14 @@ func (c *checker) ifExpr(e *ast.If, w want) operand {
 		return c.asUnit(c.ifExpr(e, statement), w)
 	}
 	test, yes, no := c.condition(e.Cond)
-	o, node := newOutcome(), &ir.If{At: at(e), Cond: test}
+	o := newOutcome()
 	if e.Else != nil {
-		node.Then = c.branch(&o, e.Then, yes, w)
-		node.Else = c.branch(&o, e.Else, no, w)
-		return c.conclude(&o, node, w)
+		choice := lower.If(at(e), test, c.branch(&o, e.Then, yes, w), c.branch(&o, e.Else, no, w))
+		return c.conclude(&o, choice, w)
 	}
-	node.Then = c.branch(&o, e.Then, yes, statement)
+	choice := lower.If(at(e), test, c.branch(&o, e.Then, yes, statement), nil)
 	o.flow = c.merge(o.flow, no)
-	x := c.asUnit(c.conclude(&o, node, statement), w)
+	x := c.asUnit(c.conclude(&o, choice, statement), w)
 	if takesUnit := w.typ != nil && (w.typ.broken || w.strict && w.typ.prim == anyClass); w.use == asValue && !takesUnit {
 		c.errorf(diag.Span{Start: e.Start, End: e.Start + 2}, diag.MissingBranch, "this if gives a value, so it needs an else").Hintf("add else and a value")
 		return bad
@@ -81,27 +81,24 @@ func (c *checker) try(e *ast.Try, w want) operand {
 	}
 	anywhere := c.forgetAssigned(c.flow, e.Span) // what holds wherever an exception interrupts
 	o := newOutcome()
-	node := &ir.Try{At: at(e), Body: c.branch(&o, e.Body, c.flow, w)}
-	if len(e.Catches) > 0 {
-		node.Caught = new(ir.Var)
-		rest := &node.Catch
-		for _, clause := range e.Catches {
-			choice := c.catch(&o, clause, node.Caught, anywhere, w)
-			*rest, rest = choice, &choice.Else
-		}
-		*rest = &ir.Throw{At: at(e), X: node.Caught}
+	body, caught := c.branch(&o, e.Body, c.flow, w), c.out.Temporary()
+	var catches lower.Branches
+	for _, clause := range e.Catches {
+		test, handler := c.catch(&o, clause, caught, anywhere, w)
+		catches.Add(at(clause.Var.Name), test, handler)
 	}
+	var finally ir.Expr
 	if e.Finally != nil {
 		c.body.finallies--
 		c.flow = anywhere
-		node.Finally = c.block(e.Finally, statement).expr
+		finally = c.block(e.Finally, statement).expr
 		o.flow = c.forgetAssigned(o.flow, e.Finally.Span)
 		o.flow.dead = o.flow.dead || c.flow.dead
 	}
-	return c.conclude(&o, node, w)
+	return c.conclude(&o, lower.Try(at(e), body, caught, catches, finally), w)
 }
 
-func (c *checker) catch(o *outcome, clause ast.Catch, caught *ir.Var, from flow, w want) *ir.If {
+func (c *checker) catch(o *outcome, clause ast.Catch, caught *ir.Var, from flow, w want) (test, handler ir.Expr) {
 	t := c.standardClass("Exception").self
 	if written := clause.Var.Type; written != nil {
 		t = c.resolveType(written)
@@ -113,19 +110,15 @@ func (c *checker) catch(o *outcome, clause ast.Catch, caught *ir.Var, from flow,
 	outer := c.scope
 	c.scope = c.childScope(outer)
 	v := c.declareLocal(clause.Var.Name, t, false)
-	handle := &ir.Seq{Items: []ir.Expr{&ir.Declare{Var: v.storage, Value: caught}, c.branch(o, clause.Body, from, w)}}
+	handler = c.out.After([]ir.Expr{c.out.Declare(0, v.storage, caught)}, c.branch(o, clause.Body, from, w))
 	c.scope = outer
-	return &ir.If{At: at(clause.Var.Name), Cond: c.isExpr(caught, t, clause.Var.Name), Then: handle}
+	return c.isExpr(caught, t, clause.Var.Name), handler
 }
 
 // leave returns a jump to a label of target, which unwinds if a lambda or a finally is in the way.
 func (c *checker) leave(label *ir.Label, target *body, finallies int, result ir.Expr, where ast.Node) operand {
-	jump := &ir.Break{At: at(where), Label: label, Value: result, Far: target != c.body || target.finallies > finallies}
-	label.Breaks++
-	if jump.Far && label.Token == nil {
-		label.Token = new(ir.Var)
-	}
-	return operand{expr: jump, typ: c.std.nothing}
+	unwinds := target != c.body || target.finallies > finallies
+	return operand{expr: c.out.Leave(at(where), label, result, unwinds), typ: c.std.nothing}
 }
 
 func (c *checker) returnExpr(e *ast.Return) operand {
@@ -134,9 +127,9 @@ func (c *checker) returnExpr(e *ast.Return) operand {
 		if e.Value != nil {
 			c.check(e.Value, want{typ: invalid})
 		}
-		return operand{expr: unitValue, typ: c.std.nothing}
+		return operand{expr: lower.Unit, typ: c.std.nothing}
 	}
-	x := c.unit(unitValue)
+	x := c.unit(lower.Unit)
 	switch result := target.result; {
 	case e.Value != nil && result != nil && result.is(unitClass) && !target.isLambda:
 		x = c.expr(e.Value)
@@ -200,14 +193,14 @@ func (c *checker) jump(e *ast.Jump) operand {
 				continue
 			}
 			if e.Continue {
-				l.continued, l.continues = c.merge(l.continued, c.flow), true
-				return c.leave(&l.next, b, l.finallies, unitValue, e)
+				l.continued = c.merge(l.continued, c.flow)
+				return c.leave(&l.labels.Continue, b, l.finallies, lower.Unit, e)
 			}
 			if b != c.body {
 				c.flow = flow{unset: l.entry.unset}
 			}
 			l.broken = c.merge(l.broken, c.flow)
-			return c.leave(&l.exit, b, l.finallies, unitValue, e)
+			return c.leave(&l.labels.Break, b, l.finallies, lower.Unit, e)
 		}
 		if !b.isLambda || !b.passed && !b.confused {
 			break
@@ -217,5 +210,5 @@ func (c *checker) jump(e *ast.Jump) operand {
 	if c.body.isLambda {
 		d.Hint = c.returnHint() + " to skip an element, or use a for loop"
 	}
-	return operand{expr: unitValue, typ: c.std.nothing}
+	return operand{expr: lower.Unit, typ: c.std.nothing}
 }

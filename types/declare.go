@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/autolang/autolang/internal/ast"
-	"github.com/autolang/autolang/internal/bytecode"
 	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/lower"
 	"github.com/autolang/autolang/internal/value"
 )
 
@@ -64,14 +64,14 @@ func (c *checker) blankFunction(name string, span diag.Span, in *class) *functio
 	source := c.scope.file
 	f := c.mem.functions.New()
 	f.class, f.scope, f.name, f.span, f.owner, f.signature = in, c.scope, name, span, in, finished
-	f.code = &bytecode.Func{Name: name, Source: source.source, Standard: source.module.standard}
+	qualified := name
 	if in != nil {
-		f.env = in.env
+		f.env, in.functions = in.env, append(in.functions, f)
 		if name != in.name {
-			f.code.Name = in.name + "." + name
+			qualified = in.name + "." + name
 		}
-		in.functions = append(in.functions, f)
 	}
+	c.out.DeclareFunc(&f.code, qualified, source.source)
 	if !source.module.standard || f.env != nil {
 		c.bodies = append(c.bodies, f)
 	}
@@ -126,7 +126,7 @@ func (c *checker) resolveParams(decls []*ast.Param) []*param {
 		room[i] = param{name: d.Name.Text, typ: c.resolveType(d.Type), vararg: d.Mods.Has(ast.Vararg), fallback: d.Default, span: d.Name.Span}
 		params[i] = &room[i]
 		if d.Default != nil {
-			room[i].constant = c.literal(d.Default, room[i].typ)
+			room[i].constant = c.out.Literal(d.Default, room[i].typ.prim == doubleClass)
 		}
 	}
 	return params
@@ -146,16 +146,14 @@ func (c *checker) declareNative(f *function) {
 		c.errorf(d.Name, diag.Unsupported, "the @native function %s cannot be generic or local", f.name)
 		return
 	}
-	host := &bytecode.Host{
-		Library: c.module.name, Name: f.code.Name, Key: d.Native.Text, Result: c.describe(f.result, nil), Doc: d.Doc, Span: d.Span,
-	}
+	native := lower.Native{Library: c.module.name, Name: f.code.Name(), Decl: d, Result: c.describe(f.result, nil)}
 	if f.class != nil && f.class.mods.Has(ast.Companion) {
-		host.Name = f.class.class.name + "." + f.name
+		native.Name = f.class.class.name + "." + f.name
 	}
 	if f.receiver != nil {
-		host.Receiver, host.Params = true, []value.Field{{Name: "this", Type: c.describe(f.receiver, nil)}}
+		native.Receiver = c.describe(f.receiver, nil)
 	} else if f.owner != nil && f.owner.decl.Kind != ast.Object {
-		host.Receiver, host.Params = true, []value.Field{{Name: "this", Type: c.describe(f.owner.self, nil)}}
+		native.Receiver = c.describe(f.owner.self, nil)
 	} else {
 		f.owner = nil // an object is only a namespace for the host's functions
 	}
@@ -166,10 +164,9 @@ func (c *checker) declareNative(f *function) {
 		if p.typ.kind == funcKind {
 			c.errorf(p.span, diag.Unsupported, "the @native function %s cannot take a lambda", f.name)
 		}
-		host.Params = append(host.Params, value.Field{Name: p.name, Type: c.describe(c.insideType(p), nil), Optional: p.fallback != nil})
+		native.Params = append(native.Params, value.Field{Name: p.name, Type: c.describe(c.insideType(p), nil), Optional: p.fallback != nil})
 	}
-	f.code.Host = host
-	c.module.Natives = append(c.module.Natives, host)
+	c.out.DeclareNative(&f.code, native)
 }
 
 // insideType returns the type that a parameter has in its function's body.

@@ -2,10 +2,9 @@ package types
 
 import (
 	"github.com/autolang/autolang/internal/ast"
-	"github.com/autolang/autolang/internal/bytecode"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/ir"
-	"github.com/autolang/autolang/internal/value"
+	"github.com/autolang/autolang/internal/lower"
 )
 
 // operand is a checked expression. It has four words, the most that Go keeps in registers.
@@ -46,8 +45,8 @@ type extra struct {
 
 	static *class // it names a class, and may not be a value
 	pkg    string // it names a package
-	lambda *ir.Func
-	joined *ir.Template // it is a + on strings, which the next + can extend
+	lambda *ir.Closure
+	joined ir.Expr // it is a + on strings, which the next + can extend
 }
 
 func (x operand) isStable() bool { return x.path() != nil && x.path().stable }
@@ -77,17 +76,14 @@ const (
 
 var (
 	statement = want{use: asStatement}
-	unitValue = constant(value.UnitValue())
-	nullValue = constant(value.NullValue())
-	omitted   = constant(value.Value{})
-	bad       = operand{expr: unitValue, typ: invalid}
+	bad       = operand{expr: lower.Unit, typ: invalid}
 )
-
-func constant(v value.Value) *ir.Const { return &ir.Const{Value: v} }
 
 func (w want) hint() want { return want{typ: w.typ} }
 
 func (c *checker) unit(e ir.Expr) operand { return operand{expr: e, typ: c.std.unit} }
+
+func (c *checker) boolean(e ir.Expr) operand { return operand{expr: e, typ: c.std.boolean} }
 
 func (c *checker) expr(e ast.Expr) operand { return c.check(e, want{}) }
 
@@ -126,7 +122,7 @@ func (c *checker) dispatch(node ast.Node, w want) operand {
 	case *ast.Binary:
 		return c.binary(e, w)
 	case *ast.IntLit, *ast.FloatLit, *ast.StringLit, *ast.CharLit, *ast.BoolLit, *ast.NullLit:
-		return operand{expr: c.literal(e, invalid), typ: c.literalType(e, w.typ)}
+		return operand{expr: c.out.Literal(e, false), typ: c.literalType(e, w.typ)}
 	case *ast.Template:
 		return c.template(e)
 	case *ast.Paren:
@@ -178,7 +174,7 @@ func (c *checker) control(node ast.Node, w want) operand {
 		return c.jump(e)
 	case *ast.Throw:
 		thrown := c.exprAs(e.X, c.standardClass("Throwable").self)
-		return operand{expr: &ir.Throw{At: at(e), X: thrown.expr}, typ: c.std.nothing}
+		return operand{expr: lower.Throw(at(e), thrown.expr), typ: c.std.nothing}
 	case *ast.Assign:
 		return c.assign(e)
 	case *ast.For:
@@ -194,45 +190,6 @@ func (c *checker) control(node ast.Node, w want) operand {
 	}
 	return bad
 }
-
-// literal returns the value of a literal as a t, or nil if e is something else.
-func (c *checker) literal(e ast.Expr, t *typ) *ir.Const {
-	switch v, ok := literalValue(e); {
-	case !ok:
-		return nil
-	case v.IsNull():
-		return nullValue
-	case !v.IsSet():
-		return omitted
-	case v.IsInt() && t.prim == doubleClass:
-		return c.mem.consts.Put(ir.Const{Value: value.OfFloat(float64(v.Int()))})
-	default:
-		return c.mem.consts.Put(ir.Const{Value: v})
-	}
-}
-
-func literalValue(e ast.Expr) (v value.Value, ok bool) {
-	switch e := e.(type) {
-	case *ast.IntLit:
-		return value.OfInt(e.Value), true
-	case *ast.FloatLit:
-		return value.OfFloat(e.Value), true
-	case *ast.StringLit:
-		return value.OfString(e.Value), true
-	case *ast.CharLit:
-		return value.OfChar(e.Value), true
-	case *ast.BoolLit:
-		return value.OfBool(e.Value), true
-	case *ast.NullLit:
-		return value.NullValue(), true
-	case *ast.Ident:
-		return v, e.Text == absent
-	}
-	return v, false
-}
-
-// absent, as the default of a @native function's parameter, tells the host that the argument was left out.
-const absent = "__ABSENT__"
 
 func (c *checker) literalType(e ast.Expr, hint *typ) *typ {
 	switch e := e.(type) {
@@ -254,26 +211,23 @@ func (c *checker) literalType(e ast.Expr, hint *typ) *typ {
 }
 
 func (c *checker) template(e *ast.Template) operand {
-	t := c.mem.templates.Put(ir.Template{At: at(e), Parts: c.mem.exprs.Take(len(e.Parts))})
+	parts := c.out.Exprs(len(e.Parts))
 	for i, part := range e.Parts {
-		x := c.expr(part)
-		t.Parts[i] = x.expr
-		if i < len(e.Parts)-1 {
-			t.Parts[i] = textNow(x, part)
+		if x := c.expr(part); i < len(e.Parts)-1 {
+			parts = append(parts, c.textNow(x, part))
+		} else {
+			parts = append(parts, x.expr)
 		}
 	}
-	if len(t.Parts) == 0 {
-		t.Parts = []ir.Expr{constant(value.OfString(""))}
-	}
-	return operand{expr: t, typ: c.std.text}
+	return operand{expr: c.out.Template(at(e), parts), typ: c.std.text}
 }
 
 // textNow turns x to text at once, unless nothing evaluated later could change how it prints.
-func textNow(x operand, where ast.Node) ir.Expr {
+func (c *checker) textNow(x operand, where ast.Node) ir.Expr {
 	if x.typ.prim > anyClass {
 		return x.expr
 	}
-	return &ir.Template{At: at(where), Parts: []ir.Expr{x.expr}}
+	return c.out.Text(at(where), x.expr)
 }
 
 // converts reports whether a from becomes a to by a conversion.
@@ -298,16 +252,9 @@ func (c *checker) convert(x operand, t *typ, where ast.Node) operand {
 	case x.typ.platform && !t.nullable:
 		return c.convert(c.trusted(x, where), t, where)
 	case t.prim == stringClass:
-		return operand{expr: &ir.Template{At: at(where), Parts: []ir.Expr{x.expr}}, typ: c.std.text}
+		return operand{expr: c.out.Text(at(where), x.expr), typ: c.std.text}
 	}
-	return operand{expr: toDouble(x.expr), typ: c.std.double.withNull(x.typ.nullable)}
-}
-
-func toDouble(e ir.Expr) ir.Expr {
-	if k, ok := e.(*ir.Const); ok && k.Value.IsInt() {
-		return constant(value.OfFloat(float64(k.Value.Int())))
-	}
-	return &ir.Prim{Op: bytecode.IntToFloat, X: e}
+	return operand{expr: lower.ToDouble(x.expr), typ: c.std.double.withNull(x.typ.nullable)}
 }
 
 // accepts reports whether coerce would succeed.
@@ -333,7 +280,7 @@ func (c *checker) coerce(x operand, t *typ, where ast.Node) operand {
 	case c.converts(x.typ, t):
 		return c.convert(x, t, where)
 	case c.convertsResult(x, t):
-		x.more().lambda.Body, x.more().lambda.Result = toDouble(x.more().lambda.Body), nil
+		lower.ResultToDouble(x.more().lambda)
 		return operand{expr: x.expr, typ: t}
 	}
 	if t.kind == classKind && t.class.mods.Has(ast.FunInterface) && x.typ.kind == funcKind && c.fits(x.typ, c.asFunction(t)) {
@@ -341,7 +288,9 @@ func (c *checker) coerce(x operand, t *typ, where ast.Node) operand {
 	}
 	if t.isStandard("Array") && isList(x.expr) && c.fits(x.typ, c.standardOf("List", t.args[0])) {
 		// Autolang's Array gives an Array back from the functions where Kotlin's gives a List.
-		return operand{expr: &ir.List{At: at(where), Items: []ir.Expr{&ir.Spread{X: x.expr}}}, typ: t}
+		array := lower.List(at(where))
+		lower.AppendItem(array, x.expr, true)
+		return operand{expr: array, typ: t}
 	}
 	c.mismatch(x, t, where)
 	return operand{expr: x.expr, typ: invalid}
@@ -349,31 +298,19 @@ func (c *checker) coerce(x operand, t *typ, where ast.Node) operand {
 
 // isList reports whether e is the result of a standard function, other than one that makes a read-only list.
 func isList(e ir.Expr) bool {
-	call, ok := e.(*ir.Call)
-	return ok && call.Fn.Standard && call.Fn.Name != "listOf" && call.Fn.Name != "emptyList"
-}
-
-// hold returns x in a form that can be evaluated twice, and adds to setUp what that needs.
-func hold(x operand, setUp *[]ir.Expr) operand {
-	switch e := x.expr.(type) {
-	case *ir.Const:
-		return x
-	case *ir.Var:
-		if !e.Mutable && e.Global == nil {
-			return x
-		}
-	}
-	temporary := new(ir.Var)
-	*setUp = append(*setUp, &ir.Declare{Var: temporary, Value: x.expr})
-	x.expr = temporary
-	return x
+	name, ok := lower.StandardCallee(e)
+	return ok && name != "listOf" && name != "emptyList"
 }
 
 // after returns x, evaluated after setUp.
 func (c *checker) after(setUp []ir.Expr, x operand) operand {
-	if len(setUp) > 0 {
-		x.expr = c.seq(c.mem.exprs.Append(setUp, x.expr))
-	}
+	x.expr = c.out.After(setUp, x.expr)
+	return x
+}
+
+// hold returns x in a form that can be evaluated twice, and adds to setUp what that needs.
+func (c *checker) hold(x operand, setUp *[]ir.Expr) operand {
+	x.expr = c.out.Hold(x.expr, setUp)
 	return x
 }
 
@@ -407,9 +344,5 @@ func (c *checker) collection(e *ast.Collection, hint *typ) operand {
 			joined[i] = unknown
 		}
 	}
-	t := c.bounded(c.standardOf(name, joined...), e.Span)
-	if e.Kind == ast.ArrayLiteral {
-		return operand{expr: &ir.List{At: at(e), Items: items}, typ: t}
-	}
-	return operand{expr: &ir.Table{At: at(e), IsSet: arity == 1, Items: items}, typ: t}
+	return operand{expr: lower.Collection(at(e), e.Kind, items), typ: c.bounded(c.standardOf(name, joined...), e.Span)}
 }

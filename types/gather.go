@@ -104,7 +104,7 @@ func (c *checker) addConstructors(s *callSite, n *named, outer *operand) {
 		return
 	}
 	c.resolveMembers(t.class)
-	if t.class.outerSlot >= 0 && outer == nil {
+	if t.class.runtime.HasOuter() && outer == nil {
 		c.eachImplicit(s.span, func(this *operand, _ *class) bool {
 			if this != nil && c.asSuper(this.typ, t.class.class) != nil {
 				held := *this
@@ -183,7 +183,7 @@ func (c *checker) gatherMembers(s *callSite, x *operand) {
 		for _, f := range n.funcs {
 			c.spend(len(s.candidates) - first)
 			hidden := slices.ContainsFunc(s.candidates[first:], func(below candidate) bool {
-				return len(f.selectors) > 0 && slices.Contains(below.fn.selectors, f.selectors[0])
+				return below.fn.code.Overrides(&f.code)
 			})
 			if f.receiver == nil && !hidden {
 				c.add(s, candidate{fn: f, instance: x, owner: owner})

@@ -6,6 +6,8 @@ import (
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/ir"
+	"github.com/autolang/autolang/internal/lower"
+	"github.com/autolang/autolang/internal/value"
 )
 
 // lambdaShape is what a lambda's place says of it.
@@ -98,7 +100,7 @@ func (c *checker) lambda(e *ast.Lambda, shape lambdaShape) operand {
 		params, setUp := c.declareLambdaParams(bindings, expected, shape.quiet)
 		w := want{typ: c.body.hint, use: perhaps}
 		if result := c.body.result; result != nil && result.is(unitClass) {
-			return params, c.after(append(setUp, c.block(e.Body, statement).expr), c.unit(unitValue))
+			return params, c.after(append(setUp, c.block(e.Body, statement).expr), c.unit(lower.Unit))
 		} else if result != nil {
 			w = want{typ: result, strict: true}
 		}
@@ -108,7 +110,7 @@ func (c *checker) lambda(e *ast.Lambda, shape lambdaShape) operand {
 
 // declareLambdaParams returns the parameters' types, and the code that checks and destructures them.
 func (c *checker) declareLambdaParams(bindings []ast.Binding, expected []*typ, quiet bool) (params []*typ, setUp []ir.Expr) {
-	params, setUp = c.mem.typeLists.Take(len(bindings))[:0], c.mem.exprs.Take(len(bindings) + 2)[:0]
+	params, setUp = c.mem.typeLists.Take(len(bindings))[:0], c.out.Exprs(len(bindings)+2)
 	for i, b := range bindings {
 		t := invalid
 		switch {
@@ -121,8 +123,8 @@ func (c *checker) declareLambdaParams(bindings []ast.Binding, expected []*typ, q
 		}
 		v := c.declareLocal(b.Name, t, false)
 		c.body.params, params = append(c.body.params, v.storage), append(params, t)
-		if guard := c.guarded(v.storage, t, b.Name.Span); guard != ir.Expr(v.storage) && b.Name.Text != "_" {
-			setUp = append(setUp, guard)
+		if t.needsGuard() && b.Name.Text != "_" {
+			setUp = append(setUp, c.guarded(v.storage, t, b.Name.Span))
 		}
 		if b.Parts != nil {
 			setUp = c.destructure(operand{expr: v.storage, typ: t}, b, false, setUp)
@@ -134,9 +136,8 @@ func (c *checker) declareLambdaParams(bindings []ast.Binding, expected []*typ, q
 // closure checks a function that is a value. inside declares its parameters and checks its body.
 func (c *checker) closure(span diag.Span, shape lambdaShape, seeThru bool, inside func(expected []*typ) ([]*typ, operand)) operand {
 	outer := c.context
-	parts := c.mem.lambdas.New()
-	b := &parts.body
-	*b = body{parent: c.body, name: shape.name, label: &b.own, params: parts.params[:0], isLambda: true, seeThru: seeThru, passed: shape.passed}
+	b := c.mem.bodies.New()
+	*b = body{parent: c.body, name: shape.name, label: &b.own, params: c.out.Vars(2), isLambda: true, seeThru: seeThru, passed: shape.passed}
 	b.hint, b.confused = shape.result.typ, shape.quiet
 	if shape.result.strict {
 		b.result = shape.result.typ
@@ -162,18 +163,16 @@ func (c *checker) closure(span diag.Span, shape lambdaShape, seeThru bool, insid
 	outer.flow.unset = slices.DeleteFunc(slices.Clone(outer.flow.unset), func(v *variable) bool { return slices.Contains(b.assigns, v) })
 	c.context = outer
 
-	f := &parts.fn
-	parts.block = ir.Block{Label: b.label, Body: c.after(guards, result).expr}
-	*f = ir.Func{At: at(span), Params: b.params, Body: &parts.block, Env: &parts.env}
+	var sure *value.Type
 	if result.typ.kind == classKind {
-		f.Result = result.typ.runtime()
+		sure = result.typ.runtime()
 	}
-	parts.env.Funcs, parts.closure = append(parts.funcs[:0], f), ir.Closure{At: at(span), Env: &parts.env}
+	lambda := c.out.Lambda(at(span), b.params, b.label, c.out.After(guards, result.expr), sure)
 	t := c.bounded(c.funcType(own, result.typ, shape.receiver), span)
 	if b.confused {
 		t = invalid
 	}
-	return operand{expr: &parts.closure, typ: t, notes: c.noteMore(extra{lambda: f})}
+	return operand{expr: lambda, typ: t, notes: c.noteMore(extra{lambda: lambda})}
 }
 
 // anonymousFunction checks fun(x: Int): Int { ... }.

@@ -2,19 +2,17 @@ package types
 
 import (
 	"github.com/autolang/autolang/internal/ast"
-	"github.com/autolang/autolang/internal/bytecode"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/ir"
-	"github.com/autolang/autolang/internal/value"
+	"github.com/autolang/autolang/internal/lower"
 )
 
 // loop is a loop while its body is being checked.
 type loop struct {
 	label                    string
-	exit, next               ir.Label
+	labels                   lower.Loop
 	finallies                int
 	entry, broken, continued flow
-	continues                bool
 	outer                    *scope
 }
 
@@ -25,10 +23,9 @@ func (c *checker) enterLoop(label string, span diag.Span) *loop {
 	return l
 }
 
-// leaveLoop returns the loop's code. finished is what is known when it ends by itself.
-func (c *checker) leaveLoop(l *loop, code ir.Expr, finished flow) ir.Expr {
+// leaveLoop ends a loop. finished is what is known when it ends without a break.
+func (c *checker) leaveLoop(l *loop, finished flow) {
 	c.body.loops, c.scope, c.flow = c.body.loops[:len(c.body.loops)-1], l.outer, c.merge(finished, l.broken)
-	return c.labelled(&l.exit, code)
 }
 
 func (c *checker) while(e *ast.While) ir.Expr {
@@ -36,56 +33,43 @@ func (c *checker) while(e *ast.While) ir.Expr {
 	if e.BodyFirst {
 		return c.doWhile(e, l)
 	}
-	test, yes, no := c.condition(e.Cond)
-	c.flow, no.dead = yes, no.dead || isTrue(test)
-	turn := c.labelled(&l.next, c.block(e.Body, statement).expr)
-	return c.leaveLoop(l, &ir.While{At: at(e), Cond: test, Body: turn}, no)
+	test, yes, no := c.loopCondition(e.Cond)
+	c.flow = yes
+	body := c.block(e.Body, statement).expr
+	c.leaveLoop(l, no)
+	return c.out.While(at(e), &l.labels, test, body)
 }
 
-func isTrue(e ir.Expr) bool {
-	k, ok := e.(*ir.Const)
-	return ok && k.Value.Bool()
+// loopCondition is condition, and knows that while (true) never ends by itself.
+func (c *checker) loopCondition(e ast.Expr) (test ir.Expr, yes, no flow) {
+	test, yes, no = c.condition(e)
+	if k, ok := lower.Constant(test); ok && k.Bool() {
+		no.dead = true
+	}
+	return test, yes, no
 }
 
 // doWhile checks the condition in the body's scope.
 func (c *checker) doWhile(e *ast.While, l *loop) ir.Expr {
-	turn := c.statements(e.Body.Stmts, statement).expr.(*ir.Seq)
-	items := turn.Items
-	if l.continues {
-		items = append(hoistVariables(turn), &ir.Block{Label: &l.next, Body: turn})
-	}
+	body, _ := c.statements(e.Body.Stmts, statement)
+	body = c.out.DoWhileBody(&l.labels, body)
 	c.flow = c.merge(c.flow, l.continued)
-	test, _, no := c.condition(e.Cond)
-	no.dead = no.dead || isTrue(test)
-	l.exit.Breaks++
-	items = append(items, &ir.If{Cond: &ir.Not{X: test}, Then: &ir.Break{At: at(e), Label: &l.exit, Value: unitValue}})
-	return c.leaveLoop(l, &ir.While{At: at(e), Cond: constant(value.OfBool(true)), Body: &ir.Seq{Items: items}}, no)
-}
-
-// hoistVariables takes the declarations out of a body, so that they outlast a continue that skips them.
-func hoistVariables(body *ir.Seq) (declarations []ir.Expr) {
-	for i, item := range body.Items {
-		if d, ok := item.(*ir.Declare); ok {
-			declarations, body.Items[i] = append(declarations, &ir.Declare{Var: d.Var}), unitValue
-			d.Var.Mutable, d.Var.Captured = true, true // a cell notices if it was never set
-			if d.Value != nil {
-				body.Items[i] = &ir.Assign{At: d.At, Var: d.Var, Value: d.Value}
-			}
-		}
-	}
-	return declarations
+	test, _, no := c.loopCondition(e.Cond)
+	c.leaveLoop(l, no)
+	return c.out.DoWhile(at(e), &l.labels, body, test)
 }
 
 // writtenRange is a range that is written out, so it needs no object.
 type writtenRange struct {
-	first, limit, step operand
-	flags              uint16
+	kind         lower.RangeKind
+	first, limit operand
+	step         ir.Expr // or nil
 }
 
 // rangeOrValue checks e as a range of integers if it is one that is written out, or else as a value.
 // With bounds, any plain range of numbers or characters will do; without, so will one with a step.
 func (c *checker) rangeOrValue(e ast.Expr, bounds bool) (*writtenRange, operand) {
-	r := &writtenRange{step: operand{expr: constant(value.OfInt(1))}}
+	r := new(writtenRange)
 	suits := func(first, limit ast.Expr) bool {
 		r.first, r.limit = c.expr(first), c.expr(limit)
 		a, b := r.first.typ, r.limit.typ
@@ -98,16 +82,18 @@ func (c *checker) rangeOrValue(e ast.Expr, bounds bool) (*writtenRange, operand)
 		if e.Op != ast.RangeTo && e.Op != ast.RangeUntil {
 			break
 		}
-		r.flags = uint16(e.Op-ast.RangeTo) * bytecode.RangeOpen
+		if e.Op == ast.RangeUntil {
+			r.kind = lower.Until
+		}
 		if suits(e.X, e.Y) {
 			return r, bad
 		}
 		return nil, c.expr(&ast.Binary{Span: e.Span, Op: e.Op, OpSpan: e.OpSpan, X: known(r.first, e.X), Y: known(r.limit, e.Y)})
 	case *ast.InfixCall:
 		if name := e.Name.Text; name == "until" || name == "downTo" && !bounds {
-			r.flags = bytecode.RangeOpen
+			r.kind = lower.Until
 			if name == "downTo" {
-				r.flags = bytecode.RangeDown
+				r.kind = lower.DownTo
 			}
 			if suits(e.X, e.Y) {
 				return r, bad
@@ -138,19 +124,17 @@ func (c *checker) stepped(e *ast.InfixCall) (*writtenRange, operand) {
 	if r == nil {
 		return nil, c.expr(&ast.InfixCall{Span: e.Span, Name: e.Name, X: known(x, e.X), Y: e.Y})
 	}
-	r.step = c.exprAs(e.Y, c.std.integer)
+	r.step = c.exprAs(e.Y, c.std.integer).expr
 	return r, bad
 }
 
 func (c *checker) indices(e *ast.Member, r *writtenRange) (*writtenRange, operand) {
-	x, op := c.expr(e.X), bytecode.Size
-	if x.typ.is(stringClass) {
-		op = bytecode.Length
-	} else if x.typ.mayBeNull() || c.asStandard(x.typ, "List") == nil {
+	x := c.expr(e.X)
+	if !x.typ.is(stringClass) && (x.typ.mayBeNull() || c.asStandard(x.typ, "List") == nil) {
 		return nil, c.expr(&ast.Member{Span: e.Span, X: known(x, e.X), Dot: e.Dot, Name: e.Name})
 	}
-	r.first = operand{expr: constant(value.OfInt(0)), typ: c.std.integer}
-	r.limit, r.flags = operand{expr: &ir.Prim{At: at(e), Op: op, X: x.expr}, typ: c.std.integer}, bytecode.RangeOpen
+	r.kind, r.first = lower.Until, operand{expr: lower.Int(0), typ: c.std.integer}
+	r.limit = operand{expr: lower.Size(at(e), x.lowered()), typ: c.std.integer}
 	return r, bad
 }
 
@@ -164,32 +148,31 @@ func (c *checker) rangeForMembership(e ast.Expr, x *typ) (*writtenRange, operand
 
 func (c *checker) forLoop(e *ast.For) ir.Expr {
 	r, over := c.rangeOrValue(e.Over, false)
-	l := c.enterLoop(e.Label, e.Body.Span)
-	element := new(ir.Var)
-	turn := func(items []ir.Expr) ir.Expr {
-		return c.labelled(&l.next, c.after(items, c.block(e.Body, statement)).expr)
+	l, element := c.enterLoop(e.Label, e.Body.Span), c.out.Temporary()
+	checkBody := func(bindings []ir.Expr) ir.Expr {
+		body := c.out.After(bindings, c.block(e.Body, statement).expr)
+		c.leaveLoop(l, l.entry)
+		return body
 	}
 	if r != nil {
-		count := &ir.Count{At: at(e), Var: element, First: r.first.expr, Limit: r.limit.expr, Step: r.step.expr, Flags: r.flags}
-		count.Body = turn(c.bindElement(e.Var, element, c.join(r.first.typ, r.limit.typ), false))
-		return c.leaveLoop(l, count, l.entry)
+		body := checkBody(c.bindElement(e.Var, element, c.join(r.first.typ, r.limit.typ), false))
+		return c.out.ForRange(at(e), &l.labels, element, lower.Range{Kind: r.kind, First: r.first.expr, Limit: r.limit.expr, Step: r.step}, body)
 	}
 	over = c.requireValue(over, e.Over)
-	each := &ir.Each{At: at(e), Var: element}
 	if entries := c.asStandard(over.typ, "Map"); entries != nil && len(e.Var.Parts) == 2 {
-		each.Over, each.Value = over.expr, new(ir.Var)
-		each.Body = turn(append(c.bindElement(e.Var.Parts[0], element, entries.args[0], true), c.bindElement(e.Var.Parts[1], each.Value, entries.args[1], true)...))
-	} else {
-		over, t := c.elements(over, e.Over)
-		each.Over, each.Body = over, turn(c.bindElement(e.Var, element, t, true))
+		mapValue := c.out.Temporary()
+		bindings := c.bindElement(e.Var.Parts[0], element, entries.args[0], true)
+		bindings = append(bindings, c.bindElement(e.Var.Parts[1], mapValue, entries.args[1], true)...)
+		return c.out.ForEach(at(e), &l.labels, element, mapValue, over.expr, checkBody(bindings))
 	}
-	return c.leaveLoop(l, each, l.entry)
+	elements, t := c.elements(over, e.Over)
+	return c.out.ForEach(at(e), &l.labels, element, nil, elements, checkBody(c.bindElement(e.Var, element, t, true)))
 }
 
 // bindElement names what a loop puts in storage.
 func (c *checker) bindElement(b ast.Binding, storage *ir.Var, t *typ, generic bool) (items []ir.Expr) {
-	if guard := c.guarded(storage, t, b.Name.Span); generic && guard != ir.Expr(storage) {
-		items = c.mem.exprs.Append(nil, guard)
+	if generic && t.needsGuard() {
+		items = c.out.Append(nil, c.guarded(storage, t, b.Name.Span))
 	}
 	if b.Parts != nil || b.Type != nil {
 		return c.bind(b, operand{expr: storage, typ: t}, false, items)

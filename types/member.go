@@ -8,6 +8,7 @@ import (
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/ir"
+	"github.com/autolang/autolang/internal/lower"
 )
 
 // property returns the member property of t that has a name.
@@ -41,7 +42,7 @@ func (c *checker) typeIn(v *variable, owner *operand, where diag.Span) *typ {
 // read returns the value of a variable, or of a property of owner, with its smart cast.
 func (c *checker) read(v *variable, owner *operand, where diag.Span) operand {
 	var x operand
-	if v.getter != nil && (!v.getter.plainAccessor || v.getter.virtual || v.slot < 0) {
+	if v.getter != nil && (v.getter.kind != plainAccessor || v.getter.virtual || v.slot < 0) {
 		x.typ = c.typeIn(v, owner, where)
 		x.expr = c.callAccessor(v.getter, owner, where)
 		if v.typ != nil && v.typ.kind == paramKind {
@@ -65,14 +66,8 @@ func (c *checker) read(v *variable, owner *operand, where diag.Span) operand {
 	}
 	// Another function, or an overriding getter, may have changed it since the test.
 	x.typ = narrowed
-	if x.path().start().mutable || v.getter != nil {
-		_, isVariable := x.expr.(*ir.Var)
-		x.expr = c.guarded(x.expr, narrowed, where)
-		if isVariable {
-			if check, ok := x.expr.(*ir.Check); ok {
-				check.SmartCast = true
-			}
-		}
+	if (x.path().start().mutable || v.getter != nil) && narrowed.needsGuard() {
+		x.expr = c.out.GuardSmartCast(at(where), x.expr, narrowed.runtime())
 	}
 	return x
 }
@@ -92,7 +87,7 @@ func (c *checker) load(v *variable, owner *operand, where diag.Span) operand {
 	x := operand{typ: c.typeIn(v, owner, where)}
 	switch {
 	case v.owner != nil:
-		x.expr = c.mem.fields.Put(ir.Field{At: at(where), X: owner.expr, Slot: v.slot})
+		x.expr = c.out.Field(at(where), owner.expr, v.slot)
 	case v.constant != nil:
 		return operand{expr: v.constant, typ: x.typ}
 	default:
@@ -101,8 +96,8 @@ func (c *checker) load(v *variable, owner *operand, where diag.Span) operand {
 			c.errorf(where, diag.Uninitialized, "%s may not have a value yet", v.name).Hintf("give it one where it is declared, or on every branch")
 			c.flow.unset = slices.DeleteFunc(slices.Clone(c.flow.unset), func(u *variable) bool { return u == v })
 		}
-		if v.mods.Has(ast.Lateinit) && v.storage.Global == nil {
-			v.storage.Captured = true // a cell notices that it has no value
+		if v.mods.Has(ast.Lateinit) {
+			lower.ThrowIfUnset(v.storage)
 		}
 	}
 	if v.lazy {
@@ -236,13 +231,13 @@ func (c *checker) safely(x operand, e *ast.Member, use func(operand) operand) op
 	}
 	var setUp []ir.Expr
 	facts, before := c.notNull(x), c.flow
-	x = hold(x, &setUp)
+	x = c.hold(x, &setUp)
 	x.typ, x.notes, c.flow = c.definite(x.typ), c.note(x.path(), nil), c.flow.with(facts...)
 	result := use(x)
 	facts = slices.Concat(facts, c.notNull(result))
 	c.flow = c.merge(before, c.flow)
 	return c.after(setUp, operand{
-		expr: &ir.If{At: at(e), Cond: &ir.Not{X: &ir.IsNull{X: x.expr}}, Then: result.expr, Else: nullValue},
+		expr: lower.IfNotNull(at(e), x.expr, result.expr, lower.Null),
 		typ:  result.typ.orNull(), notes: c.noteMore(extra{ifNotNull: facts}),
 	})
 }
@@ -265,7 +260,7 @@ func (c *checker) propertyOf(x operand, e *ast.Member) operand {
 	if x.typ.mayBeNull() && !x.typ.isNull() && (v != nil || c.wouldFitNonNull(&site)) {
 		c.maybeNull(x, e.X, e)
 		x.typ = c.definite(x.typ)
-		return operand{expr: unitValue, typ: c.propertyOf(x, e).typ}
+		return operand{expr: lower.Unit, typ: c.propertyOf(x, e).typ}
 	}
 	if x.typ.kind == classKind {
 		v = c.staticVariable(x.typ.class, e.Name.Text)
@@ -294,7 +289,7 @@ func (c *checker) classOf(subject ast.Expr, where ast.Node) operand {
 
 func (c *checker) namedClass(t *typ, name operand, where ast.Node) operand {
 	class := c.standardOf("KClass", t)
-	return operand{expr: &ir.New{At: at(where), Type: class.runtime(), Fields: []ir.Expr{name.expr}}, typ: class}
+	return operand{expr: lower.New(at(where), &class.class.runtime, name.expr), typ: class}
 }
 
 func (c *checker) isInitialized(ref *ast.Ref) operand {
@@ -303,7 +298,7 @@ func (c *checker) isInitialized(ref *ast.Ref) operand {
 		c.errorf(ref, diag.Unsupported, "isInitialized works only on a lateinit property of this class").Hintf("use a nullable var")
 		return bad
 	}
-	return operand{expr: &ir.Field{At: at(ref), X: owner.expr, Slot: v.slot, Probe: true}, typ: c.std.boolean}
+	return c.boolean(lower.FieldIsSet(at(ref), owner.expr, v.slot))
 }
 
 // callStandard calls a function that the standard library keeps for the checker's use.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/lower"
 )
 
 // This file words the mistakes in types and calls.
@@ -241,7 +242,7 @@ func (c *checker) refuseCall(site *callSite, nearest *attempt) operand {
 	d.Hint += c.signatures(site)
 	c.useArgs(site)
 	if f.result != nil && !f.result.generic && len(site.candidates) == 1 {
-		return operand{expr: unitValue, typ: f.result}
+		return operand{expr: lower.Unit, typ: f.result}
 	}
 	return bad
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/ir"
-	"github.com/autolang/autolang/internal/value"
+	"github.com/autolang/autolang/internal/lower"
 )
 
 // A name is looked up as Kotlin does: locals, then each `this` from the innermost out, then the
@@ -41,15 +41,15 @@ func (c *checker) builtinName(name ast.Name) operand {
 	source := c.scope.file.source
 	switch name.Text {
 	case "__LINE__":
-		return operand{expr: constant(value.OfInt(source.Line(name.Start))), typ: c.std.integer}
+		return operand{expr: lower.Int(source.Line(name.Start)), typ: c.std.integer}
 	case "__FILE__":
-		return operand{expr: constant(value.OfString(source.Name)), typ: c.std.text}
+		return operand{expr: lower.Text(source.Name), typ: c.std.text}
 	case "__FUNC__":
 		function := "main"
 		if f := c.body.function(); f != nil {
 			function = f.name
 		}
-		return operand{expr: constant(value.OfString(function)), typ: c.std.text}
+		return operand{expr: lower.Text(function), typ: c.std.text}
 	}
 	if member := c.importedMember(name); member != nil {
 		return c.selector(member)
@@ -84,7 +84,7 @@ func (c *checker) value(x operand, where ast.Node) operand {
 	case k == nil:
 		c.unavailable(where, x.more().pkg)
 	case k.self.prim == unitClass:
-		return c.unit(unitValue)
+		return c.unit(lower.Unit)
 	case k.instance != nil:
 		return c.read(k.instance, nil, where.Pos())
 	case k.companion != nil:
@@ -258,7 +258,7 @@ func (c *checker) isInside(outer *body) bool {
 func (c *checker) peekThis(r *receiver, where diag.Span) operand {
 	if r.variable == nil {
 		inner := c.peekThis(r.inner, where)
-		return operand{expr: &ir.Field{At: at(where), X: inner.expr, Slot: r.inner.class.outerSlot}, typ: r.class.self}
+		return operand{expr: c.out.Outer(at(where), inner.expr, &r.inner.class.runtime), typ: r.class.self}
 	}
 	x := operand{expr: r.variable.storage, typ: r.variable.typ, notes: c.note(&r.variable.root, nil)}
 	if narrowed := c.flow.narrowed(x.path()); narrowed != nil {
@@ -377,10 +377,7 @@ func (c *checker) local(v *variable, where diag.Span) *ir.Var {
 	case v.topLevel && c.session != nil && v.storage.Global != nil:
 		return c.sessionVariable(v)
 	case v.topLevel && !c.body.isMain && !c.capturesTopLevel(v):
-		v.storage.Captured = true
-		if v.storage.Global == nil {
-			v.storage.Global = c.newGlobal(v.name)
-		}
+		c.out.MakeGlobal(v.storage)
 	case v.body == c.body || v.storage.Global != nil:
 	case c.reaches(v):
 		v.storage.Captured = true

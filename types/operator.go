@@ -1,12 +1,11 @@
 package types
 
 import (
-	"math"
+	"slices"
 
 	"github.com/autolang/autolang/internal/ast"
-	"github.com/autolang/autolang/internal/bytecode"
 	"github.com/autolang/autolang/internal/ir"
-	"github.com/autolang/autolang/internal/value"
+	"github.com/autolang/autolang/internal/lower"
 )
 
 // operatorNames are the functions that operators stand for on other types than numbers.
@@ -19,7 +18,7 @@ var operatorNames = [...]string{
 func (c *checker) binary(e *ast.Binary, w want) operand {
 	switch e.Op {
 	case ast.And, ast.Or:
-		return c.logic(e.Op == ast.And, c.exprAs(e.X, c.std.boolean), func() operand { return c.exprAs(e.Y, c.std.boolean) })
+		return c.logic(e.Op, c.exprAs(e.X, c.std.boolean), func() operand { return c.exprAs(e.Y, c.std.boolean) })
 	case ast.Elvis:
 		return c.elvis(e, w)
 	case ast.Within, ast.Outside:
@@ -44,43 +43,32 @@ func (c *checker) arithmetic(x operand, e *ast.Binary, w want) operand {
 	if y.typ.nonNull().isNumber() {
 		x, y = c.requireValue(x, e.X), c.requireValue(y, e.Y)
 	}
-	prim := c.mem.prims.Put(ir.Prim{At: at(e.OpSpan), Op: bytecode.AddInt + bytecode.Op(e.Op-ast.Add), X: x.expr, Y: y.expr})
-	switch {
-	case y.typ.isVague() || y.typ.is(nothingClass):
+	if y.typ.isVague() || y.typ.is(nothingClass) {
 		return c.after([]ir.Expr{x.expr}, y)
-	case x.typ.isInteger() && y.typ.isInteger():
-		return operand{expr: fold(prim), typ: c.join(x.typ, y.typ)}
-	case x.typ.isNumber() && y.typ.isNumber():
-		prim.Op = bytecode.AddFloat + bytecode.Op(e.Op-ast.Add)
-		prim.X, prim.Y = c.convert(x, c.std.double, e).expr, c.convert(y, c.std.double, e).expr
-		return operand{expr: prim, typ: c.std.double}
-	case x.typ.is(charClass) && y.typ.isInteger() && e.Op <= ast.Sub:
-		return operand{expr: &ir.Prim{At: prim.At, Op: bytecode.IntToChar, X: prim}, typ: c.std.char}
-	case x.typ.is(charClass) && y.typ.is(charClass) && e.Op == ast.Sub:
-		return operand{expr: prim, typ: c.std.integer}
-	case x.typ.is(charClass) && y.typ.is(stringClass) && e.Op == ast.Add:
-		return operand{expr: &ir.Template{At: prim.At, Parts: []ir.Expr{x.expr, y.expr}}, typ: c.std.text}
+	}
+	if t := c.arithmeticType(e.Op, x.typ, y.typ); t != nil {
+		return operand{expr: c.out.Arithmetic(at(e.OpSpan), e.Op, x.lowered(), y.lowered()), typ: t}
 	}
 	return c.callOperator(x, e.X, operatorNames[e.Op], e, w, known(y, e.Y))
 }
 
-// fold works out a sum, difference or product of small constants.
-func fold(e *ir.Prim) ir.Expr {
-	x, xIsConst := e.X.(*ir.Const)
-	y, yIsConst := e.Y.(*ir.Const)
-	if !xIsConst || !yIsConst {
-		return e
+// arithmeticType returns the type of x op y if the language itself defines that, or else nil.
+func (c *checker) arithmeticType(op ast.Op, x, y *typ) *typ {
+	switch {
+	case x.isInteger() && y.isInteger():
+		return c.join(x, y)
+	case x.isNumber() && y.isNumber():
+		return c.std.double
+	case !x.is(charClass):
+		return nil
+	case y.isInteger() && (op == ast.Add || op == ast.Sub):
+		return c.std.char
+	case y.is(charClass) && op == ast.Sub:
+		return c.std.integer
+	case y.is(stringClass) && op == ast.Add:
+		return c.std.text
 	}
-	switch a, b := x.Value.Int(), y.Value.Int(); {
-	case a != int64(int32(a)) || b != int64(int32(b)):
-	case e.Op == bytecode.AddInt:
-		return constant(value.OfInt(a + b))
-	case e.Op == bytecode.SubInt:
-		return constant(value.OfInt(a - b))
-	case e.Op == bytecode.MulInt:
-		return constant(value.OfInt(a * b))
-	}
-	return e
+	return nil
 }
 
 // requireValue reports an operand that may be null, and goes on as if it could not.
@@ -94,11 +82,11 @@ func (c *checker) requireValue(x operand, written ast.Expr) operand {
 }
 
 func (c *checker) concatenate(x operand, e *ast.Binary) operand {
-	joined := &ir.Template{At: at(e.OpSpan), Parts: []ir.Expr{x.expr}}
-	if x.more() != nil && x.more().joined == x.expr {
-		joined = x.more().joined
+	joined := x.expr
+	if x.more() == nil || x.more().joined != joined {
+		joined = c.out.Text(at(e.OpSpan), x.expr)
 	}
-	joined.Parts = append(joined.Parts, textNow(c.expr(e.Y), e.Y))
+	lower.AppendText(joined, c.textNow(c.expr(e.Y), e.Y))
 	return operand{expr: joined, typ: c.std.text, notes: c.noteMore(extra{joined: joined})}
 }
 
@@ -109,7 +97,7 @@ func (c *checker) unary(e *ast.Unary, w want) operand {
 	case ast.NotNull:
 		x := c.check(e.X, want{})
 		c.flow = c.flow.with(c.notNull(x)...)
-		return operand{expr: &ir.NotNull{At: ir.At(e.End - 1), X: x.expr, Text: c.text(e.X)}, typ: c.definite(x.typ), notes: c.note(x.path(), nil)}
+		return operand{expr: lower.NotNull(ir.At(e.End-1), x.expr, c.text(e.X)), typ: c.definite(x.typ), notes: c.note(x.path(), nil)}
 	}
 	x := c.check(e.X, w.hint())
 	if plain := x.typ.nonNull(); plain.isNumber() || plain.is(boolClass) {
@@ -123,36 +111,31 @@ func (c *checker) unary(e *ast.Unary, w want) operand {
 	case e.Op == ast.Plus:
 		return operand{expr: x.expr, typ: x.typ}
 	}
-	k, isConst := x.expr.(*ir.Const)
-	switch {
-	case x.typ.isInteger() && isConst && k.Value.Int() != math.MinInt64:
-		return operand{expr: constant(value.OfInt(-k.Value.Int())), typ: x.typ}
-	case x.typ.isInteger():
-		return operand{expr: &ir.Prim{At: at(e), Op: bytecode.MulInt, X: x.expr, Y: constant(value.OfInt(-1))}, typ: x.typ}
-	case isConst && x.typ.is(doubleClass):
-		return operand{expr: constant(value.OfFloat(-k.Value.Float())), typ: x.typ}
+	result := x.typ
+	if result.prim == mixedClass {
+		result = c.std.double
 	}
-	return operand{expr: &ir.Prim{At: at(e), Op: bytecode.NegFloat, X: c.convert(x, c.std.double, e).expr}, typ: c.std.double}
+	return operand{expr: lower.Minus(at(e), x.lowered()), typ: result}
 }
 
 func (c *checker) negate(x operand) operand {
 	if x.more() == nil || !x.more().branches {
-		return operand{expr: &ir.Not{X: x.expr}, typ: c.std.boolean}
+		return operand{expr: lower.Not(x.expr), typ: c.std.boolean}
 	}
-	return operand{expr: &ir.Not{X: x.expr}, typ: c.std.boolean, notes: c.noteMore(extra{branches: true, yes: x.more().no, no: x.more().yes})}
+	return operand{expr: lower.Not(x.expr), typ: c.std.boolean, notes: c.noteMore(extra{branches: true, yes: x.more().no, no: x.more().yes})}
 }
 
 // logic checks x && right() or x || right(), with the smart casts of x in force on the right.
-func (c *checker) logic(isAnd bool, x operand, right func() operand) operand {
+func (c *checker) logic(op ast.Op, x operand, right func() operand) operand {
 	yes, no := c.outcomes(x)
 	c.flow = no
-	if isAnd {
+	if op == ast.And {
 		c.flow = yes
 	}
 	y := right()
-	e := &ir.Logic{IsAnd: isAnd, X: x.expr, Y: y.expr}
+	e := lower.Logic(op, x.expr, y.expr)
 	alsoYes, alsoNo := c.outcomes(y)
-	if isAnd {
+	if op == ast.And {
 		return c.test(e, alsoYes, c.merge(no, alsoNo))
 	}
 	return c.test(e, c.merge(yes, alsoYes), alsoNo)
@@ -166,7 +149,7 @@ func (c *checker) elvis(e *ast.Binary, w want) operand {
 	var setUp []ir.Expr
 	x := c.check(e.X, hint)
 	present := c.flow.with(c.notNull(x)...)
-	x = hold(x, &setUp)
+	x = c.hold(x, &setUp)
 	left := operand{expr: x.expr, typ: c.definite(x.typ)}
 	w.use = min(w.use, perhaps)
 	if w.typ == nil {
@@ -176,14 +159,17 @@ func (c *checker) elvis(e *ast.Binary, w want) operand {
 	}
 	y := c.check(e.Y, w)
 	c.flow = c.merge(present, c.flow)
-	choice := &ir.If{At: at(e), Cond: &ir.Not{X: &ir.IsNull{X: x.expr}}, Then: left.expr, Else: y.expr}
+	choice := lower.IfNotNull(at(e), x.expr, left.expr, y.expr)
 	return c.after(setUp, operand{expr: choice, typ: c.join(left.typ, y.typ)})
 }
 
+// operatorWords are the infix functions that mean && and || on Booleans.
+var operatorWords = [...]string{ast.And: "and", ast.Or: "or"}
+
 func (c *checker) infix(e *ast.InfixCall, w want) operand {
 	x := c.expr(e.X)
-	if name := e.Name.Text; (name == "and" || name == "or") && x.typ.is(boolClass) {
-		return c.logic(name == "and", x, func() operand { return c.exprAs(e.Y, c.std.boolean) })
+	if op := slices.Index(operatorWords[:], e.Name.Text); op > 0 && x.typ.is(boolClass) {
+		return c.logic(ast.Op(op), x, func() operand { return c.exprAs(e.Y, c.std.boolean) })
 	}
 	site := &callSite{span: e.Span, name: e.Name, want: w.typ, member: &ast.Member{Span: e.Span, X: e.X, Name: e.Name}}
 	site.args = []argument{{Arg: ast.Arg{Value: e.Y}}}
@@ -217,7 +203,7 @@ func (p *wordedParser) chain(word ast.Op) operand {
 	}
 	x := link()
 	for p.op() == word {
-		x = p.logic(word == ast.And, p.coerce(x, p.std.boolean, p.Worded), func() operand { return p.coerce(link(), p.std.boolean, p.Worded) })
+		x = p.logic(word, p.coerce(x, p.std.boolean, p.Worded), func() operand { return p.coerce(link(), p.std.boolean, p.Worded) })
 	}
 	return x
 }
@@ -253,7 +239,7 @@ func (p *wordedParser) bits(afterComparison bool) operand {
 		if afterComparison && (p.comparesLater() || !p.peek().typ.isInteger()) {
 			break
 		}
-		name, second := ast.Name{Span: p.OpSpans[p.next-1], Text: map[ast.Op]string{ast.And: "and", ast.Or: "or"}[op]}, p.Terms[p.next]
+		name, second := ast.Name{Span: p.OpSpans[p.next-1], Text: operatorWords[op]}, p.Terms[p.next]
 		x = p.infix(&ast.InfixCall{Span: first.Pos().To(second.Pos()), Name: name, X: known(x, first), Y: known(p.take(), second)}, want{})
 	}
 	return x

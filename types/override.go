@@ -7,19 +7,14 @@ import (
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/ir"
-	"github.com/autolang/autolang/internal/value"
+	"github.com/autolang/autolang/internal/lower"
 )
 
 // resolveOverrides gives each overridable member its selectors, and the class its table of methods.
 func (c *checker) resolveOverrides(k *class) {
-	methods := map[value.Selector]value.Value{}
-	for _, super := range k.supers { // a superclass's method wins over an interface's default
-		for selector, method := range super.class.runtime.Methods {
-			c.spend(10)
-			if super.class == k.super || !methods[selector].IsSet() {
-				methods[selector] = method
-			}
-		}
+	methods := lower.Methods{}
+	for _, super := range k.supers {
+		c.spend(10 * methods.Inherit(&super.class.runtime, super.class == k.super))
 	}
 	for _, v := range k.properties {
 		c.overrideProperty(k, v)
@@ -28,18 +23,14 @@ func (c *checker) resolveOverrides(k *class) {
 		if f.owner != nil && f.decl != nil && f.property == nil && f.constructs == nil {
 			c.overrideFunction(k, f)
 		}
-		for _, selector := range f.selectors {
-			if f.abstract {
-				delete(methods, selector)
-			} else {
-				methods[selector] = f.code.Closure()
-				c.need(f)
-			}
+		if f.abstract {
+			methods.Remove(&f.code)
+		} else if f.code.HasSelector() {
+			methods.Add(&f.code)
+			c.need(f)
 		}
 	}
-	if len(methods) > 0 {
-		k.runtime.Methods = methods
-	}
+	k.runtime.SetMethods(methods)
 	if !k.isAbstract() && !k.isExternal() && !k.broken && !k.mods.Has(ast.Enum) {
 		c.requireAbstractMembers(k)
 	}
@@ -56,7 +47,8 @@ func (k *class) overridable(mods ast.Modifiers) bool {
 	return k.isInterface() || extended || (k.extensible() || k.mods.Has(ast.Enum)) && mods.Has(ast.Open|ast.Abstract|ast.Override)
 }
 
-func (c *checker) ownSelector(f *function) value.Selector {
+// setOwnSelector makes f a method that subclasses can override.
+func (c *checker) setOwnSelector(f *function) {
 	var b strings.Builder
 	b.WriteString(f.name + "(")
 	for i, p := range f.params {
@@ -72,7 +64,7 @@ func (c *checker) ownSelector(f *function) value.Selector {
 	if f.receiver != nil {
 		b.WriteString(" on " + c.erased(f.receiver).String())
 	}
-	return value.SelectorOf(b.String() + ")")
+	f.code.SetSelector(b.String() + ")")
 }
 
 func (c *checker) overrideFunction(k *class, f *function) {
@@ -94,8 +86,8 @@ func (c *checker) overrideFunction(k *class, f *function) {
 	if !overrides && d.Mods.Has(ast.Override) && !k.broken && !f.broken {
 		c.overridesNothing(k, d.Name)
 	}
-	if f.virtual && len(f.selectors) == 0 {
-		f.selectors = []value.Selector{c.ownSelector(f)}
+	if f.virtual && !f.code.HasSelector() {
+		c.setOwnSelector(f)
 	}
 }
 
@@ -114,7 +106,8 @@ func (c *checker) overridesAny(f *function) bool {
 	default:
 		return false
 	}
-	f.selectors, f.virtual = []value.Selector{c.ownSelector(f)}, f.class.extensible() || f.class.mods.Has(ast.Enum)
+	c.setOwnSelector(f)
+	f.virtual = f.class.extensible() || f.class.mods.Has(ast.Enum)
 	c.requireResult(f, result)
 	return true
 }
@@ -139,15 +132,11 @@ func (c *checker) inherited(f *function, t *typ, base *function, owner *typ) *ty
 }
 
 func (c *checker) override(f, base *function, owner *typ) {
-	if len(base.selectors) == 0 {
+	if !base.code.HasSelector() {
 		c.errorf(f.span, diag.WrongInheritance, "%s.%s is not open", owner.class.name, f.name).Hintf("declare it as open fun %s", f.name)
 		return
 	}
-	for _, selector := range base.selectors {
-		if !slices.Contains(f.selectors, selector) {
-			f.selectors = append(f.selectors, selector)
-		}
-	}
+	f.code.Override(&base.code)
 	for i, p := range base.params {
 		if mine := f.params[i]; p.fallback != nil && mine.fallback == nil {
 			mine.fallback, mine.constant, mine.borrowed = p.fallback, p.constant, base.scope.file != f.scope.file
@@ -212,7 +201,7 @@ func (c *checker) overrideProperty(k *class, v *variable) {
 	switch {
 	case base == nil && v.mods.Has(ast.Override) && !k.broken:
 		c.overridesNothing(k, v.decl.Name)
-	case base != nil && (base.getter == nil || len(base.getter.selectors) == 0):
+	case base != nil && (base.getter == nil || !base.getter.code.HasSelector()):
 		c.errorf(v.decl.Name, diag.WrongInheritance, "%s.%s is not open", base.class.name, v.name).
 			Hintf("give this one another name, or declare it without val and pass it on")
 	case base != nil && base.mutable && !v.mutable:
@@ -223,20 +212,22 @@ func (c *checker) overrideProperty(k *class, v *variable) {
 	if v.getter == nil {
 		v.getter = c.fieldAccessor(v, false)
 	}
-	v.getter.virtual, v.getter.selectors = virtual, []value.Selector{value.SelectorOf("get " + v.name)}
+	v.getter.virtual = virtual
+	v.getter.code.SetSelector("get " + v.name)
 	if !v.mutable {
 		return
 	}
 	if v.setter == nil {
 		v.setter = c.fieldAccessor(v, true)
 	}
-	v.setter.virtual, v.setter.selectors = virtual, []value.Selector{value.SelectorOf("set " + v.name)}
+	v.setter.virtual = virtual
+	v.setter.code.SetSelector("set " + v.name)
 }
 
 // fieldAccessor makes the getter or setter through which an overridable property is reached.
 func (c *checker) fieldAccessor(v *variable, sets bool) *function {
 	f := c.blankFunction(v.name, v.decl.Name.Span, v.class)
-	f.property, f.abstract, f.result, f.plainAccessor = v, v.slot < 0, c.std.any.orNull(), true
+	f.property, f.abstract, f.result, f.kind = v, v.slot < 0, c.std.any.orNull(), plainAccessor
 	if sets {
 		f.params = []*param{{name: "value", typ: f.result}}
 	}
@@ -246,7 +237,7 @@ func (c *checker) fieldAccessor(v *variable, sets bool) *function {
 			return c.load(v, &this, f.span).expr
 		}
 		item := c.guarded(c.scope.names.find("value").variable.storage, c.typeOf(v, f.span), f.span)
-		return &ir.SetField{X: this.expr, Slot: v.slot, Value: item}
+		return lower.SetField(0, this.expr, v.slot, item)
 	}
 	return f
 }
@@ -256,7 +247,7 @@ func (c *checker) requireAbstractMembers(k *class) {
 	for _, ancestor := range k.ancestors {
 		c.spend(len(ancestor.class.functions))
 		for _, f := range ancestor.class.functions {
-			if !f.abstract || k.runtime.Methods[f.selectors[0]].IsSet() || f.name == "compareTo" && k.runtime.Shape == value.Enum {
+			if !f.abstract || k.runtime.Implements(&f.code) || f.name == "compareTo" && k.enumEntry != nil { // the VM orders entries
 				continue
 			}
 			wanted := "override fun " + f.String()

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/autolang/autolang/internal/ast"
-	"github.com/autolang/autolang/internal/ir"
+	"github.com/autolang/autolang/internal/lower"
 )
 
 // Kotlin does not know whether a Java method can return null, so it lets queue.poll() be used
@@ -34,5 +34,5 @@ func (c *checker) trusted(x operand, where ast.Node) operand {
 	if !x.typ.platform {
 		return x
 	}
-	return operand{expr: &ir.NotNull{At: at(where), X: x.expr, Text: c.text(where)}, typ: x.typ.nonNull(), notes: c.note(x.path(), nil)}
+	return operand{expr: lower.NotNull(at(where), x.expr, c.text(where)), typ: x.typ.nonNull(), notes: c.note(x.path(), nil)}
 }

@@ -2,17 +2,16 @@ package types
 
 import (
 	"github.com/autolang/autolang/internal/ast"
-	"github.com/autolang/autolang/internal/bytecode"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/ir"
+	"github.com/autolang/autolang/internal/lower"
 )
 
 func hasCode(f *ast.Func) bool { return f != nil && (f.Body != nil || f.Value != nil) }
 
 // declareProperty declares a val or var that is not in a block: top-level, static, a member or an extension.
 func (c *checker) declareProperty(d *ast.Var, n *named, in *class, inGo bool) *variable {
-	room := c.mem.locals.New()
-	v := &room.variable
+	v := c.mem.locals.New()
 	v.access, v.name, v.decl, v.mutable, v.slot, v.lazy = access{d.Mods, in, c.scope}, d.Name.Text, d, d.Mutable, -1, d.Delegate != nil
 	v.root = path{variable: v, stable: !d.Mutable && !hasCode(d.Getter) && !v.lazy}
 	c.variables = append(c.variables, v)
@@ -47,8 +46,7 @@ func (c *checker) declareProperty(d *ast.Var, n *named, in *class, inGo bool) *v
 	case v.owner != nil:
 		v.slot = 0 // resolveMembers numbers the fields
 	case in == nil && c.main != nil:
-		v.storage = &room.storage
-		v.storage.Name, v.storage.Mutable = v.name, d.Mutable || d.Value == nil && !v.lazy
+		v.storage = c.out.Var(v.name, d.Mutable || d.Value == nil && !v.lazy)
 		v.body, v.topLevel, v.root.stable = c.main.body, true, !hasCode(d.Getter) && !v.lazy
 	default:
 		c.makeGlobal(v)
@@ -71,17 +69,9 @@ func (c *checker) newAccessor(v *variable, written *ast.Func, params []*ast.Para
 	return f
 }
 
-func (c *checker) newGlobal(name string) *bytecode.Global {
-	if c.main == nil {
-		return &bytecode.Global{Name: name, Slot: -1}
-	}
-	c.module.Globals++
-	return &bytecode.Global{Name: name, Slot: c.module.Globals - 1}
-}
-
 // makeGlobal stores v in a global that is initialized on first use.
 func (c *checker) makeGlobal(v *variable) {
-	v.storage = &ir.Var{Name: v.name, Global: c.newGlobal(v.name)}
+	v.storage = c.out.MakeGlobal(c.out.Var(v.name, false))
 }
 
 // typeOf returns the type of a variable, checking its initializer or getter if it must be inferred.
@@ -121,9 +111,7 @@ func (c *checker) checkInitializer(v *variable) {
 		c.within(context{scope: v.scope, body: inside}, func() {
 			c.initialize(v)
 			if v.initializer != nil && v.storage != nil {
-				code := &bytecode.Func{Name: v.name, Source: v.scope.file.source, Standard: c.locked}
-				v.storage.Global.Init = code
-				c.module.Funcs = append(c.module.Funcs, &ir.Func{At: at(v.decl), Code: code, Body: v.initializer})
+				c.out.InitializeOnFirstUse(at(v.decl), v.scope.file.source, v.storage, v.initializer)
 			}
 		})
 	}
@@ -153,7 +141,9 @@ func (c *checker) initialize(v *variable) {
 	}
 	v.initializer = first.expr
 	if !v.mutable && v.owner == nil && !v.lazy && !hasCode(d.Getter) {
-		v.constant, _ = first.expr.(*ir.Const)
+		if _, ok := lower.Constant(first.expr); ok {
+			v.constant = first.expr
+		}
 		v.implied = first.more()
 	}
 	v.state = finished
@@ -206,7 +196,7 @@ func (c *checker) finishVariable(v *variable) {
 			return
 		}
 		if d.Mods.Has(ast.External) {
-			c.module.Inputs = append(c.module.Inputs, bytecode.Input{Global: v.storage.Global, Type: c.describe(v.typ, nil)})
+			c.out.DeclareInput(v.storage, c.describe(v.typ, nil))
 			return
 		}
 		c.errorf(d.Name, diag.Uninitialized, "%s has no value", v.name).Hintf("give it one with =")

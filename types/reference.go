@@ -5,6 +5,7 @@ import (
 
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/ir"
+	"github.com/autolang/autolang/internal/lower"
 )
 
 // reference is ::f, x::f or T::f. It is checked as the lambda that calls f, so the usual rules choose the overload.
@@ -69,7 +70,7 @@ func (c *checker) prepareReference(e *ast.Ref) *reference {
 	x := c.qualifier(e.X, want{})
 	if x.expr == nil && x.more().static != nil && x.more().static.instance == nil {
 		r.unbound = c.referencedType(x.typ, e)
-		c.addMemberShapes(r, operand{expr: unitValue, typ: r.unbound}, []*typ{r.unbound})
+		c.addMemberShapes(r, operand{expr: lower.Unit, typ: r.unbound}, []*typ{r.unbound})
 		if len(r.shapes) > 0 {
 			return r
 		}
@@ -155,7 +156,7 @@ func (c *checker) referenceAs(r *reference, shape lambdaShape) operand {
 	var setUp []ir.Expr
 	var receiver ast.Expr
 	if r.bound != nil && r.bound.expr != nil {
-		receiver = known(hold(*r.bound, &setUp), r.X)
+		receiver = known(c.hold(*r.bound, &setUp), r.X)
 	} else if r.bound != nil {
 		receiver = known(*r.bound, r.X)
 	}
@@ -187,7 +188,7 @@ func (c *checker) forward(r *reference, receiver ast.Expr, params []*typ) operan
 		}
 	}
 	if result := c.body.result; result != nil && result.is(unitClass) {
-		return c.after([]ir.Expr{c.expr(e).expr}, c.unit(unitValue))
+		return c.unit(c.out.Discard(c.expr(e).expr))
 	}
 	return c.check(e, want{typ: c.body.hint, strict: c.body.result != nil})
 }

@@ -245,7 +245,7 @@ func (c *checker) overlaps(a, b *typ) bool {
 	if a.nonNull().isNumber() && b.nonNull().isNumber() || c.asSuper(a, b.class) != nil || c.asSuper(b, a.class) != nil {
 		return true
 	}
-	if a.class.runtime.Kinds&b.class.runtime.Kinds != 0 {
+	if a.class.runtime.SharesValuesWith(&b.class.runtime) {
 		return true
 	}
 	return a.class.isInterface() && b.class.extensible() || b.class.isInterface() && a.class.extensible()

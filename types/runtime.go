@@ -6,144 +6,25 @@ import (
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/ir"
+	"github.com/autolang/autolang/internal/lower"
 	"github.com/autolang/autolang/internal/value"
 )
 
-var (
-	functionClass  = value.Class{Name: "Function", Kinds: 1 << value.Func, Internal: true}
-	anyValue       = value.Type{}
-	anyValueOrNull = value.Type{Nullable: true}
-)
-
-// kindsOf returns the representations whose values all belong to a class of the standard library.
-func kindsOf(name string) uint16 {
-	switch name {
-	case "Unit":
-		return 1 << value.Unit
-	case "Boolean":
-		return 1 << value.Bool
-	case "Int", "Long":
-		return 1 << value.Int
-	case "Double":
-		return 1 << value.Float
-	case "Number":
-		return 1<<value.Int | 1<<value.Float
-	case "Char":
-		return 1 << value.Char
-	case "String":
-		return 1 << value.String
-	case "Comparable":
-		return 1<<value.Bool | 1<<value.Int | 1<<value.Float | 1<<value.Char | 1<<value.String
-	case "Iterable", "Collection", "MutableCollection":
-		return 1<<value.List | 1<<value.Set
-	case "List":
-		return 1 << value.List
-	case "Set":
-		return 1 << value.Set
-	case "Map":
-		return 1 << value.Map
-	}
-	return 0
-}
-
-func (k *class) newRuntime() {
-	r := &value.Class{Name: k.name, External: k.isExternal(), Standard: k.file.module.standard}
-	k.runtime, k.exact, k.exactOrNull = r, &value.Type{Class: r}, &value.Type{Class: r, Nullable: true}
-	switch {
-	case k.decl.Kind == ast.Object && k.decl.Name.Text != "":
-		r.Shape = value.Singleton
-	case k.mods.Has(ast.Data):
-		r.Shape = value.Data
-	}
-	if k.mods.Has(ast.FunInterface) {
-		r.Kinds = 1 << value.Func
-	}
-	if !k.file.module.standard {
-		return
-	}
-	r.Kinds |= kindsOf(k.name)
-	switch k.name {
-	case "Enum":
-		r.Shape = value.Enum
-	case "Throwable":
-		r.Shape = value.Throwable
-	case "Pair", "Triple":
-		r.Shape = value.Tuple
-	case "MapEntry":
-		r.Shape = value.MapEntry
-	case "Progression":
-		r.Shape = value.Range
-	}
-}
-
-func (k *class) inheritRuntime() {
-	r := k.runtime
-	if k.isExternal() && r.Kinds == 0 {
-		for _, ancestor := range k.ancestors {
-			if ancestor.isStandard("List", "Set", "Map") {
-				r.Kinds = ancestor.class.runtime.Kinds
-			}
-		}
-	}
-	if k.super == nil {
-		return
-	}
-	r.Fields = slices.Clone(k.super.runtime.Fields)
-	switch shape := k.super.runtime.Shape; {
-	case shape == value.Throwable && r.Shape != value.Plain:
-		r.Shape = shape
-		r.PrintsAsData = k.mods.Has(ast.Data)
-	case shape == value.Throwable, shape == value.Enum, shape == value.Range:
-		r.Shape = shape
-	}
-}
-
+// finishRuntime completes the layout of a class whose members have all been declared.
 func (c *checker) finishRuntime(k *class) {
-	r := k.runtime
-	if r.Shape == value.Throwable && k.file.module.standard {
-		r.JavaName = javaPackage(k.name)
-	}
-	if r.Methods != nil {
-		r.ToString, r.HashCode = r.Methods[value.SelectorOf("toString()")], r.Methods[value.SelectorOf("hashCode()")]
-		r.Equals, r.CompareTo = r.Methods[value.SelectorOf("equals(Any)")], r.Methods[value.SelectorOf("compareTo(_)")]
-	}
-	r.Internal = k.isAbstract() || k.isExternal() || k.env != nil || k.outerSlot >= 0 || k.decl.Kind == ast.Object ||
-		r.Shape == value.Enum || len(k.constructors) == 0 || k.constructors[0] != k.primary
 	if k.primary == nil {
+		k.runtime.Finish(nil, false)
 		return
 	}
-	r.Params = slices.Grow(r.Params, len(k.primary.params))
+	params := slices.Grow([]value.Field(nil), len(k.primary.params))
 	for _, p := range k.primary.params {
 		field := value.Field{Name: p.name, Type: c.describe(c.insideType(p), k.typeParams), Slot: -1, Optional: p.fallback != nil}
 		if n := k.members.find(p.name); n != nil && n.variable != nil && n.variable.fromParam {
-			field.Slot, field.Hidden = n.variable.slot, n.variable.mods.Has(ast.Private|ast.Protected)
-			field.Mutable, r.Fields[field.Slot].Type = n.variable.mutable, field.Type
+			field.Slot, field.Hidden, field.Mutable = n.variable.slot, n.variable.mods.Has(ast.Private|ast.Protected), n.variable.mutable
 		}
-		r.Params = append(r.Params, field)
+		params = append(params, field)
 	}
-	if !r.Simple || slices.ContainsFunc(r.Params, func(f value.Field) bool { return f.Optional }) {
-		r.Init = k.primary.code.Closure()
-	}
-}
-
-func javaPackage(exception string) string {
-	switch exception {
-	case "NoSuchElementException", "ConcurrentModificationException", "EmptyStackException":
-		return "java.util."
-	case "PatternSyntaxException":
-		return "java.util.regex."
-	case "UnsupportedTemporalTypeException":
-		return "java.time.temporal."
-	case "DateTimeException":
-		return "java.time."
-	case "DateTimeParseException":
-		return "java.time.format."
-	case "UninitializedPropertyAccessException", "NoWhenBranchMatchedException", "NotImplementedError":
-		return "kotlin."
-	case "HostException", "JsonException":
-		return ""
-	}
-	return "java.lang."
+	k.runtime.Finish(params, k.constructors[0] == k.primary)
 }
 
 // describe returns t as a run sees it. Type parameters among params keep their position; others are erased.
@@ -167,23 +48,38 @@ func (c *checker) describe(t *typ, params []*typeParam) *value.Type {
 func (t *typ) runtime() *value.Type {
 	switch {
 	case t.kind == funcKind:
-		return &value.Type{Class: &functionClass, Nullable: t.nullable}
-	case t.is(anyClass):
-		return &anyValue
+		return lower.FunctionType(t.nullable)
 	case t.kind != classKind || t.prim == anyClass:
-		return &anyValueOrNull
-	case t.nullable:
-		return t.class.exactOrNull
+		return lower.AnyType(!t.is(anyClass))
 	}
-	return t.class.exact
+	return t.class.runtime.Type(t.nullable)
+}
+
+var primitiveKinds = [...]lower.Kind{
+	boolClass: lower.Boolean, intClass: lower.Integer, longClass: lower.Integer, doubleClass: lower.Double,
+	charClass: lower.Char, stringClass: lower.String, mixedClass: lower.IntegerOrDouble,
+}
+
+// lowered returns x with as much of its type as it takes to choose an instruction.
+func (x operand) lowered() lower.Operand {
+	kind := primitiveKinds[x.typ.prim]
+	if x.typ.kind == classKind && x.typ.class.mods.Has(ast.Enum) {
+		kind = lower.Enum
+	}
+	return lower.Operand{Expr: x.expr, Kind: kind, Nullable: x.typ.nullable}
+}
+
+// needsGuard reports whether a value must be checked when it leaves a generic position as a t.
+func (t *typ) needsGuard() bool {
+	return t.kind == classKind && t.prim != anyClass && t.prim != unitClass && t.prim != nothingClass
 }
 
 // guarded returns e, checked to be a t. It is for a value that leaves a generic position.
 func (c *checker) guarded(e ir.Expr, t *typ, where diag.Span) ir.Expr {
-	if t.kind != classKind || t.prim == anyClass || t.prim == unitClass || t.prim == nothingClass {
+	if !t.needsGuard() {
 		return e
 	}
-	return c.mem.checks.Put(ir.Check{At: at(where), X: e, Type: t.runtime()})
+	return c.out.Guard(at(where), e, t.runtime())
 }
 
 // reify returns an expression for t as a value, which needs its type parameters to be reified.
@@ -201,8 +97,5 @@ func (c *checker) reify(t *typ, where ast.Node) ir.Expr {
 		c.errorf(where, diag.Unsupported, "%s is erased, so it is not known when the script runs", t).
 			Hintf("declare the function as inline fun <reified %s>", t.param.name)
 	}
-	if len(params) == 0 {
-		return &ir.Const{Value: value.OfNative(c.describe(t, nil))}
-	}
-	return &ir.MakeType{Type: c.describe(t, params), Args: args}
+	return lower.TypeValue(c.describe(t, params), args)
 }

@@ -36,11 +36,5 @@ func (c *checker) sessionVariable(v *variable) *ir.Var {
 	if c.body.isMain || v.storage.Mutable || !v.reached || !c.isInside(c.main.body) {
 		return v.storage
 	}
-	if c.copies[v] == nil {
-		if c.copies == nil {
-			c.copies = map[*variable]*ir.Var{}
-		}
-		c.copies[v] = &ir.Var{Name: v.name, Global: v.storage.Global, CapturedByValue: true}
-	}
-	return c.copies[v]
+	return c.out.CapturedCopy(v.storage)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/autolang/autolang/internal/builtin"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/ir"
+	"github.com/autolang/autolang/internal/lower"
 	"github.com/autolang/autolang/internal/value"
 )
 
@@ -53,6 +54,7 @@ func NewStandard(entries []builtin.Entry, parse func(*diag.Source) (*ast.File, d
 		types: make(map[string]*shelf, 200), values: make(map[string]*shelf, len(entries)/3),
 	}
 	s.module.standard, s.module.arena = true, new(arena)
+	s.module.arena.nodes.Start(&s.module.Output, lower.StandardLibrary)
 	shelves := make([]shelf, len(entries))
 	for i := len(entries) - 1; i >= 0; i-- {
 		heading, index := entries[i].Heading(), s.values
@@ -99,7 +101,7 @@ func (c *checker) loadPrimitives() {
 func (s *Standard) load(work func(*checker)) (err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	c := &checker{std: s, module: &s.module, mem: s.module.arena, locked: true, work: maxWork}
+	c := &checker{std: s, module: &s.module, mem: s.module.arena, out: &s.module.arena.nodes, locked: true, work: maxWork}
 	work(c)
 	c.finishDeclarations()
 	funcs, opened, needed := s.module.Funcs, s.opened, s.needed
@@ -155,9 +157,9 @@ func (c *checker) needAll(n *named) {
 // Class returns a class of the library, ready to run.
 func (s *Standard) Class(name string) *value.Class {
 	if found := s.types[name]; found != nil && found.ready.Load() && found.named.class != nil {
-		return found.named.class.runtime
+		return found.named.class.runtime.Runtime()
 	}
-	return (&checker{std: s}).standardClass(name).runtime
+	return (&checker{std: s}).standardClass(name).runtime.Runtime()
 }
 
 func (c *checker) standardClass(name string) *class {
@@ -256,7 +258,7 @@ func (c *checker) declareEntry(entry *builtin.Entry, into *named) {
 	c.within(context{scope: top}, func() {
 		f := c.declare(parsed.Stmts[0], into, nil, entry.Func != nil)
 		if entry.Func != nil {
-			f.code.Builtin = entry.Func
+			f.code.SetBuiltin(entry.Func)
 		}
 	})
 }

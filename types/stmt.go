@@ -7,7 +7,7 @@ import (
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/ir"
-	"github.com/autolang/autolang/internal/value"
+	"github.com/autolang/autolang/internal/lower"
 )
 
 // block checks statements in a scope of their own. Its value is that of the last.
@@ -20,7 +20,8 @@ func (c *checker) block(b *ast.Block, w want) operand {
 	default:
 		outer := c.scope
 		c.scope = c.childScope(outer)
-		x = c.statements(b.Stmts, w)
+		items, t := c.statements(b.Stmts, w)
+		x = operand{expr: c.out.Sequence(items), typ: t}
 		c.scope = outer
 	}
 	if b.Broken {
@@ -38,9 +39,9 @@ func isDeclaration(stmt ast.Node) bool {
 	return isVar || hasName
 }
 
-// statements checks a list in the current scope, and returns an ir.Seq.
-func (c *checker) statements(stmts []ast.Node, w want) operand {
-	items, last := c.mem.exprs.Take(len(stmts) + 1)[:0], c.unit(unitValue)
+// statements checks a list in the current scope, and returns their code and the type of the last.
+func (c *checker) statements(stmts []ast.Node, w want) ([]ir.Expr, *typ) {
+	items, last := c.out.Exprs(len(stmts)+1), c.unit(lower.Unit)
 	for i, stmt := range stmts {
 		c.at = stmt.Pos()
 		if c.depth == 0 {
@@ -55,13 +56,13 @@ func (c *checker) statements(stmts []ast.Node, w want) operand {
 			last = c.check(stmt, w)
 		}
 	}
-	if c.flow.dead && last.expr == ir.Expr(unitValue) {
+	if c.flow.dead && last.expr == lower.Unit {
 		last.typ = c.std.nothing
 	}
 	if w.use != asStatement {
 		items = append(items, last.expr)
 	}
-	return operand{expr: c.seq(items), typ: last.typ}
+	return items, last.typ
 }
 
 // declaration adds the code of a declaration to items.
@@ -93,7 +94,7 @@ func (c *checker) variableDeclaration(d *ast.Var, top bool, items []ir.Expr) []i
 		if d.Value == nil {
 			c.errorf(d, diag.Uninitialized, "there is nothing to destructure").Hintf("add = and a value")
 		} else {
-			source = hold(c.expr(d.Value), &items)
+			source = c.hold(c.expr(d.Value), &items)
 		}
 		return c.destructure(source, d.Binding, d.Mutable, items)
 	}
@@ -124,14 +125,14 @@ func (c *checker) variableDeclaration(d *ast.Var, top bool, items []ir.Expr) []i
 	} else if d.Name.Text != "_" {
 		c.enterVariable(c.enter(&c.scope.names, v.name), v, d.Name)
 	}
-	return append(items, c.mem.declares.Put(ir.Declare{At: at(d.Name), Var: v.storage, Value: v.initializer}))
+	return append(items, c.out.Declare(at(d.Name), v.storage, v.initializer))
 }
 
 // reach marks a top-level variable as declared. A session keeps it in a global, for later scripts.
 func (c *checker) reach(v *variable) {
 	v.reached = true
-	if c.session != nil && v.storage.Global == nil {
-		v.storage.Global = c.newGlobal(v.name)
+	if c.session != nil {
+		c.out.MakeGlobal(v.storage)
 	}
 }
 
@@ -162,7 +163,7 @@ func (c *checker) bind(b ast.Binding, x operand, mutable bool, items []ir.Expr) 
 		x = operand{expr: c.coerce(x, t, b.Name).expr, typ: t}
 	}
 	if b.Parts != nil {
-		x = hold(x, &items)
+		x = c.hold(x, &items)
 		return c.destructure(x, b, mutable, items)
 	}
 	var v *variable
@@ -173,7 +174,7 @@ func (c *checker) bind(b ast.Binding, x operand, mutable bool, items []ir.Expr) 
 	} else {
 		v = c.declareLocal(b.Name, x.typ, mutable)
 	}
-	return c.mem.exprs.Append(items, c.mem.declares.Put(ir.Declare{At: at(b.Name), Var: v.storage, Value: x.expr}))
+	return c.out.Append(items, c.out.Declare(at(b.Name), v.storage, x.expr))
 }
 
 func (c *checker) component(source operand, i int, where ast.Name) operand {
@@ -181,7 +182,7 @@ func (c *checker) component(source operand, i int, where ast.Name) operand {
 	if t.kind == invalidKind {
 		return bad
 	}
-	if t.kind == classKind && (t.class.mods.Has(ast.Data) || t.class.runtime.Shape == value.MapEntry) {
+	if t.kind == classKind && (t.class.mods.Has(ast.Data) || t.isStandard("MapEntry")) {
 		c.resolveMembers(t.class)
 		if t.class.primary != nil && i < len(t.class.primary.params) {
 			if v := c.property(t, t.class.primary.params[i].name); v != nil && c.mayUse(&v.access) {

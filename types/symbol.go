@@ -6,10 +6,9 @@ import (
 	"sync/atomic"
 
 	"github.com/autolang/autolang/internal/ast"
-	"github.com/autolang/autolang/internal/bytecode"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/ir"
-	"github.com/autolang/autolang/internal/value"
+	"github.com/autolang/autolang/internal/lower"
 )
 
 // file is the text that a declaration is in.
@@ -68,7 +67,7 @@ type variable struct {
 	topLevel bool  // of a script, so it becomes a global if a function uses it
 	reached  bool  // a top-level declaration that the script's statements have got to
 	deferred bool  // a local declared without a value
-	constant *ir.Const
+	constant ir.Expr
 	implied  *extra // what its value being true, false or not null says of others
 
 	owner          *class
@@ -88,14 +87,23 @@ type param struct {
 	name     string
 	typ      *typ // of one element, for a vararg
 	vararg   bool
-	fallback ast.Expr  // the default
-	constant *ir.Const // the default, if the caller can pass it
-	borrowed bool      // the default is inherited from another file, so only a constant can be used
+	fallback ast.Expr // the default
+	constant ir.Expr  // the default, if the caller can pass it
+	borrowed bool     // the default is inherited from another file, so only a constant can be used
 	span     diag.Span
 }
 
-// function is a function, accessor or constructor. Its code takes the instance of owner, then
-// the receiver, then params, then the reified type arguments.
+// functionKind marks the functions that are not called in the ordinary way.
+type functionKind uint8
+
+const (
+	ordinaryFunction    functionKind = iota
+	plainAccessor                    // it only reads or writes a field, so it is called only if it may be overridden
+	dataCopy                         // a data class's copy, which has no code: each call becomes one of the constructor
+	interfaceConversion              // F { … } for a fun interface, which has no code: a lambda is its own instance
+)
+
+// function is a function, accessor or constructor.
 type function struct {
 	access
 	name       string
@@ -109,20 +117,17 @@ type function struct {
 	result     *typ // nil until inferred
 	broken     bool
 
-	code      *bytecode.Func
-	lowered   ir.Func
-	selectors []value.Selector // what it can be called by; the first is its own
-	virtual   bool             // a subclass may override it
+	code      lower.Func
+	virtual   bool // a subclass may override it
 	abstract  bool
 	overrides []overridden
 	atMost    *typ      // what an inferred result must fit
 	closure   *variable // of a local function
 	env       *ir.Env
 
-	constructs    *class
-	copies        bool      // a data class's copy
-	property      *variable // that it is an accessor of
-	plainAccessor bool      // it only reads or writes the field
+	constructs *class
+	kind       functionKind
+	property   *variable // that it is an accessor of
 	// synthesize returns the body of a function that has no declaration of its own.
 	synthesize func(*checker) ir.Expr
 
@@ -161,13 +166,9 @@ type class struct {
 	instance     *variable      // of an object
 	enumEntry    *ast.EnumEntry // that it is the body of
 
-	closure   *variable // what a local class captures through
-	env       *ir.Env
-	envSlot   int
-	outerSlot int // of an inner class
-
-	runtime            *value.Class
-	exact, exactOrNull *value.Type
+	closure *variable // what a local class captures through
+	env     *ir.Env
+	runtime lower.Class
 }
 
 func (k *class) title() string {

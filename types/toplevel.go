@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/autolang/autolang/internal/ast"
-	"github.com/autolang/autolang/internal/bytecode"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/ir"
+	"github.com/autolang/autolang/internal/lower"
 )
 
 func (c *checker) topLevel(stmts []ast.Node) {
@@ -29,12 +29,9 @@ func (c *checker) topLevel(stmts []ast.Node) {
 		c.finishDeclarations()
 		return
 	}
-	items := c.statements(stmts, want{use: perhaps}).expr.(*ir.Seq).Items
+	items, _ := c.statements(stmts, want{use: perhaps})
 	c.finishDeclarations()
-	items = c.callMain(items)
-	c.module.Main = &bytecode.Func{Name: ir.ScriptName, Source: c.scope.file.source}
-	script := &ir.Block{Label: c.body.label, Body: &ir.Seq{Items: items}}
-	c.module.Funcs = slices.Insert(c.module.Funcs, 0, &ir.Func{Code: c.module.Main, Body: script})
+	c.out.DefineScript(c.scope.file.source, c.body.label, c.callMain(items))
 }
 
 // declaredName returns the name that a statement declares, unless it destructures or is an expression.
@@ -71,12 +68,12 @@ func (c *checker) callMain(items []ir.Expr) []ir.Expr {
 		return items
 	}
 	for _, f := range n.funcs {
-		call := &ir.Call{At: at(f.span), Fn: f.code}
+		var args []ir.Expr
 		if len(f.params) == 1 && (f.params[0].vararg || f.params[0].typ.isStandard("Array")) {
-			call.Args = []ir.Expr{&ir.List{}}
+			args = []ir.Expr{lower.List(0)}
 		}
-		if len(call.Args) == len(f.params) && f.receiver == nil && len(f.typeParams) == 0 {
-			return append(items, call)
+		if len(args) == len(f.params) && f.receiver == nil && len(f.typeParams) == 0 {
+			return append(items, c.out.Call(f.span, &f.code, args, lower.Plain))
 		}
 	}
 	return items

@@ -6,7 +6,7 @@ import (
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/ir"
-	"github.com/autolang/autolang/internal/value"
+	"github.com/autolang/autolang/internal/lower"
 )
 
 // coverage is what the branches of a when have handled.
@@ -33,37 +33,36 @@ func (c *checker) when(e *ast.When, w want) operand {
 			setUp = c.bind(*e.Var, x, false, nil)
 			x = c.expr((*ast.Ident)(&e.Var.Name))
 		}
-		x = hold(x, &setUp)
+		x = c.hold(x, &setUp)
 		subject = &x
 	}
-	var chain ir.Expr = unitValue
-	o, rest, remaining, covered, complete := newOutcome(), &chain, c.flow, coverage{unclear: e.Broken}, false
+	var branches lower.Branches
+	o, remaining, covered := newOutcome(), c.flow, coverage{unclear: e.Broken}
 	for _, branch := range e.Branches {
 		c.flow = remaining
 		if len(branch.Conds) == 0 && branch.Guard == nil {
-			*rest, complete = c.branch(&o, branch.Body, remaining, w), true
-			rest = new(ir.Expr)
+			branches.Else(c.branch(&o, branch.Body, remaining, w))
 			continue
 		}
 		test := c.branchTest(e, branch, subject, &covered)
 		yes, no := c.outcomes(test)
-		choice := &ir.If{At: at(branch), Cond: test.expr, Then: c.branch(&o, branch.Body, yes, w)}
-		*rest, rest, remaining = choice, &choice.Else, no
+		branches.Add(at(branch), test.expr, c.branch(&o, branch.Body, yes, w))
+		remaining = no
 	}
-	if complete {
-		return c.after(setUp, c.conclude(&o, chain, w))
+	if branches.HasElse() {
+		return c.after(setUp, c.conclude(&o, branches.Expr(), w))
 	}
 	missing := []string{"else"}
 	if subject != nil {
 		missing = c.uncovered(subject.typ, &covered)
 	}
 	if len(missing) == 0 || covered.unclear {
-		*rest = c.callStandard("noBranchMatched", e).expr
-		return c.after(setUp, c.conclude(&o, chain, w))
+		branches.Else(c.callStandard("noBranchMatched", e).expr)
+		return c.after(setUp, c.conclude(&o, branches.Expr(), w))
 	}
 	returnsElsewhere := o.flow.dead
 	o.flow = c.merge(o.flow, remaining)
-	x := c.after(setUp, c.asUnit(c.conclude(&o, chain, statement), w))
+	x := c.after(setUp, c.asUnit(c.conclude(&o, branches.Expr(), statement), w))
 	if w.use != asValue {
 		if returnsElsewhere && missing[0] != "else" {
 			c.body.unfinished = missing
@@ -79,17 +78,17 @@ func (c *checker) branchTest(e *ast.When, branch ast.Branch, subject *operand, c
 	if branch.Guard != nil {
 		covered = new(coverage)
 	}
-	test := operand{expr: constant(value.OfBool(true)), typ: c.std.boolean}
+	test := c.boolean(lower.True())
 	for i, cond := range branch.Conds {
 		next := func() operand { return c.caseTest(e, cond, subject, covered) }
 		if i == 0 {
 			test = next()
 		} else {
-			test = c.logic(false, test, next)
+			test = c.logic(ast.Or, test, next)
 		}
 	}
 	if branch.Guard != nil {
-		return c.logic(true, test, func() operand { return c.exprAs(branch.Guard, c.std.boolean) })
+		return c.logic(ast.And, test, func() operand { return c.exprAs(branch.Guard, c.std.boolean) })
 	}
 	return test
 }
@@ -122,7 +121,7 @@ func (c *checker) caseTest(e *ast.When, cond ast.Cond, subject *operand, covered
 		return c.membership(x, test)
 	case ast.NoOp:
 		y := c.caseValue(cond.Value, x.typ)
-		if y.typ.is(boolClass) && x.typ.prim != boolClass && (x.typ.prim != anyClass || c.literal(cond.Value, invalid) == nil) {
+		if y.typ.is(boolClass) && x.typ.prim != boolClass && (x.typ.prim != anyClass || !lower.IsLiteral(cond.Value)) {
 			return y
 		}
 		covered.add(y)
@@ -144,14 +143,14 @@ func (c *checker) caseValue(e ast.Expr, subject *typ) operand {
 }
 
 func (covered *coverage) add(y operand) {
-	k, isConst := y.expr.(*ir.Const)
+	k, isConst := lower.Constant(y.expr)
 	switch {
 	case y.typ.broken:
 		covered.unclear = true
 	case y.typ.isNull():
 		covered.null = true
 	case isConst && y.typ.is(boolClass):
-		covered.bools[k.Value.Int()&1] = true
+		covered.bools[k.Int()&1] = true
 	case y.path() != nil && y.path().variable.entry:
 		covered.values = append(covered.values, y.path().variable)
 	case y.typ.kind == classKind && y.typ.class.instance != nil && !y.typ.nullable:

@@ -234,9 +234,9 @@ type (
 		Env  Expr
 		// Callee is the body of Fn, if the call may be replaced by it.
 		Callee *Func
-		// Partial says that Fn's own code must fill in defaults, even if it is a built-in or the host's.
-		Partial bool
-		Span    diag.Span
+		// FillsDefaults says that Fn's own code must fill in defaults, even if it is a built-in or the host's.
+		FillsDefaults bool
+		Span          diag.Span
 	}
 	// CallValue calls a function value.
 	CallValue struct {
@@ -271,12 +271,12 @@ type (
 		Label *Label
 		Body  Expr
 	}
-	// Break leaves a Block. Far says that it must unwind.
+	// Break leaves a Block. It unwinds, as an exception does, if a lambda or a finally is in the way.
 	Break struct {
 		At
-		Label *Label
-		Value Expr
-		Far   bool
+		Label   *Label
+		Value   Expr
+		Unwinds bool
 	}
 	// While tests Cond before each run of Body.
 	While struct {

@@ -1,0 +1,53 @@
+package lower
+
+import (
+	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/ir"
+)
+
+// CallMode is how a call reaches a known function.
+type CallMode uint8
+
+// The modes.
+const (
+	// Plain is an ordinary call.
+	Plain CallMode = iota
+	// Inlinable lets the compiler write the function's body in place of the call.
+	Inlinable
+	// ThroughDefaults calls a function that is in Go through its own code, which works out the Omitted arguments.
+	ThroughDefaults
+	// Virtual calls the instance's override, or the function itself if there is none.
+	Virtual
+	// Abstract calls the instance's override.
+	Abstract
+)
+
+// Call calls f. A failure is reported at the start of span, and a policy that refuses the call shows all of it.
+func (b *Builder) Call(span diag.Span, f *Func, args []ir.Expr, mode CallMode) ir.Expr {
+	at := ir.At(span.Start)
+	switch mode {
+	case Virtual:
+		return &ir.CallMethod{At: at, Method: f.selectors[0], Default: f.code, Args: args}
+	case Abstract:
+		return &ir.CallMethod{At: at, Method: f.selectors[0], Args: args}
+	}
+	call := b.calls.Put(ir.Call{At: at, Fn: f.code, Args: args, Span: span, FillsDefaults: mode == ThroughDefaults})
+	if mode == Inlinable {
+		call.Callee = &f.body
+	}
+	return call
+}
+
+// CallValue calls a function value.
+func CallValue(at ir.At, fn ir.Expr, args []ir.Expr) ir.Expr {
+	return &ir.CallValue{At: at, Fn: fn, Args: args}
+}
+
+// StandardCallee returns the name of the standard function that x is a direct call of, if it is one.
+func StandardCallee(x ir.Expr) (name string, ok bool) {
+	call, ok := x.(*ir.Call)
+	if !ok || !call.Fn.Standard {
+		return "", false
+	}
+	return call.Fn.Name, true
+}
