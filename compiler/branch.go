@@ -9,7 +9,7 @@ import (
 )
 
 // branch compiles a test, and adds to jumps those that are taken when it gives sense.
-func (f *function) branch(e ir.Expr, sense bool, jumps ir.Jumps) ir.Jumps {
+func (f *function) branch(e ir.Expr, sense bool, jumps jumpList) jumpList {
 	top := f.top
 	switch e := e.(type) {
 	case *ir.Const:
@@ -22,25 +22,25 @@ func (f *function) branch(e ir.Expr, sense bool, jumps ir.Jumps) ir.Jumps {
 		if e.IsAnd != sense {
 			return f.branch(e.Y, sense, f.branch(e.X, sense, jumps))
 		}
-		decided := f.branch(e.X, !sense, none)
+		decided := f.branch(e.X, !sense, noJumps)
 		jumps = f.branch(e.Y, sense, jumps)
-		f.land(decided)
+		f.patchToHere(decided)
 	case *ir.IsNull:
-		jumps = f.wait(jumps, f.emit(bytecode.JumpNull, f.operand(e.X), 0, flag(sense)))
+		jumps = f.addJump(jumps, f.emit(bytecode.JumpNull, f.operand(e.X), 0, flag(sense)))
 	case *ir.Compare:
-		jumps = f.wait(jumps, f.compare(e, sense))
+		jumps = f.addJump(jumps, f.compare(e, sense))
 	default:
-		if !f.lookInside(e, func(test ir.Expr) { jumps = f.branch(test, sense, jumps) }) {
-			jumps = f.wait(jumps, f.emit(bytecode.JumpBool, f.operand(e), 0, flag(sense)))
+		if !f.withFinalNode(e, func(test ir.Expr) { jumps = f.branch(test, sense, jumps) }) {
+			jumps = f.addJump(jumps, f.emit(bytecode.JumpBool, f.operand(e), 0, flag(sense)))
 		}
 	}
 	f.top = top
 	return jumps
 }
 
-// lookInside compiles all of e but the node that gives its value, which it hands to rest, if there is such a node.
+// withFinalNode compiles all of e but the node that gives its value, which it hands to rest, if there is such a node.
 // That lets a test in an inlined body jump, without first making a Boolean.
-func (f *function) lookInside(e ir.Expr, rest func(ir.Expr)) bool {
+func (f *function) withFinalNode(e ir.Expr, rest func(ir.Expr)) bool {
 	if f.plain {
 		return false
 	}
@@ -61,7 +61,7 @@ func (f *function) lookInside(e ir.Expr, rest func(ir.Expr)) bool {
 		}
 	case *ir.Seq:
 		if last := len(e.Items) - 1; last >= 0 {
-			f.steps(e.Items[:last])
+			f.effects(e.Items[:last])
 			rest(e.Items[last])
 			return true
 		}
@@ -75,7 +75,7 @@ func (f *function) compare(e *ir.Compare, sense bool) int {
 	if c, ok := e.Y.(*ir.Const); ok && isInt && !f.plain && c.Value.Int() > math.MinInt32 && c.Value.Int() < math.MaxInt32 {
 		return f.compareConstant(e, c.Value.Int(), sense)
 	}
-	x, y := f.before(e.X, e.Y), f.operand(e.Y)
+	x, y := f.operandBefore(e.X, e.Y), f.operand(e.Y)
 	f.at = e.At
 	if e.Swapped {
 		x, y = y, x
@@ -115,10 +115,10 @@ func (f *function) compareConstant(e *ir.Compare, k int64, sense bool) int {
 
 // boolean compiles a test for its value.
 func (f *function) boolean(e ir.Expr, dest int) {
-	failed := f.branch(e, false, none)
+	failed := f.branch(e, false, noJumps)
 	f.load(value.OfBool(true), dest)
-	done := f.jump(none)
-	f.land(failed)
+	done := f.jump(noJumps)
+	f.patchToHere(failed)
 	f.load(value.OfBool(false), dest)
-	f.land(done)
+	f.patchToHere(done)
 }

@@ -6,8 +6,8 @@ import (
 	"github.com/autolang/autolang/internal/value"
 )
 
-// frame returns the register that a call will start at and leave its result in.
-func (f *function) frame(dest int) int {
+// callBase returns the register that a call will start at and leave its result in.
+func (f *function) callBase(dest int) int {
 	if dest == f.top-1 {
 		return dest
 	}
@@ -15,7 +15,7 @@ func (f *function) frame(dest int) int {
 }
 
 func (f *function) call(e *ir.Call, dest int) {
-	if f.inline(e, func(body ir.Expr) { f.into(body, dest) }) {
+	if f.inline(e, func(body ir.Expr) { f.compileInto(body, dest) }) {
 		return
 	}
 	op := bytecode.Call
@@ -34,9 +34,13 @@ func (f *function) call(e *ir.Call, dest int) {
 		}
 		op = bytecode.CallBuiltin
 	}
-	base := f.frame(dest)
+	f.emitCall(op, e, dest)
+}
+
+func (f *function) emitCall(op bytecode.Op, e *ir.Call, dest int) {
+	base := f.callBase(dest)
 	if e.Env != nil {
-		f.into(e.Env, base)
+		f.compileInto(e.Env, base)
 	}
 	f.pushAll(e.Args)
 	f.at = e.At
@@ -60,7 +64,7 @@ func (f *function) noteHostCall(e *ir.Call) {
 func (f *function) instruction(name string, e *ir.Call, dest int) {
 	args := e.Args
 	if name == "list.set" || name == "map.set" || name == "list.add" || name == "group.add" {
-		f.store(name, e, dest)
+		f.collectionWrite(name, e, dest)
 		return
 	}
 	if dest == discard {
@@ -68,7 +72,7 @@ func (f *function) instruction(name string, e *ir.Call, dest int) {
 	}
 	switch name {
 	case "move":
-		f.into(args[0], dest)
+		f.compileInto(args[0], dest)
 	case "new.list":
 		f.emit(bytecode.NewList, dest, 0, 0)
 	default:
@@ -80,31 +84,27 @@ func (f *function) instruction(name string, e *ir.Call, dest int) {
 	}
 }
 
-// store compiles a write to a collection. Only when its result is used is it a real call.
-func (f *function) store(name string, e *ir.Call, dest int) {
+// collectionWrite compiles a write to a collection. Only when its result is used is it a real call.
+func (f *function) collectionWrite(name string, e *ir.Call, dest int) {
 	if dest != discard {
-		base := f.frame(dest)
-		f.pushAll(e.Args)
-		f.at = e.At
-		f.instr(f.emit(bytecode.CallBuiltin, base, 0, len(e.Args))).Fn = e.Fn
-		f.move(dest, base)
+		f.emitCall(bytecode.CallBuiltin, e, dest)
 		return
 	}
 	var r [3]int
 	for i, arg := range e.Args {
-		r[i] = f.before(arg, e.Args[i+1:]...)
+		r[i] = f.operandBefore(arg, e.Args[i+1:]...)
 	}
 	f.at = e.At
 	f.emit(bytecode.Named(name), r[0], r[1], r[2])
 }
 
 func (f *function) callValue(e *ir.CallValue, dest int) {
-	if f.inlineLambda(e, func(body ir.Expr) { f.into(body, dest) }) {
+	if f.inlineLambda(e, func(body ir.Expr) { f.compileInto(body, dest) }) {
 		return
 	}
-	base := f.frame(dest)
+	base := f.callBase(dest)
 	f.at = e.At
-	f.into(e.Fn, base)
+	f.compileInto(e.Fn, base)
 	f.pushAll(e.Args)
 	f.at = e.At
 	f.emit(bytecode.CallValue, base, 0, len(e.Args))
@@ -112,11 +112,11 @@ func (f *function) callValue(e *ir.CallValue, dest int) {
 }
 
 func (f *function) callMethod(e *ir.CallMethod, dest int) {
-	base := f.frame(dest)
+	base := f.callBase(dest)
 	f.at = e.At
 	f.pushAll(e.Args)
 	f.at = e.At
-	f.instr(f.emitK(bytecode.CallMethod, base, 0, len(e.Args), place(&f.out.Methods, e.Method))).Fn = e.Default
+	f.instr(f.emitK(bytecode.CallMethod, base, 0, len(e.Args), intern(&f.out.Methods, e.Method))).Fn = e.Default
 	f.move(dest, base)
 }
 
@@ -137,6 +137,6 @@ func (f *function) tailCall(e ir.Expr) bool {
 	for i := range args {
 		f.move(1+i, first+i)
 	}
-	f.aim(f.jump(none), 0)
+	f.patch(f.jump(noJumps), 0)
 	return true
 }

@@ -18,95 +18,86 @@ import (
 // them all. With plain it takes no shortcuts, which lets tests show that the shortcuts change nothing.
 func Compile(funcs []*ir.Func, plain bool) ([]*bytecode.Func, diag.List) {
 	u := units.Get().(*unit)
-	u.plain, u.done, u.errors = plain, make([]*bytecode.Func, 0, 2*len(funcs)+4), nil
-	u.room = maxInlined
+	u.plain, u.compiled, u.errors = plain, make([]*bytecode.Func, 0, 2*len(funcs)+4), nil
+	u.inlineBudget = maxInlined
 	for _, f := range funcs {
-		u.compile(f, nil)
-		if f.Code.Standard {
-			outline(f) // now, as other goroutines will share it
-		}
+		u.compile(f, f.Code, nil)
 	}
-	done, errors := u.done, u.errors
-	clear(u.code[:u.mostCode])
-	u.done, u.mostCode, u.lambda = nil, 0, nil
+	done, errors := u.compiled, u.errors
+	clear(u.code[:u.codeUsed])
+	clear(u.scriptInfos)
+	u.compiled, u.codeUsed, u.inlinedLambda = nil, 0, nil
 	units.Put(u)
 	return done, errors
 }
 
-// unit is one call of Compile. An inner function is written past the end of the outer one's
-// unfinished code, then copied out, so that one buffer serves them all.
+// unit is the state of one call of Compile. Units are pooled, so that their buffers and tables are reused.
 type unit struct {
-	plain     bool
-	code      []bytecode.Instr
-	positions []int32
-	calls     []bytecode.Inlined
-	consts    []value.Value
-	mostCode  int
-	done      []*bytecode.Func
-	errors    diag.List
+	plain    bool
+	compiled []*bytecode.Func
+	errors   diag.List
 
-	room   int            // how many more nodes may be inlined
-	spare  []*expansion   // not in use
-	lambda *bytecode.Func // what a stack trace shows for an inlined lambda
+	// An inner function is written past the end of the outer one's unfinished code and then
+	// copied out, so one set of buffers serves them all.
+	code         []bytecode.Instr
+	positions    []int32
+	inlinedCalls []bytecode.Inlined
+	consts       []value.Value
+	codeUsed     int // how much of code has been used, and must be cleared
+
+	lastID functionID  // of the latest function
+	homes  []home      // by ir.Var.ID
+	blocks []openBlock // from the outermost in
+
+	inlineBudget   int // how many more nodes may be inlined
+	freeExpansions []*expansion
+	inlinedLambda  *bytecode.Func // what a stack trace shows for an inlined lambda
+	// What inlining has found out about functions. The standard library's never change, so theirs is kept.
+	scriptInfos, standardInfos map[*ir.Func]*inlineInfo
 }
 
-var units = sync.Pool{New: func() any { return new(unit) }}
-
-// captures is what the functions of one ir.Env take from outside.
-type captures struct {
-	vars  []*ir.Var
-	index map[*ir.Var]int // made once a scan of vars would be slow
-}
-
-func (c *captures) place(v *ir.Var) int {
-	const scanLimit = 16
-	if i := slices.Index(c.vars[:min(len(c.vars), scanLimit)], v); i >= 0 {
-		return i
-	}
-	if i, ok := c.index[v]; ok {
-		return i
-	}
-	if len(c.vars) >= scanLimit {
-		if c.index == nil {
-			c.index = map[*ir.Var]int{}
-		}
-		c.index[v] = len(c.vars)
-	}
-	c.vars = append(c.vars, v)
-	return len(c.vars) - 1
-}
+var units = sync.Pool{New: func() any {
+	return &unit{scriptInfos: map[*ir.Func]*inlineInfo{}, standardInfos: map[*ir.Func]*inlineInfo{}}
+}}
 
 // function is the state of compiling one function.
 type function struct {
 	*unit
+	id       functionID
 	source   *ir.Func
 	out      *bytecode.Func
-	captures *captures
-	tries    int // how many try blocks are open
-	top      int // the first free register
+	captures *captures // nil unless it is a closure
+	tries    int       // how many try blocks are open
+	top      int       // the first free register
 	at       ir.At
 
 	start, firstCall, firstConst int // where its parts begin in the unit's buffers
 
-	unwritten uint64 // a bit for each reserved register that is still waiting for its value
+	// unwritten has a bit for each reserved register that has not been given its value yet.
+	// Such a register holds an old value, which must not count toward the memory limit.
+	unwritten uint64
 
-	repeats bool       // this point may be reached many times
-	inlined *expansion // the call whose body is being written, if any
+	isRepeated bool       // this point may be reached many times
+	inlined    *expansion // the call whose body is being written, if any
 }
 
-// Places that a value can be wanted in, besides a register.
+// The destinations of a value, besides a register.
 const (
 	discard  = -1
 	returned = -2
 )
 
-func (u *unit) compile(source *ir.Func, captured *captures) {
-	f := function{unit: u, source: source, out: source.Code, captures: captured, start: len(u.code), firstCall: len(u.calls), firstConst: len(u.consts), at: source.At}
-	f.repeats = f.out.Name != ir.ScriptName
-	u.done = append(u.done, f.out)
+func (u *unit) compile(source *ir.Func, out *bytecode.Func, captured *captures) {
+	u.lastID++
+	f := function{
+		unit: u, id: u.lastID, source: source, out: out, captures: captured, at: source.At,
+		start: len(u.code), firstCall: len(u.inlinedCalls), firstConst: len(u.consts),
+	}
+	f.isRepeated = f.out.Name != ir.ScriptName
+	u.compiled = append(u.compiled, f.out)
 	f.reserve(1)
 	f.prologue()
-	f.into(source.Body, returned)
+	f.compileInto(source.Body, returned)
 	f.finish()
 }
 
@@ -121,11 +112,11 @@ func (f *function) prologue() {
 	}
 	for i, p := range params {
 		if i < len(f.source.Defaults) && f.source.Defaults[i] != nil {
-			given := f.wait(none, f.emit(bytecode.JumpSet, int(p.Register), 0, 0))
+			given := f.addJump(noJumps, f.emit(bytecode.JumpSet, f.register(p), 0, 0))
 			top := f.top
-			f.emit(bytecode.Move, int(p.Register), f.operand(f.source.Defaults[i]), 0)
+			f.emit(bytecode.Move, f.register(p), f.operand(f.source.Defaults[i]), 0)
 			f.top = top
-			f.land(given)
+			f.patchToHere(given)
 		}
 		f.box(p)
 	}
@@ -142,8 +133,8 @@ func (f *function) finish() {
 		}
 	}
 	f.out.Code, f.out.Positions = code, slices.Clone(f.positions[f.start:])
-	f.out.Inlined, f.out.Consts = takeFrom(&f.calls, f.firstCall), takeFrom(&f.consts, f.firstConst)
-	f.mostCode = max(f.mostCode, len(f.code))
+	f.out.Inlined, f.out.Consts = takeFrom(&f.inlinedCalls, f.firstCall), takeFrom(&f.consts, f.firstConst)
+	f.codeUsed = max(f.codeUsed, len(f.code))
 	f.code, f.positions = f.code[:f.start], f.positions[:f.start]
 	if f.out.Registers > bytecode.MaxRegisters {
 		at := int32(f.source.At)
@@ -164,80 +155,4 @@ func takeFrom[T any](buffer *[]T, start int) []T {
 	clear(end)
 	*buffer = (*buffer)[:start]
 	return own
-}
-
-// reserve takes n registers and returns the first.
-func (f *function) reserve(n int) int {
-	f.unwritten &= 1<<f.top - 1
-	f.top += n
-	f.out.Registers = max(f.out.Registers, f.top)
-	return f.top - n
-}
-
-// reserveResult takes a register that the code to follow will fill in last.
-func (f *function) reserveResult() int {
-	r := f.reserve(1)
-	f.unwritten |= 1 << r
-	return r
-}
-
-func (f *function) bind(v *ir.Var, register int) {
-	*f.home(v) = ir.Home{Owner: f.source, Register: uint16(register)}
-}
-
-func inCell(v *ir.Var) bool { return v.Captured && v.Mutable && v.Global == nil }
-
-// box moves a variable that has just been given its first value into a cell, if it needs one.
-func (f *function) box(v *ir.Var) {
-	if inCell(v) {
-		f.emit(bytecode.NewCell, f.register(v), 0, 0)
-	}
-}
-
-func (f *function) pc() int { return len(f.code) - f.start }
-
-func (f *function) emit(op bytecode.Op, a, b, c int) int { return f.emitK(op, a, b, c, 0) }
-
-func (f *function) emitK(op bytecode.Op, a, b, c int, k int64) int {
-	if len(f.code) == cap(f.code) {
-		f.code = slices.Grow(f.code, len(f.code)+64) // append alone grows a long slice in many small steps
-	}
-	f.code = append(f.code, bytecode.Instr{})
-	in := &f.code[len(f.code)-1] // filling it in place is quicker than copying it there
-	in.Op, in.A, in.B, in.C, in.K = op, uint16(a), uint16(b), uint16(c), k
-	if !op.UsesK() {
-		in.K = int64(f.unwritten | ^uint64(0)<<f.top)
-	}
-	f.unwritten &^= 1 << a
-	f.positions = append(f.positions, int32(f.position()))
-	return f.pc() - 1
-}
-
-func (f *function) emitTyped(op bytecode.Op, a, b, c int, t *value.Type) {
-	f.instr(f.emit(op, a, b, c)).Type = t
-}
-
-func (f *function) instr(pc int) *bytecode.Instr { return &f.code[f.start+pc] }
-
-func (f *function) constant(v value.Value) int64 {
-	f.consts = append(f.consts, v)
-	return int64(len(f.consts) - f.firstConst - 1)
-}
-
-// place returns the index of item in a table, adding it unless it is one of the latest.
-func place[T comparable](table *[]T, item T) int64 {
-	const latest = 8
-	from := max(len(*table)-latest, 0)
-	if i := slices.Index((*table)[from:], item); i >= 0 {
-		return int64(from + i)
-	}
-	*table = append(*table, item)
-	return int64(len(*table) - 1)
-}
-
-func flag(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
 }

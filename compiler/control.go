@@ -1,6 +1,8 @@
 package compiler
 
 import (
+	"slices"
+
 	"github.com/autolang/autolang/internal/bytecode"
 	"github.com/autolang/autolang/internal/ir"
 )
@@ -17,7 +19,7 @@ func (f *function) control(e ir.Expr, dest int) bool {
 	case *ir.Break:
 		f.leave(e)
 	case *ir.Try:
-		f.inPlace(dest, func(dest int) { f.try(e, dest) })
+		f.withoutReturning(dest, func(dest int) { f.try(e, dest) })
 	case *ir.Throw:
 		r := f.operand(e.X)
 		f.at = e.At
@@ -37,7 +39,7 @@ func (f *function) statement(e ir.Expr) bool {
 		f.assign(e)
 	case *ir.SetField:
 		f.at = e.At
-		x, item := f.before(e.X, e.Value), f.operand(e.Value)
+		x, item := f.operandBefore(e.X, e.Value), f.operand(e.Value)
 		f.emit(bytecode.SetField, item, x, e.Slot)
 	case *ir.While:
 		f.while(e)
@@ -56,44 +58,44 @@ func (f *function) sequence(items []ir.Expr, dest int) {
 		f.unitInto(dest)
 		return
 	}
-	f.steps(items[:len(items)-1])
-	f.into(items[len(items)-1], dest)
+	f.effects(items[:len(items)-1])
+	f.compileInto(items[len(items)-1], dest)
 }
 
-// steps compiles items for their effects. The variables that they declare stay reserved.
-func (f *function) steps(items []ir.Expr) {
+// effects compiles items for their effects. The variables that they declare stay reserved.
+func (f *function) effects(items []ir.Expr) {
 	for _, item := range items {
 		if d, ok := item.(*ir.Declare); ok {
 			f.declare(d)
 		} else {
-			f.into(item, discard)
+			f.compileInto(item, discard)
 		}
 	}
 }
 
 func (f *function) conditional(e *ir.If, dest int) {
 	f.at = e.At
-	failed := f.branch(e.Cond, false, none)
-	f.into(e.Then, dest)
+	failed := f.branch(e.Cond, false, noJumps)
+	f.compileInto(e.Then, dest)
 	if e.Else == nil && dest == discard {
-		f.land(failed)
+		f.patchToHere(failed)
 		return
 	}
-	done := none
+	done := noJumps
 	if dest != returned {
-		done = f.jump(none)
+		done = f.jump(noJumps)
 	}
-	f.land(failed)
+	f.patchToHere(failed)
 	if e.Else == nil {
 		f.unitInto(dest)
 	} else {
-		f.into(e.Else, dest)
+		f.compileInto(e.Else, dest)
 	}
-	f.land(done)
+	f.patchToHere(done)
 }
 
-// inPlace runs compile with a real register, or discard, for code that has work left once it has its value.
-func (f *function) inPlace(dest int, compile func(dest int)) {
+// withoutReturning runs compile with a real register, or discard, for code that has work left once it has its value.
+func (f *function) withoutReturning(dest int, compile func(dest int)) {
 	if dest != returned {
 		compile(dest)
 		return
@@ -105,29 +107,39 @@ func (f *function) inPlace(dest int, compile func(dest int)) {
 
 func (f *function) block(e *ir.Block, dest int) {
 	if e.Label.Breaks == 0 {
-		f.into(e.Body, dest)
+		f.compileInto(e.Body, dest)
 		return
 	}
-	label := f.exit(e.Label)
-	label.Jumps = none
 	if e.Label.Token == nil {
-		label.Into = dest
-		f.into(e.Body, dest)
-		f.land(label.Jumps)
+		f.labelled(e, dest)
 		return
 	}
-	f.inPlace(dest, func(dest int) {
+	f.withoutReturning(dest, func(dest int) {
 		if dest == discard {
 			dest = f.reserve(1)
 		}
 		token := f.reserve(1)
 		f.bind(e.Label.Token, token)
 		start := f.emit(bytecode.NewToken, token, 0, 0)
-		label.Into = dest
-		f.into(e.Body, dest)
-		f.land(label.Jumps)
-		f.handle(bytecode.Landing, start, f.pc(), dest).Token = uint16(token)
+		f.labelled(e, dest)
+		f.addHandler(bytecode.Landing, start, f.pc(), dest).Token = uint16(token)
 	})
+}
+
+// openBlock is an ir.Block whose body is being compiled.
+type openBlock struct {
+	label  *ir.Label
+	dest   int
+	breaks jumpList
+}
+
+// labelled compiles the body of a block, and points the breaks that do not unwind at its end.
+func (f *function) labelled(e *ir.Block, dest int) {
+	depth := len(f.blocks)
+	f.blocks = append(f.blocks, openBlock{label: e.Label, dest: dest})
+	f.compileInto(e.Body, dest)
+	f.patchToHere(f.blocks[depth].breaks)
+	f.blocks = slices.Delete(f.blocks, depth, depth+1)
 }
 
 func (f *function) leave(e *ir.Break) {
@@ -136,19 +148,23 @@ func (f *function) leave(e *ir.Break) {
 		f.emit(bytecode.Escape, f.operand(e.Label.Token), f.operand(e.Value), 0)
 		return
 	}
-	label := f.exit(e.Label)
-	if into := label.Into; into < 0 {
-		f.into(e.Value, into)
-	} else {
-		f.move(into, f.operand(e.Value)) // a call must not start at into, below registers that are in use
+	depth := len(f.blocks) - 1
+	for f.blocks[depth].label != e.Label { // the innermost, as a function can be inlined within itself
+		depth--
 	}
-	if label.Into != returned {
-		label.Jumps = f.jump(label.Jumps)
+	dest := f.blocks[depth].dest
+	if dest == discard || dest == returned {
+		f.compileInto(e.Value, dest)
+	} else {
+		f.move(dest, f.operand(e.Value)) // a call must not start at dest, below registers that are in use
+	}
+	if dest != returned {
+		f.blocks[depth].breaks = f.jump(f.blocks[depth].breaks)
 	}
 }
 
-// handle adds a handler whose target is the next instruction.
-func (f *function) handle(kind bytecode.HandlerKind, start, end, into int) *bytecode.Handler {
+// addHandler adds a handler whose target is the next instruction.
+func (f *function) addHandler(kind bytecode.HandlerKind, start, end, into int) *bytecode.Handler {
 	f.unwritten &^= 1 << into
 	f.out.Handlers = append(f.out.Handlers, bytecode.Handler{Kind: kind, Start: start, End: end, Target: f.pc(), Into: uint16(into)})
 	return &f.out.Handlers[len(f.out.Handlers)-1]
@@ -159,69 +175,17 @@ func (f *function) try(e *ir.Try, dest int) {
 	pending, start := f.reserve(1), f.pc()
 	f.tries++
 	defer func() { f.tries-- }()
-	f.into(e.Body, dest)
+	f.compileInto(e.Body, dest)
 	if e.Catch != nil {
-		end, done := f.pc(), f.jump(none)
-		f.handle(bytecode.Catch, start, end, pending)
+		end, done := f.pc(), f.jump(noJumps)
+		f.addHandler(bytecode.Catch, start, end, pending)
 		f.bind(e.Caught, pending)
-		f.into(e.Catch, dest)
-		f.land(done)
+		f.compileInto(e.Catch, dest)
+		f.patchToHere(done)
 	}
 	if e.Finally != nil {
-		f.handle(bytecode.Finally, start, f.emit(bytecode.LoadNull, pending, 0, 0), pending)
-		f.into(e.Finally, discard)
+		f.addHandler(bytecode.Finally, start, f.emit(bytecode.LoadNull, pending, 0, 0), pending)
+		f.compileInto(e.Finally, discard)
 		f.emit(bytecode.Resume, pending, 0, 0)
 	}
-}
-
-// while puts the test after the body, so that each turn takes one jump.
-func (f *function) while(e *ir.While) {
-	f.at = e.At
-	enter, body := f.jump(none), f.pc()
-	f.turn(e.Body)
-	f.land(enter)
-	f.at = e.At
-	f.aim(f.branch(e.Cond, true, none), body)
-}
-
-func (f *function) count(e *ir.Count) {
-	f.at = e.At
-	state := f.push(e.First)
-	f.push(e.Limit)
-	f.push(e.Step)
-	f.at = e.At
-	enter, body := f.wait(none, f.emit(bytecode.RangeStart, state, 0, int(e.Flags))), f.pc()
-	f.bind(e.Var, state)
-	f.turn(e.Body)
-	f.at = e.At
-	f.aim(f.wait(none, f.emit(bytecode.RangeNext, state, 0, 0)), body)
-	f.land(enter)
-}
-
-func (f *function) each(e *ir.Each) {
-	f.at = e.At
-	state := f.push(e.Over)
-	f.reserve(4)
-	f.at = e.At
-	enter, body := f.wait(none, f.emit(bytecode.EachStart, state, 0, 0)), f.pc()
-	f.bind(e.Var, state+3)
-	if e.Value != nil {
-		f.bind(e.Value, state+4)
-	}
-	f.turn(e.Body)
-	f.land(enter)
-	f.at = e.At
-	next := f.emit(bytecode.EachNext, state, 0, flag(e.Value != nil))
-	f.aim(f.wait(none, next), body)
-	if first := f.instr(body); (first.Op == bytecode.CheckType || first.Op == bytecode.CheckKind) && int(first.A) == state+3 && !f.plain {
-		f.instr(next).B, f.instr(next).Type = first.B, first.Type
-	}
-}
-
-// turn compiles the body of a loop.
-func (f *function) turn(body ir.Expr) {
-	repeats := f.repeats
-	f.repeats = true
-	f.into(body, discard)
-	f.repeats = repeats
 }

@@ -1,7 +1,6 @@
 package compiler
 
 import (
-	"fmt"
 	"math"
 
 	"github.com/autolang/autolang/internal/bytecode"
@@ -9,8 +8,8 @@ import (
 	"github.com/autolang/autolang/internal/value"
 )
 
-// into compiles e and puts its value in dest: a register that nothing else is using, discard or returned.
-func (f *function) into(e ir.Expr, dest int) {
+// compileInto compiles e and puts its value in dest: a register that nothing else is using, discard or returned.
+func (f *function) compileInto(e ir.Expr, dest int) {
 	top := f.top
 	switch {
 	case f.control(e, dest):
@@ -74,7 +73,7 @@ func (f *function) operand(e ir.Expr) int {
 // push puts e in a new register.
 func (f *function) push(e ir.Expr) int {
 	r := f.reserveResult()
-	f.into(e, r)
+	f.compileInto(e, r)
 	f.unwritten &^= 1 << r
 	return r
 }
@@ -88,8 +87,8 @@ func (f *function) pushAll(items []ir.Expr) int {
 	return first
 }
 
-// before is operand, for a value that must survive the evaluation of later.
-func (f *function) before(e ir.Expr, later ...ir.Expr) int {
+// operandBefore is operand, for a value that must survive the evaluation of later.
+func (f *function) operandBefore(e ir.Expr, later ...ir.Expr) int {
 	r := f.operand(e)
 	if v := variableOf(e); v != nil && v.Mutable && f.inRegister(v) && (f.plain || mayAssign(0, later...)) {
 		saved := f.reserve(1)
@@ -112,7 +111,7 @@ func variableOf(e ir.Expr) *ir.Var {
 }
 
 // mayAssign reports whether evaluating items could change a register variable. A call cannot, as
-// a variable that other functions assign is in a cell. It looks only so deep, to stay linear.
+// a variable that other functions assign is in a cell. It gives up below a fixed depth, to stay linear.
 func mayAssign(depth int, items ...ir.Expr) bool {
 	const deepest = 6
 	if depth > deepest {
@@ -141,7 +140,7 @@ func mayAssign(depth int, items ...ir.Expr) bool {
 	return false
 }
 
-// value compiles a node that always computes something.
+// value compiles a node that is neither control flow nor a statement, into a register.
 func (f *function) value(e ir.Expr, dest int) {
 	switch e := e.(type) {
 	case *ir.Const:
@@ -149,7 +148,7 @@ func (f *function) value(e ir.Expr, dest int) {
 	case *ir.Var:
 		f.read(e, dest)
 	case *ir.Check:
-		f.into(e.X, dest)
+		f.compileInto(e.X, dest)
 		f.check(e, dest)
 	case *ir.NotNull:
 		f.move(dest, f.operand(e))
@@ -171,7 +170,7 @@ func (f *function) value(e ir.Expr, dest int) {
 	case *ir.CallMethod:
 		f.callMethod(e, dest)
 	default:
-		f.construct(e, dest)
+		f.allocate(e, dest)
 	}
 }
 
@@ -222,7 +221,7 @@ func (f *function) prim(e *ir.Prim, dest int) {
 		f.emitK(op, dest, r, 0, k)
 		return
 	}
-	x, y := f.before(e.X, e.Y), 0
+	x, y := f.operandBefore(e.X, e.Y), 0
 	if e.Y != nil {
 		y = f.operand(e.Y)
 	}
@@ -263,111 +262,4 @@ func withConstant(e *ir.Prim) (op bytecode.Op, x ir.Expr, k int64, ok bool) {
 		return bytecode.DivFloatK, x, k, true
 	}
 	return 0, nil, 0, false
-}
-
-// chunk is how many parts of a literal or template are in registers at once, so that any length compiles.
-const chunk = 32
-
-// construct compiles the nodes that allocate.
-func (f *function) construct(e ir.Expr, dest int) {
-	switch e := e.(type) {
-	case *ir.New:
-		first := f.pushAll(e.Fields)
-		f.at = e.At
-		f.emitTyped(bytecode.New, dest, first, len(e.Fields), e.Type)
-	case *ir.MakeType:
-		f.emitTyped(bytecode.MakeType, dest, f.pushAll(e.Args), len(e.Args), e.Type)
-	case *ir.Template:
-		f.template(e, dest)
-	case *ir.List:
-		f.list(e, dest)
-	case *ir.Table:
-		f.table(e, dest)
-	case *ir.Closure:
-		f.closure(e, dest)
-	default:
-		panic(fmt.Sprintf("compiler: unknown node %T", e))
-	}
-}
-
-func (f *function) template(e *ir.Template, dest int) {
-	first := f.top
-	for _, part := range e.Parts {
-		f.push(part)
-		f.at = e.At
-		if f.top-first == chunk {
-			f.emit(bytecode.Template, first, first, chunk)
-			f.top = first + 1
-		}
-	}
-	f.emit(bytecode.Template, dest, first, f.top-first)
-}
-
-func (f *function) list(e *ir.List, dest int) {
-	op, first := bytecode.NewList, f.top
-	flush := func() {
-		f.at = e.At
-		if op == bytecode.NewList || f.top > first {
-			f.emit(op, dest, first, f.top-first)
-		}
-		op, f.top = bytecode.Extend, first
-	}
-	for _, item := range e.Items {
-		if spread, ok := item.(*ir.Spread); ok {
-			flush()
-			f.emit(bytecode.Spread, dest, f.operand(spread.X), 0)
-			f.top = first
-			continue
-		}
-		f.push(item)
-		if f.top-first == chunk {
-			flush()
-		}
-	}
-	flush()
-}
-
-func (f *function) table(e *ir.Table, dest int) {
-	f.at = e.At
-	f.emit(bytecode.NewTable, dest, 0, flag(e.IsSet))
-	for items, top := e.Items, f.top; len(items) > 0; f.top = top {
-		key := f.push(items[0])
-		items = items[1:]
-		if e.IsSet {
-			f.unitInto(f.reserve(1))
-		} else {
-			f.push(items[0])
-			items = items[1:]
-		}
-		f.emit(bytecode.MapSet, dest, key, key+1)
-	}
-}
-
-func (f *function) closure(e *ir.Closure, dest int) {
-	var captured captures
-	for _, inner := range e.Env.Funcs {
-		if inner.Code == nil {
-			inner.Code = f.newLambda()
-		}
-		f.compile(inner, &captured)
-	}
-	f.at = e.At
-	code := f.out // a local class with no functions still needs something to carry
-	if len(e.Env.Funcs) > 0 {
-		code = e.Env.Funcs[0].Code
-	}
-	if len(captured.vars) == 0 {
-		f.load(code.Closure(), dest)
-		return
-	}
-	first := f.top
-	for _, v := range captured.vars {
-		r := f.reserve(1)
-		f.move(r, f.holder(v, r))
-	}
-	f.instr(f.emit(bytecode.Closure, dest, first, len(captured.vars))).Fn = code
-}
-
-func (f *function) newLambda() *bytecode.Func {
-	return &bytecode.Func{Name: "lambda", Source: f.out.Source, Standard: f.out.Standard}
 }

@@ -6,7 +6,7 @@ import (
 )
 
 const (
-	// maxSmall is the nodes that a function may have, to be inlined for no other gain than its call.
+	// maxSmall is the most nodes that a function may have, to be inlined when that saves only its call.
 	maxSmall = 16
 	// maxInlined bounds the nodes that inlining adds to one script, and maxDepth the calls that it nests.
 	maxInlined = 20_000
@@ -15,39 +15,25 @@ const (
 	maxFrame = 200
 )
 
-// expansion is one call whose body is being written in place. The body is never changed, as other
-// goroutines may be inlining it too, so its variables and labels keep their state here.
+// expansion is one call whose body is being written in place. The same body may be in the middle
+// of being compiled or expanded elsewhere, so its variables have their homes here.
 type expansion struct {
-	homes   [maxVars + 1]ir.Home
-	lambdas [maxVars + 1]*ir.Closure // given for the holes; each is compiled where it is called
-	exits   [maxLabels]ir.Exit
-	depth   int
-	site    ir.At
-	hidden  bool // it is the standard library's, so its instructions are reported at site
-}
-
-func (f *function) home(v *ir.Var) *ir.Home {
-	if f.inlined != nil {
-		return &f.inlined.homes[v.Number]
-	}
-	return &v.Home
-}
-
-func (f *function) exit(l *ir.Label) *ir.Exit {
-	if f.inlined != nil {
-		return &f.inlined.exits[l.Number]
-	}
-	return &l.Exit
+	info       *inlineInfo
+	homes      [maxVars + 1]home        // by inlineInfo.number
+	lambdas    [maxVars + 1]*ir.Closure // given for parameters that are only called; each is compiled at its call
+	depth      int
+	site       ir.At
+	isStandard bool // so its instructions are reported at site
 }
 
 func (f *function) position() ir.At {
-	if f.inlined != nil && f.inlined.hidden {
+	if f.inlined != nil && f.inlined.isStandard {
 		return f.inlined.site
 	}
 	return f.at
 }
 
-// lambdaIn returns the lambda that e is, or that was given for the hole which e names, or else nil.
+// lambdaIn returns the lambda that e is, or that was given for the parameter which e names, or else nil.
 func (f *function) lambdaIn(e ir.Expr) *ir.Closure {
 	switch e := e.(type) {
 	case *ir.Closure:
@@ -56,7 +42,7 @@ func (f *function) lambdaIn(e ir.Expr) *ir.Closure {
 		}
 	case *ir.Var:
 		if f.inlined != nil {
-			return f.inlined.lambdas[e.Number]
+			return f.inlined.lambdas[f.inlined.info.number(e)]
 		}
 	}
 	return nil
@@ -71,11 +57,11 @@ func (f *function) worthInlining(e *ir.Call) bool {
 	for _, arg := range e.Args {
 		takesLambda = takesLambda || f.lambdaIn(arg) != nil
 	}
-	if !takesLambda && !f.repeats {
+	if !takesLambda && !f.isRepeated {
 		return false
 	}
-	o := outline(e.Callee)
-	return o.Fits && o.Size <= f.room && (o.Size <= maxSmall || takesLambda && o.Holes != 0)
+	info := f.inlineInfo(e.Callee)
+	return info != nil && info.size <= f.inlineBudget && (info.size <= maxSmall || takesLambda && info.onlyCalled != 0)
 }
 
 // inline puts the arguments of a call in place and hands the callee's body to compile, if that is worth it.
@@ -84,16 +70,17 @@ func (f *function) inline(e *ir.Call, compile func(body ir.Expr)) bool {
 		return false
 	}
 	callee, outer, x := e.Callee, f.inlined, f.newExpansion()
-	f.room -= callee.Outline.Size
+	x.info = f.inlineInfo(callee)
+	f.inlineBudget -= x.info.size
 	for i, arg := range e.Args {
-		if lambda := f.lambdaIn(arg); lambda != nil && callee.Outline.Holes>>i&1 != 0 {
+		if lambda := f.lambdaIn(arg); lambda != nil && x.info.isOnlyCalled(i) {
 			x.lambdas[i+1] = lambda
 		} else { // a parameter is never assigned, so it can share the register of a variable
-			x.homes[i+1] = ir.Home{Owner: f.source, Register: uint16(f.before(arg, e.Args[i+1:]...))}
+			x.homes[i+1] = home{f.id, f.operandBefore(arg, e.Args[i+1:]...)}
 		}
 	}
 	f.at = e.At
-	x.site, x.hidden = f.position(), e.Fn.Standard
+	x.site, x.isStandard = f.position(), e.Fn.Standard
 	if outer != nil {
 		x.depth = outer.depth + 1
 	}
@@ -101,27 +88,27 @@ func (f *function) inline(e *ir.Call, compile func(body ir.Expr)) bool {
 	f.inlined, f.at = x, callee.At
 	compile(callee.Body)
 	f.inlined, f.at = outer, e.At
-	if !x.hidden {
+	if !x.isStandard {
 		f.noteInlined(e.Fn, start)
 	}
 	*x = expansion{}
-	f.spare = append(f.spare, x)
+	f.freeExpansions = append(f.freeExpansions, x)
 	return true
 }
 
 func (f *function) newExpansion() *expansion {
-	last := len(f.spare) - 1
+	last := len(f.freeExpansions) - 1
 	if last < 0 {
 		return new(expansion)
 	}
-	x := f.spare[last]
-	f.spare = f.spare[:last]
+	x := f.freeExpansions[last]
+	f.freeExpansions = f.freeExpansions[:last]
 	return x
 }
 
-// calledLambda returns the lambda that was given for the hole which e calls, or nil.
+// calledLambda returns the lambda that was given for the parameter which e calls, or nil.
 func (f *function) calledLambda(e *ir.CallValue) *ir.Func {
-	if _, isHole := e.Fn.(*ir.Var); isHole {
+	if _, isParam := e.Fn.(*ir.Var); isParam {
 		if lambda := f.lambdaIn(e.Fn); lambda != nil && len(lambda.Env.Funcs[0].Params) == len(e.Args) {
 			return lambda.Env.Funcs[0]
 		}
@@ -129,7 +116,7 @@ func (f *function) calledLambda(e *ir.CallValue) *ir.Func {
 	return nil
 }
 
-// inlineLambda is inline for the call of a hole. An inlined function holds no lambdas, so this one
+// inlineLambda is inline for the call of a parameter that was given a lambda. An inlined function holds no lambdas, so this one
 // was written in the function being compiled, and sees its variables where they are.
 func (f *function) inlineLambda(e *ir.CallValue, compile func(body ir.Expr)) bool {
 	lambda := f.calledLambda(e)
@@ -137,23 +124,24 @@ func (f *function) inlineLambda(e *ir.CallValue, compile func(body ir.Expr)) boo
 		return false
 	}
 	for i, arg := range e.Args {
-		lambda.Params[i].Home = ir.Home{Owner: f.source, Register: uint16(f.before(arg, e.Args[i+1:]...))}
+		register := f.operandBefore(arg, e.Args[i+1:]...)
+		*f.ownHome(lambda.Params[i]) = home{f.id, register}
 	}
 	inlined, start := f.inlined, f.pc()
 	f.inlined, f.at = nil, lambda.At
 	compile(lambda.Body)
 	f.inlined, f.at = inlined, e.At
 	if !f.out.Standard {
-		if f.lambda == nil {
-			f.lambda = f.newLambda()
+		if f.inlinedLambda == nil {
+			f.inlinedLambda = f.newLambda()
 		}
-		f.noteInlined(f.lambda, start)
+		f.noteInlined(f.inlinedLambda, start)
 	}
 	return true
 }
 
 func (f *function) noteInlined(callee *bytecode.Func, start int) {
-	f.calls = append(f.calls, bytecode.Inlined{Func: callee, Start: int32(start), End: int32(f.pc()), Site: int32(f.position())})
+	f.inlinedCalls = append(f.inlinedCalls, bytecode.Inlined{Func: callee, Start: int32(start), End: int32(f.pc()), Site: int32(f.position())})
 }
 
 // isSureToPass reports whether e checks the value of an inlined lambda for the type that it is known to have.

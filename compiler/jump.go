@@ -1,31 +1,32 @@
 package compiler
 
-import (
-	"github.com/autolang/autolang/internal/bytecode"
-	"github.com/autolang/autolang/internal/ir"
-)
+import "github.com/autolang/autolang/internal/bytecode"
 
-// A jump that waits for its target holds, in place of its distance, the rest of the list that it is in.
+// jumpList is the jumps whose common target is not known yet: 1 + the pc of the latest, or 0.
+// Until it is patched, each jump holds the rest of the list in place of its distance.
+type jumpList int32
 
-const none ir.Jumps = 0
+const noJumps jumpList = 0
 
-// wait adds a jump to a list.
-func (f *function) wait(list ir.Jumps, jump int) ir.Jumps {
+// addJump adds a jump to a list.
+func (f *function) addJump(list jumpList, jump int) jumpList {
 	f.instr(jump).SetJ(int(list))
-	return ir.Jumps(jump + 1)
+	return jumpList(jump + 1)
 }
 
 // jump adds an unconditional jump to a list.
-func (f *function) jump(list ir.Jumps) ir.Jumps { return f.wait(list, f.emit(bytecode.Jump, 0, 0, 0)) }
+func (f *function) jump(list jumpList) jumpList {
+	return f.addJump(list, f.emit(bytecode.Jump, 0, 0, 0))
+}
 
-// aim points jumps at target.
-func (f *function) aim(list ir.Jumps, target int) {
-	for list != none {
+// patch points jumps at target.
+func (f *function) patch(list jumpList, target int) {
+	for list != noJumps {
 		in, after := f.instr(int(list)-1), int(list)
-		list = ir.Jumps(in.J())
+		list = jumpList(in.J())
 		in.SetJ(target - after)
 	}
 }
 
-// land points jumps at the next instruction.
-func (f *function) land(list ir.Jumps) { f.aim(list, f.pc()) }
+// patchToHere points jumps at the next instruction.
+func (f *function) patchToHere(list jumpList) { f.patch(list, f.pc()) }

@@ -5,24 +5,48 @@ import (
 	"github.com/autolang/autolang/internal/ir"
 )
 
-func (f *function) register(v *ir.Var) int { return int(f.home(v).Register) }
+// functionID tells apart all the functions that a unit has ever compiled, so homes never needs clearing.
+type functionID uint64
 
-func (f *function) inRegister(v *ir.Var) bool {
-	return v.Global == nil && f.home(v).Owner == f.source && !inCell(v)
+// home is the register that holds a variable. Only its owner finds the variable there; others capture it.
+type home struct {
+	owner    functionID
+	register int
 }
 
-// holder returns the register that has v's value or its cell, loading a capture into spare if need be.
-func (f *function) holder(v *ir.Var, spare int) int {
+func (f *function) home(v *ir.Var) *home {
+	if f.inlined != nil {
+		return &f.inlined.homes[f.inlined.info.number(v)]
+	}
+	return f.ownHome(v)
+}
+
+// ownHome is home for a variable that is not one of an inlined function's.
+func (u *unit) ownHome(v *ir.Var) *home {
+	if missing := int(v.ID) + 1 - len(u.homes); missing > 0 {
+		u.homes = append(u.homes, make([]home, missing)...)
+	}
+	return &u.homes[v.ID]
+}
+
+func (f *function) register(v *ir.Var) int { return f.home(v).register }
+
+func (f *function) inRegister(v *ir.Var) bool {
+	return v.Global == nil && f.home(v).owner == f.id && !inCell(v)
+}
+
+// locate returns the register that has v's value or its cell, loading a capture into spare if need be.
+func (f *function) locate(v *ir.Var, spare int) int {
 	switch {
 	case v.CapturedByValue && f.captures == nil:
 		f.global(bytecode.GetGlobal, spare, v.Global)
 		return spare
-	case f.home(v).Owner == f.source:
+	case f.home(v).owner == f.id:
 		return f.register(v)
 	case f.isSelf(v):
 		return 0
 	}
-	f.emit(bytecode.GetCapture, spare, 0, f.captures.place(v))
+	f.emit(bytecode.GetCapture, spare, 0, f.captures.indexOf(v))
 	return spare
 }
 
@@ -32,7 +56,7 @@ func (f *function) isSelf(v *ir.Var) bool {
 }
 
 func (f *function) global(op bytecode.Op, r int, g *bytecode.Global) {
-	f.emitK(op, r, 0, 0, int64(g.Slot)<<32|place(&f.out.Globals, g))
+	f.emitK(op, r, 0, 0, int64(g.Slot)<<32|intern(&f.out.Globals, g))
 }
 
 func (f *function) read(v *ir.Var, dest int) {
@@ -45,9 +69,9 @@ func (f *function) read(v *ir.Var, dest int) {
 		f.closure(lambda, dest)
 		f.inlined = inlined
 	case inCell(v):
-		f.emit(bytecode.GetField, dest, f.holder(v, dest), 0)
+		f.emit(bytecode.GetField, dest, f.locate(v, dest), 0)
 	default:
-		f.move(dest, f.holder(v, dest))
+		f.move(dest, f.locate(v, dest))
 	}
 }
 
@@ -57,7 +81,7 @@ var noValue = new(ir.Const)
 func (f *function) declare(e *ir.Declare) {
 	if e.Var.Global != nil {
 		if e.Value != nil {
-			f.into(&ir.Assign{At: e.At, Var: e.Var, Value: e.Value}, discard)
+			f.compileInto(&ir.Assign{At: e.At, Var: e.Var, Value: e.Value}, discard)
 		}
 		return
 	}
@@ -83,7 +107,7 @@ func (f *function) assign(e *ir.Assign) {
 	case v.Global != nil:
 		f.global(bytecode.SetGlobal, r, v.Global)
 	case inCell(v):
-		f.emit(bytecode.SetField, r, f.holder(v, f.reserve(1)), 0)
+		f.emit(bytecode.SetField, r, f.locate(v, f.reserve(1)), 0)
 	default:
 		f.move(f.register(v), r)
 	}
@@ -97,4 +121,17 @@ func writesLast(e ir.Expr) bool {
 		return true
 	}
 	return false
+}
+
+func (f *function) bind(v *ir.Var, register int) {
+	*f.home(v) = home{f.id, register}
+}
+
+func inCell(v *ir.Var) bool { return v.Captured && v.Mutable && v.Global == nil }
+
+// box moves a variable that has just been given its first value into a cell, if it needs one.
+func (f *function) box(v *ir.Var) {
+	if inCell(v) {
+		f.emit(bytecode.NewCell, f.register(v), 0, 0)
+	}
 }

@@ -1,7 +1,10 @@
-// Package ir is a checked program, as the checker hands it to the compiler.
+// Package ir is a checked program, as package lower hands it to the compiler.
 //
 // Every call, conversion and smart cast has been resolved and every construct lowered to the few
 // nodes here, so the compiler decides nothing about types. Each node gives a value, if only Unit.
+//
+// Package lower makes the nodes, and nothing changes them afterwards. So any number of goroutines
+// may read those of the standard library at once.
 package ir
 
 import (
@@ -21,10 +24,10 @@ func (At) isExpr() {}
 // ScriptName names the function that holds a script's own statements.
 const ScriptName = "<script>"
 
-// Func is a function, and the place for its code.
+// Func is a function.
 type Func struct {
 	At
-	Code     *bytecode.Func // nil for a lambda, which may never need any
+	Code     *bytecode.Func // for the compiler to fill in; nil for a lambda, which may be inlined and need none
 	Params   []*Var
 	Defaults []Expr // for each parameter, what an Unset argument becomes, or nil
 	Body     Expr
@@ -36,16 +39,6 @@ type Func struct {
 	LoadEnv Expr
 	// Result, if set, is a type that a lambda's value is sure to have.
 	Result *value.Type
-
-	// The compiler's.
-	Outline Outline
-}
-
-// Outline is what the compiler must know of a function in order to write its body in place of a call.
-type Outline struct {
-	Known, Fits bool
-	Size        int    // in nodes
-	Holes       uint16 // a bit for each parameter whose one use is to be called, or passed on to be called
 }
 
 // Env is a set of functions that share one list of captures: a lambda, or the members of a local class.
@@ -58,23 +51,15 @@ type Env struct {
 // Var is a variable, and the expression that reads it.
 type Var struct {
 	At
+	// ID numbers the variables of one script or library from 0, so that a reader can keep a table of them.
+	ID       int32
 	Name     string
 	Mutable  bool
 	IsEntry  bool             // of an enum, so its name is a constant to a policy
-	Captured bool             // with Mutable, it lives in a cell
+	Captured bool             // a closure uses it; if it is also Mutable, it lives in a cell on the heap
 	Global   *bytecode.Global // if it is not in a register
 	// CapturedByValue says that Global is set and never changes, so a closure copies its value when it is made.
 	CapturedByValue bool
-
-	// The compiler's.
-	Home
-	Number uint8 // among the variables of a function that can be inlined, from 1
-}
-
-// Home is the register that holds a variable.
-type Home struct {
-	Owner    *Func
-	Register uint16
 }
 
 // Label names a Block.
@@ -83,20 +68,7 @@ type Label struct {
 	Token *Var
 	// Breaks counts the nodes that name it. With none, the Block is only its Body.
 	Breaks int
-
-	// The compiler's.
-	Exit
-	Number uint8 // among the labels of a function that can be inlined
 }
-
-// Exit is where a Block puts its value, and the jumps that are waiting for its end.
-type Exit struct {
-	Into  int
-	Jumps Jumps
-}
-
-// Jumps is a list of the jumps that wait for one target: 1 + the place of the latest, or 0.
-type Jumps int32
 
 // Values and variables.
 type (

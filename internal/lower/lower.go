@@ -35,9 +35,10 @@ const (
 //
 // The commonest nodes come from slabs. Bytecode refers to none of them, so they can be reused once it is written.
 type Builder struct {
-	out    *Output
-	target Target
-	copies map[*ir.Var]*ir.Var // see CapturedCopy
+	out      *Output
+	target   Target
+	varCount int32
+	copies   map[*ir.Var]*ir.Var // see CapturedCopy
 
 	exprs     slab.Of[ir.Expr]
 	vars      slab.Of[ir.Var]
@@ -65,7 +66,7 @@ func (b *Builder) Reset() {
 	} {
 		each.Reset()
 	}
-	b.out, b.copies = nil, nil
+	b.out, b.varCount, b.copies = nil, 0, nil
 }
 
 // Exprs returns an empty list with room for n nodes.

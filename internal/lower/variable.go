@@ -10,7 +10,8 @@ import (
 // Var returns a new local variable.
 func (b *Builder) Var(name string, mutable bool) *ir.Var {
 	v := b.vars.New()
-	v.Name, v.Mutable = name, mutable
+	v.ID, v.Name, v.Mutable = b.varCount, name, mutable
+	b.varCount++
 	return v
 }
 
