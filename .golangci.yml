@@ -16,13 +16,13 @@ linters:
           allow:
             - $gostd
             - github.com/autolang/autolang/internal/diag
-            - github.com/alecthomas/participle/v2
         parser:
           list-mode: strict
           files: ["**/parser/*.go", "!$test"]
           allow:
             - $gostd
             - github.com/autolang/autolang/lexer
+            - github.com/autolang/autolang/parser/internal/adapter
             - github.com/autolang/autolang/internal/slab
             - github.com/autolang/autolang/internal/ast
             - github.com/autolang/autolang/internal/diag

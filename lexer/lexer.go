@@ -56,8 +56,6 @@ type Stream struct {
 	Docs     map[int32]string // each /** */ comment, by the offset of the token after it
 	Mistakes diag.List
 	Damaged  bool // some token is
-
-	window window
 }
 
 var streams = sync.Pool{New: func() any { return new(Stream) }}
@@ -90,7 +88,6 @@ func (s *Stream) Release() {
 		s.Tokens = s.Tokens[:cap(s.Tokens)] // mending may have left tokens past the end
 	}
 	clear(s.Tokens)
-	s.window.empty()
-	*s = Stream{Tokens: s.Tokens[:0], window: s.window}
+	*s = Stream{Tokens: s.Tokens[:0]}
 	streams.Put(s)
 }

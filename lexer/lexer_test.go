@@ -1,10 +1,8 @@
 package lexer_test
 
 import (
-	"strings"
 	"testing"
 
-	plexer "github.com/alecthomas/participle/v2/lexer"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -19,15 +17,6 @@ func TestWhichLineEndsMatter(t *testing.T) {
 		}
 	}
 	assert.Equal(t, []string{"a", "e", "}", "-"}, starts)
-}
-
-func TestDefinitionFeedsParticiple(t *testing.T) {
-	lex, err := lexer.Definition{}.Lex("", strings.NewReader("val x"))
-	require.NoError(t, err)
-	tokens, err := plexer.ConsumeAll(lex)
-	require.NoError(t, err)
-	require.Len(t, tokens, 3)
-	assert.Equal(t, plexer.Token{Type: lexer.Definition{}.Symbols()["Name"], Value: "x", Pos: plexer.Position{Offset: 4}}, tokens[1])
 }
 
 func FuzzScan(f *testing.F) {

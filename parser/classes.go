@@ -45,7 +45,7 @@ func (p *parser) objectExpression() *ast.Class {
 
 // classRest parses what follows a class's name.
 func (p *parser) classRest(c *ast.Class, start diag.Span) {
-	rule := classes.parse(p)
+	rule := parseRule(p, &classes)
 	primary := rule.Constructor
 	c.TypeParams, c.HasPrimary, c.CtorMods = rule.TypeParams.list, primary.present, primary.mods
 	c.Params, c.Broken = primary.list, primary.broken
@@ -187,7 +187,7 @@ func (p *parser) classMember(h *header) ast.Node {
 
 func (p *parser) constructor(h *header) *ast.Constructor {
 	p.next()
-	rule := constructors.parse(p)
+	rule := parseRule(p, &constructors)
 	c := &ast.Constructor{Mods: h.mods, Params: rule.Params.list, Delegate: rule.Args.node, Body: rule.Body.node}
 	p.requireTypes(c.Params)
 	if c.Span = p.from(h.start); rule.Params.broken {

@@ -169,7 +169,7 @@ func (p *parser) try() ast.Expr {
 		return node
 	}
 	start := p.next().Span
-	rule := tries.parse(p)
+	rule := parseRule(p, &tries)
 	try := &ast.Try{Span: p.from(start), Body: rule.Body.node, Finally: rule.Finally.node}
 	for _, c := range rule.Catches {
 		try.Catches = append(try.Catches, ast.Catch{Var: ast.Binding{Name: nameOf(c.Name), Type: c.Type.node}, Body: c.Body.node})

@@ -66,9 +66,9 @@ func (p *parser) variable(h *header, where place) *ast.Var {
 func (p *parser) variableRest() *ast.Var {
 	if p.tok.Kind == lexer.Name && p.peek(1).Text == "=" {
 		name := ast.Name{Span: p.tok.Span, Text: p.tok.Value}
-		return p.vars.Put(ast.Var{Binding: ast.Binding{Name: name}, Value: values.parse(p).Value.node})
+		return p.vars.Put(ast.Var{Binding: ast.Binding{Name: name}, Value: parseRule(p, &values).Value.node})
 	}
-	rule := variables.parse(p)
+	rule := parseRule(p, &variables)
 	v := rule.Target.node
 	if v == nil {
 		return new(ast.Var)
@@ -113,7 +113,7 @@ func (p *parser) accessor(v *ast.Var, where place) bool {
 	p.takeModifiers(&h, at, inClass)
 	fn := &ast.Func{Mods: h.mods, Name: p.name()}
 	if hasParams {
-		rule := accessors.parse(p)
+		rule := parseRule(p, &accessors)
 		fn.Params, fn.Broken, fn.Result = rule.Params.list, rule.Params.broken, rule.Result.node
 		fn.Value, fn.Body = rule.Value.node, rule.Body.node
 	}
@@ -143,7 +143,7 @@ func (p *parser) declaredFunction(h *header) *ast.Func {
 // function parses from the keyword on.
 func (p *parser) function(h *header) *ast.Func {
 	p.next()
-	rule := functions.parse(p)
+	rule := parseRule(p, &functions)
 	fn := rule.Head.node
 	if fn == nil {
 		return &ast.Func{Span: h.start}
@@ -167,7 +167,7 @@ func (p *parser) signature() *ast.Func {
 	if end := p.after(p.at); p.is("(") && p.token(end).Text == "->" && fn.Name.Text != "" {
 		p.report(p.tokens[end].Span, diag.ForeignSyntax, "a function's result type comes after a colon").
 			Hintf("write fun f(): Type").Fix(diag.Span{Start: p.tokens[end-1].End, End: p.tokens[end].End}, ":")
-		p.stream.Respell(end, ":")
+		p.respell(end, ":")
 	}
 	params := p.parameters(false)
 	fn.Params, fn.Broken = params.list, params.broken
@@ -212,7 +212,7 @@ func (p *parser) parameter(primary bool) *ast.Param {
 		p.next()
 		param.Type = p.declaredType()
 	} else {
-		rule := parameters.parse(p)
+		rule := parseRule(p, &parameters)
 		param.Name, param.Type, param.Default = nameOf(rule.Name), rule.Type.node, rule.Default.node
 	}
 	if param.Span = p.from(h.start); p.failed {
@@ -253,6 +253,6 @@ func fillTypes(params []*ast.Param) (first *ast.Param) {
 
 func (p *parser) typeAlias(h *header) *ast.TypeAlias {
 	p.next()
-	rule := aliases.parse(p)
+	rule := parseRule(p, &aliases)
 	return &ast.TypeAlias{Span: p.from(h.start), Doc: p.doc(h.start), Name: nameOf(rule.Name), TypeParams: rule.TypeParams.list, Type: rule.Type.node}
 }

@@ -100,7 +100,7 @@ func (p *parser) letOrConst(h *header) ast.Node {
 	ours := either(word.Text == "let", "var", "val")
 	d := p.report(word.Span, diag.ForeignSyntax, "a variable is not declared with `%s`", word.Text).
 		Hintf("write val for a value that stays, or var for one that changes")
-	p.stream.Respell(p.at, ours)
+	p.respell(p.at, ours)
 	v := p.variable(h, inBlock)
 	if v.Value != nil && v.Name.Text != "" {
 		d.Fix(word.Span, ours)
@@ -292,7 +292,7 @@ func (p *parser) loopVariable() ast.Binding {
 	}
 	if sign := p.after(p.at); p.token(sign).Text == "of" || p.token(sign).Text == ":" && p.findOnLine("in") == 0 {
 		mend(p.tokens[sign].Span, either(p.tokens[sign].Spaced, "in", " in "))
-		p.stream.Respell(sign, "in")
+		p.respell(sign, "in")
 	}
 	return p.binding()
 }
@@ -316,7 +316,7 @@ func (p *parser) foreignImport(keyword diag.Span) bool {
 func (p *parser) respellImplements() {
 	if p.continuesWith("implements") {
 		p.report(p.tok.Span, diag.ForeignSyntax, "there is no `implements`").Hintf("list all supertypes after a colon: class A : Base(), Shape")
-		p.stream.Respell(p.at, ":")
+		p.respell(p.at, ":")
 	}
 }
 

@@ -192,7 +192,7 @@ func (p *parser) identityTest(x ast.Expr, is *lexer.Token) ast.Expr {
 func (p *parser) respellArrow(index int) {
 	if t := &p.tokens[index]; t.Text == "=>" {
 		p.report(t.Span, diag.ForeignSyntax, "the arrow is written `->`, not `=>`").Hintf("write ->").Fix(t.Span, "->")
-		p.stream.Respell(index, "->")
+		p.respell(index, "->")
 	}
 }
 

@@ -8,11 +8,10 @@ package parser
 import (
 	"sync"
 
-	plexer "github.com/alecthomas/participle/v2/lexer"
-
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/lexer"
+	"github.com/autolang/autolang/parser/internal/adapter"
 )
 
 // Parse returns the tree of src, which is never nil, and its syntax mistakes in no set order.
@@ -21,6 +20,7 @@ func Parse(src *diag.Source) (*ast.File, diag.List) {
 	stream := lexer.Scan(src.Text)
 	p := parsers.Get().(*parser)
 	p.src, p.stream, p.tokens, p.file = src, stream, stream.Tokens, new(ast.File)
+	p.input.Open(p.tokens, p)
 	p.slabs = spareSlabs.Get().(*slabs)
 	p.file.Memory = p.slabs
 	p.seek(0)
@@ -43,7 +43,7 @@ type parser struct {
 	tok      *lexer.Token // tokens[at]
 	file     *ast.File
 	mistakes diag.List
-	key      *plexer.Token // under which participle's callbacks find this parser
+	input    adapter.Input[parser] // the tokens as participle reads them
 
 	// After a mistake the parser stands at the end of the text, so that every rule returns
 	// without checks of its own, until a bracket or a statement resumes from stuck.
@@ -64,15 +64,20 @@ type parser struct {
 }
 
 func (p *parser) release() {
-	if p.key != nil {
-		running.Delete(p.key)
-	}
+	p.input.Close()
 	p.stream.Release()
-	*p = parser{nodeStack: p.nodeStack, argStack: p.argStack}
+	*p = parser{input: p.input, nodeStack: p.nodeStack, argStack: p.argStack}
 	parsers.Put(p)
 }
 
 func (p *parser) seek(index int) { p.at, p.tok = index, &p.tokens[index] }
+
+// respell makes the token at an index read as the given keyword or sign from now on.
+func (p *parser) respell(index int, text string) {
+	t := &p.tokens[index]
+	t.Kind, t.Text = lexer.Symbol, text
+	p.input.Update(index)
+}
 
 // token returns the token at an index, or the last one.
 func (p *parser) token(index int) *lexer.Token { return &p.tokens[min(index, len(p.tokens)-1)] }

@@ -216,10 +216,10 @@ func (p *parser) loop(start diag.Span, label string) ast.Node {
 	}
 	switch p.next().Text {
 	case "while":
-		rule := whileLoops.parse(p)
+		rule := parseRule(p, &whileLoops)
 		return &ast.While{Span: p.from(start), Label: label, Cond: rule.Cond.node, Body: rule.Body.node}
 	case "do":
-		rule := doLoops.parse(p)
+		rule := parseRule(p, &doLoops)
 		return &ast.While{Span: p.from(start), Label: label, Cond: rule.Cond.node, Body: rule.Body.node, BodyFirst: true}
 	}
 	loop := p.foreignFor()
@@ -232,7 +232,7 @@ func (p *parser) loop(start diag.Span, label string) ast.Node {
 
 func (p *parser) forLoop() *ast.For {
 	header, start, bodyStart := p.tok, p.at, p.after(p.at)
-	rule := forLoops.parse(p)
+	rule := parseRule(p, &forLoops)
 	loop := &ast.For{Var: rule.Var.node, Over: rule.Over.node, Body: rule.Body.node}
 	if p.failed && header.Text == "(" && p.stuck < bodyStart {
 		loop.Over = &ast.Bad{Span: p.noteSkipped(start, bodyStart)}
@@ -308,7 +308,7 @@ func (p *parser) packageLine() {
 	if keyword.Text == "import" && p.foreignImport(keyword.Span) {
 		return
 	}
-	rule := imports.parse(p)
+	rule := parseRule(p, &imports)
 	if keyword.Text == "import" && !p.failed {
 		for i, part := range rule.Path {
 			rule.Path[i] = unquoted(part)

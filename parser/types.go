@@ -84,7 +84,7 @@ func (p *parser) namedType() *ast.Type {
 		end += 2
 	}
 	if p.token(end).Text == "." && p.startsFunctionType(end+1) {
-		p.stream.Respell(end, receiverDot)
+		p.respell(end, receiverDot)
 	}
 	t := p.types.Put(ast.Type{Path: p.names.Take((end - p.at + 1) / 2)})
 	for i := range t.Path {
@@ -166,7 +166,7 @@ func (p *parser) typeParameters() (params []ast.TypeParam) {
 	if params = p.plainTypeParameters(); params != nil {
 		return params
 	}
-	for _, rule := range typeParameters.parse(p).Params {
+	for _, rule := range parseRule(p, &typeParameters).Params {
 		param := ast.TypeParam{Name: nameOf(rule.Name)}
 		for _, word := range rule.Modifiers {
 			if word == "reified" {
@@ -243,7 +243,7 @@ func (p *parser) receiver() *ast.Type {
 		return nil
 	}
 	nullable := p.tokens[dot].Text == "?."
-	p.stream.Respell(dot, receiverDot)
+	p.respell(dot, receiverDot)
 	t := p.simpleType()
 	t.Nullable = t.Nullable || nullable
 	if !p.accept(receiverDot) {
