@@ -6,7 +6,7 @@ TOOLS   := $(CURDIR)/.tools
 MODULES := $(patsubst %/go.mod,%,$(shell find . -name go.mod -not -path './.*' -not -path '*/node_modules/*'))
 each     = @set -e; for module in $(MODULES); do echo "== $$module"; (cd $$module && $(1)); done
 
-.PHONY: build test test-race test-integration lint vet bench bench-costs soak fuzz docs api api-baseline dist
+.PHONY: build test test-race test-32bit test-integration lint vet bench bench-costs soak fuzz docs api api-baseline dist
 
 build:
 	go build ./cmd/autolang
@@ -17,6 +17,10 @@ test:
 test-race:
 	go test -race ./...
 
+# Needs a machine that can run 386 binaries, as linux/amd64 can.
+test-32bit:
+	GOARCH=386 go test . ./e2e ./internal/... ./lexer ./parser/... ./stdlib/... ./vm
+
 # Needs Node.js with npm, chromium and temporal on the PATH. .ci/run shows where to get them.
 test-integration:
 	$(call each,go test -tags integration -run Integration ./...)
@@ -26,6 +30,7 @@ lint: $(TOOLS)/golangci-lint-$(GOLANGCI_LINT)
 
 vet:
 	$(call each,go build -o /dev/null ./... && go vet -tags integration ./...)
+	GOARCH=arm go build -o /dev/null ./...
 	GOOS=wasip1 GOARCH=wasm go build .
 	GOOS=js GOARCH=wasm go build .
 

@@ -80,12 +80,12 @@ func printValue(a args, end string) val {
 	return val{}
 }
 
-func compareNullable(r *builtin.Run, x, y val) int {
+func compareNullable(r *builtin.Run, x, y val) int64 {
 	if !x.IsNull() && !y.IsNull() {
 		return builtin.Compare(r, x, y)
 	}
 	r.Work(1)
-	return int(value.OfBool(y.IsNull()).Int() - value.OfBool(x.IsNull()).Int())
+	return value.OfBool(y.IsNull()).Int() - value.OfBool(x.IsNull()).Int()
 }
 
 // extremeOf returns the greater value if sign is 1 and the lesser if it is -1: x on a tie, and NaN if either is.

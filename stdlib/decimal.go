@@ -84,7 +84,7 @@ var decimalFuncs = []builtin.Func{
 	{
 		Decl: "private fun strippedDecimal(number: BigDecimal, leastScale: Int): BigDecimal",
 		Doc:  "Drops trailing zeros while the scale is above leastScale.",
-		Cost: builtin.Metered, Body: func(a args) val { return value.OfNative(bigArg(a, 0).Strip(a.Run, int(a.Int(1)))) },
+		Cost: builtin.Metered, Body: func(a args) val { return value.OfNative(bigArg(a, 0).Strip(a.Run, value.ClampInt(a.Int(1)))) },
 	},
 	{
 		Decl: "fun BigDecimal.scale(): Int",

@@ -121,7 +121,7 @@ var listFuncs = []builtin.Func{
 		Doc:  "Makes room for capacity elements in all.",
 		Cost: builtin.Metered, Body: func(a args) val {
 			if size := len(a.List(0).Items); a.Int(1) > int64(size) {
-				builtin.GrowList(a.Run, a.List(0), int(a.Int(1))-size)
+				builtin.GrowList(a.Run, a.List(0), value.ClampInt(a.Int(1))-size)
 			}
 			return val{}
 		},
@@ -150,7 +150,7 @@ func filledList(a args) val {
 	if a.Int(0) < 0 {
 		return a.Throw("NegativeArraySizeException", "%d", a.Int(0))
 	}
-	l := builtin.NewList(a.Run, int(a.Int(0)))
+	l := builtin.NewList(a.Run, value.ClampInt(a.Int(0)))
 	l.Items = l.Items[:a.Int(0)]
 	for i := range l.Items {
 		l.Items[i] = a.At(1)

@@ -37,7 +37,7 @@ var reflectFuncs = []builtin.Func{
 		Decl: "private fun inheritedHash(value: Any): Int",
 		Doc:  "What super.hashCode() gives when no superclass overrides it.",
 		Cost: builtin.Fixed,
-		Body: func(a builtin.Args) value.Value { return value.OfInt(int(a.Identity(a.At(0)))) },
+		Body: func(a builtin.Args) value.Value { return value.OfInt(int64(a.Identity(a.At(0)))) },
 	},
 	{
 		Decl: "private fun inheritedText(value: Any): String",

@@ -170,7 +170,7 @@ func (n needle) skipToFirstByte(s string, at int) int {
 }
 
 func indexOfText(a args) val {
-	s, from := a.At(0), int(min(max(a.Int(2), 0), int64(a.At(0).Length())))
+	s, from := a.At(0), min(max(value.ClampInt(a.Int(2)), 0), a.At(0).Length())
 	offset := a.Text.Offset(s, from)
 	start, _ := needleOf(a.Run, a.At(1), a.Bool(3)).find(s.Str(), offset)
 	if start < 0 || s.IsASCII() {
@@ -183,7 +183,7 @@ func indexOfText(a args) val {
 func lastIndexOfText(a args) val {
 	s, n, index := a.Str(0), needleOf(a.Run, a.At(1), a.Bool(3)), a.At(0).Length()-1
 	if !a.At(2).IsNull() {
-		index = int(min(a.Int(2), int64(index+1)))
+		index = min(value.ClampInt(a.Int(2)), index+1)
 	}
 	if index < 0 {
 		return value.OfInt(-1)

@@ -32,7 +32,7 @@ func sortRange(a args) val {
 	}
 	// Script code runs between comparisons, so it must not see, or be able to spoil, a half-sorted list.
 	sorted := copyOfItems(a.Run, items).List().Items
-	stableSort(a.Run, sorted, a.Bool(4), func(x, y val) int { return builtin.CompareWith(a.Run, comparator, x, y) })
+	stableSort(a.Run, sorted, a.Bool(4), func(x, y val) int { return value.ClampInt(builtin.CompareWith(a.Run, comparator, x, y)) })
 	if l.Changes != changes {
 		return a.Throw(builtin.ConcurrentModification, "")
 	}
@@ -47,7 +47,7 @@ func sortByKeys(a args) val {
 	}
 	compare := plainOrder(a.Run, keys)
 	if compare == nil {
-		compare = func(x, y val) int { return compareNullable(a.Run, x, y) }
+		compare = func(x, y val) int { return value.ClampInt(compareNullable(a.Run, x, y)) }
 	}
 	a.Pay(builtin.Bytes(4).Times(int64(len(keys))))
 	order := make([]int32, len(keys))

@@ -112,7 +112,8 @@ func repeatText(r *builtin.Run, s val, count int64) val {
 	if r.Pay(cost.Plus(builtin.Bytes(value.MinStringSize))); cost.Bytes > value.MaxString {
 		return r.Throw(builtin.IllegalState, "a string cannot be longer than 1 GiB")
 	}
-	return value.OfCounted(strings.Repeat(s.Str(), int(count)), s.Length()*int(count))
+	copies := value.ClampInt(count)
+	return value.OfCounted(strings.Repeat(s.Str(), copies), s.Length()*copies)
 }
 
 func charsOf(a args) val {

@@ -2,6 +2,7 @@ package vm
 
 import (
 	"fmt"
+	"math"
 	"math/bits"
 
 	"github.com/autolang/autolang/internal/builtin"
@@ -12,10 +13,14 @@ import (
 // slice is how many operations run between looks at the clock: at most about a millisecond.
 const slice = 1 << 16
 
+// maxMemory lowers the memory limit to 256 MiB on a 32-bit target, and has no effect on others.
+// Built-ins work out costs from a few times a length, and that must fit in an int.
+const maxMemory = math.MaxInt/8 + 1
+
 func (m *machine) usage() run.Usage {
 	memory := m.peak
 	if memory == 0 {
-		memory = min(m.Allocated, m.job.Limits.Memory)
+		memory = min(m.Allocated, m.memoryLimit)
 	}
 	return run.Usage{Ops: min(m.granted-m.Fuel, m.job.Limits.Ops), Memory: memory}
 }
@@ -36,7 +41,7 @@ func (m *machine) Refuel() {
 // Measure counts what is held, now that all that was allocated might not fit. It fails when
 // under a sixteenth of the limit is free, or the next measurement would come too soon.
 func (m *machine) Measure() {
-	limit := m.job.Limits.Memory
+	limit := m.memoryLimit
 	held := m.Temporaries() + m.state.Overhead
 	var work int64
 	if held <= limit {

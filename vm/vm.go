@@ -18,11 +18,11 @@ import (
 
 // Execute runs job and returns what it used.
 func Execute(job *run.Job) (run.Usage, *run.Failure) {
-	m := &machine{job: job, state: job.State}
+	m := &machine{job: job, state: job.State, memoryLimit: min(job.Limits.Memory, maxMemory)}
 	m.Init(m)
 	m.thread = thread{stack: m.firstStack[:], frames: m.firstFrames[:min(len(m.firstFrames)-1, job.Limits.Depth)+1], depth: -1}
-	m.NextMeasure = job.Limits.Memory - m.state.Held
-	m.RowBudget = job.Limits.Memory/4 - m.state.Held
+	m.NextMeasure = m.memoryLimit - m.state.Held
+	m.RowBudget = m.memoryLimit/4 - m.state.Held
 	m.state.Slots = append(m.state.Slots, make([]value.Value, max(job.Globals-len(m.state.Slots), 0))...)
 	m.globals = m.state.Slots
 	m.Identities = m.state.Identities
@@ -40,7 +40,7 @@ func Execute(job *run.Job) (run.Usage, *run.Failure) {
 		job.Finish(&m.Run, result)
 	})
 	usage := m.usage()
-	m.state.Held, m.state.Identities = job.Limits.Memory-max(m.NextMeasure-m.Allocated, 0), m.Identities
+	m.state.Held, m.state.Identities = m.memoryLimit-max(m.NextMeasure-m.Allocated, 0), m.Identities
 	return usage, failure
 }
 
@@ -52,8 +52,9 @@ type machine struct {
 	job     *run.Job
 	state   *run.State
 
-	granted int64 // the operations handed to Fuel so far
-	peak    int64 // the most memory that a measurement found
+	memoryLimit int64
+	granted     int64 // the operations handed to Fuel so far
+	peak        int64 // the most memory that a measurement found
 
 	// Found on first use.
 	hasNext, next value.Selector

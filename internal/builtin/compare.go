@@ -9,28 +9,28 @@ import (
 )
 
 // Compare is Kotlin's compareTo. It throws unless the two values have a natural order.
-func Compare(r *Run, a, b value.Value) int {
+func Compare(r *Run, a, b value.Value) int64 {
 	r.Work(1)
 	kind := a.Kind()
 	if kind == value.Object && a.Class().CompareTo.IsSet() {
-		return int(r.Call(a.Class().CompareTo, a, b).Int())
+		return r.Call(a.Class().CompareTo, a, b).Int()
 	}
 	if kind == b.Kind() {
 		switch kind {
 		case value.Int, value.Bool, value.Char:
-			return cmp.Compare(a.Int(), b.Int())
+			return int64(cmp.Compare(a.Int(), b.Int()))
 		case value.Float:
-			return CompareFloats(a.Float(), b.Float())
+			return int64(CompareFloats(a.Float(), b.Float()))
 		case value.String:
-			return compareStrings(r, a, b)
+			return int64(compareStrings(r, a, b))
 		case value.Object:
 			if a.Class().Shape == value.Enum && b.Class().Shape == value.Enum {
-				return int(a.Field(value.EnumOrdinal).Int() - b.Field(value.EnumOrdinal).Int())
+				return a.Field(value.EnumOrdinal).Int() - b.Field(value.EnumOrdinal).Int()
 			}
 		case value.Native:
 			if c, ok := a.Native().(value.Comparer); ok && a.TypeName() == b.TypeName() {
 				r.Work(2 + (a.Native().Size()+b.Native().Size())>>3)
-				return c.CompareTo(b.Native())
+				return int64(c.CompareTo(b.Native()))
 			}
 		}
 	}
@@ -39,15 +39,15 @@ func Compare(r *Run, a, b value.Value) int {
 }
 
 // CompareWith orders two values by a Comparator, or naturally if it is null.
-func CompareWith(r *Run, comparator, a, b value.Value) int {
+func CompareWith(r *Run, comparator, a, b value.Value) int64 {
 	switch comparator.Kind() {
 	case value.Null:
 		return Compare(r, a, b)
 	case value.Func:
-		return int(r.Call(comparator, a, b).Int())
+		return r.Call(comparator, a, b).Int()
 	}
 	r.Work(5)
-	return int(r.CallMethod(comparator, value.SelectorOf("compare(_,_)"), a, b).Int())
+	return r.CallMethod(comparator, value.SelectorOf("compare(_,_)"), a, b).Int()
 }
 
 // CompareFloats is Double.compareTo: -0.0 is less than 0.0, and NaN is greatest and equals itself.

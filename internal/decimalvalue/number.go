@@ -29,7 +29,7 @@ type Number struct {
 // New returns the BigDecimal unscaled × 10^-scale.
 func New(r *builtin.Run, unscaled *big.Int, scale int64) *Number {
 	CheckDigits(r, scale)
-	n := &Number{exact: decimal.NewFromBigInt(unscaled, int32(-scale)), digits: unscaled.BitLen()*30103/100000 + 1}
+	n := &Number{exact: decimal.NewFromBigInt(unscaled, int32(-scale)), digits: int(int64(unscaled.BitLen())*30103/100000) + 1}
 	CheckDigits(r, int64(n.digits))
 	r.Alloc(n.Size())
 	return n

@@ -331,7 +331,7 @@ func Distance[T any](first, p *T) int {
 }
 
 // Shift returns the window of a callee or caller, n registers away.
-func (w Window) Shift(n int) Window { return Window{unsafe.Add(w.base, n*SlotSize)} }
+func (w Window) Shift(n int) Window { return Window{unsafe.Add(w.base, n*int(unsafe.Sizeof(Value{})))} }
 
 // Span returns n registers, starting at first.
 func (w Window) Span(first, n uint16) []Value {

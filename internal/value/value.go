@@ -6,6 +6,7 @@ package value
 
 import (
 	"encoding/binary"
+	"math"
 	"unicode/utf8"
 )
 
@@ -37,7 +38,8 @@ var kindNames = [...]string{
 
 func (k Kind) String() string { return kindNames[k] }
 
-// Sizes, in bytes, that memory is counted in.
+// Sizes, in bytes, that memory is counted in. They are those of a 64-bit target on every target,
+// so that a script costs the same everywhere.
 const (
 	SlotSize  = 16  // a Value
 	ListSize  = 64  // a ListData, without its items
@@ -73,6 +75,10 @@ func IsASCII(s string) bool {
 	}
 	return bits&0x8080808080808080 == 0
 }
+
+// ClampInt converts a script's integer to an int, which on a 32-bit target may be too narrow for it.
+// Use it for a number that has not been checked against a length: wrapping round could make that one small.
+func ClampInt(n int64) int { return int(min(max(n, math.MinInt), math.MaxInt)) }
 
 // Bool returns the payload of a Boolean.
 func (v Value) Bool() bool { return v.Int() != 0 }

@@ -9,9 +9,10 @@ import (
 )
 
 const (
-	absent     = -1
-	flagOrder  = "-#+ 0,(<" // as Java lists them in a message
-	mostDigits = math.MaxInt32
+	absent    = -1
+	flagOrder = "-#+ 0,(<" // as Java lists them in a message
+	// maxCount is where a width or precision saturates. It leaves room in an int for sums of them.
+	maxCount = min(math.MaxInt32, math.MaxInt/4)
 )
 
 // spec is one %[index$][flags][width][.precision]conversion.
@@ -28,7 +29,7 @@ func (s *spec) has(flag byte) bool { return strings.IndexByte(s.flags, flag) >= 
 // number reads the digits at text[at:], or returns absent.
 func number(text string, at int) (n, end int) {
 	for end = at; end < len(text) && text[end] >= '0' && text[end] <= '9'; end++ {
-		n = int(min(int64(n)*10+int64(text[end]-'0'), mostDigits))
+		n = int(min(int64(n)*10+int64(text[end]-'0'), maxCount))
 	}
 	if end == at {
 		return absent, at
