@@ -6,7 +6,7 @@ TOOLS   := $(CURDIR)/.tools
 MODULES := $(patsubst %/go.mod,%,$(shell find . -name go.mod -not -path './.*' -not -path '*/node_modules/*'))
 each     = @set -e; for module in $(MODULES); do echo "== $$module"; (cd $$module && $(1)); done
 
-.PHONY: build test test-race test-32bit test-integration lint vet bench bench-costs soak fuzz docs api api-baseline dist
+.PHONY: build test test-race test-poison test-32bit test-integration lint vet bench bench-costs soak fuzz docs api api-baseline dist
 
 build:
 	go build ./cmd/autolang
@@ -16,6 +16,10 @@ test:
 
 test-race:
 	go test -race ./...
+
+# Crashes on any use of a slab's memory after it has been recycled.
+test-poison:
+	go test -tags poison ./...
 
 # Needs a machine that can run 386 binaries, as linux/amd64 can.
 test-32bit:
@@ -29,7 +33,7 @@ lint: $(TOOLS)/golangci-lint-$(GOLANGCI_LINT)
 	$(call each,$< run --config $(CURDIR)/.golangci.yml ./...)
 
 vet:
-	$(call each,go build -o /dev/null ./... && go vet -tags integration ./...)
+	$(call each,go build -o /dev/null ./... && go vet -tags integration,poison ./...)
 	GOARCH=arm go build -o /dev/null ./...
 	GOOS=wasip1 GOARCH=wasm go build .
 	GOOS=js GOARCH=wasm go build .

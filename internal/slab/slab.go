@@ -2,12 +2,16 @@
 //
 // Most scripts are compiled once and thrown away, and collecting their trees and types would cost
 // more than making them.
+//
+// A value that is used after its slab was reset would silently read as another. The build tag
+// "poison" makes that crash instead: see poison.go.
 package slab
 
 // Of is a supply of zeroed values. Its zero value is ready to use.
 type Of[T any] struct {
-	chunk []T
-	used  int
+	poisoner poisoner[T] // empty without the build tag
+	chunk    []T
+	used     int
 }
 
 // Chunks double in size, so a short script wastes little, up to a size that is worth keeping.
@@ -15,6 +19,9 @@ const firstChunk, largestChunk = 4, 1024
 
 // Take returns n values. Appending to them cannot touch others.
 func (s *Of[T]) Take(n int) []T {
+	if poisoning {
+		return s.poisoner.take(n)
+	}
 	if s.used+n > len(s.chunk) {
 		if n > largestChunk {
 			return make([]T, n)
@@ -62,10 +69,18 @@ func (s *Of[T]) Pop(stack *[]T, mark int) []T {
 }
 
 // Keep makes what was handed out permanent, so that a later Reset leaves it alone.
-func (s *Of[T]) Keep() { s.chunk, s.used = s.chunk[s.used:], 0 }
+func (s *Of[T]) Keep() {
+	if poisoning {
+		s.poisoner.forget()
+	}
+	s.chunk, s.used = s.chunk[s.used:], 0
+}
 
 // Reset makes the latest chunk available again. Nothing that was handed out may be used afterwards.
 func (s *Of[T]) Reset() {
+	if poisoning {
+		s.poisoner.poison()
+	}
 	if s.used > 0 {
 		clear(s.chunk[:s.used])
 		s.used = 0

@@ -7,7 +7,7 @@ import (
 	"golang.org/x/exp/constraints"
 )
 
-// This file holds every use of unsafe in the module. Its invariants:
+// This file holds every use of unsafe in a normal build. Its invariants:
 //
 //  1. A scalar's p points into tags, at its kind, and n is its payload.
 //  2. Any other value keeps its kind in the top four bits of n, and p points to the Go type of
