@@ -1,3 +1,6 @@
+# The commit of the latest release, whose API must still hold.
+RELEASED := e9209d06512e241245eea6c687d9bd814b149768
+
 # Tools are installed under .tools, at these versions.
 GOLANGCI_LINT := v2.15.0
 APIDIFF       := v0.0.0-20261121134650-e1094eeca1b5
@@ -6,7 +9,7 @@ TOOLS   := $(CURDIR)/.tools
 MODULES := $(patsubst %/go.mod,%,$(shell find . -name go.mod -not -path './.*' -not -path '*/node_modules/*'))
 each     = @set -e; for module in $(MODULES); do echo "== $$module"; (cd $$module && $(1)); done
 
-.PHONY: build test test-race test-poison test-32bit test-integration lint vet bench bench-costs soak fuzz docs api api-baseline dist
+.PHONY: build test test-race test-poison test-32bit test-integration lint vet bench bench-costs soak fuzz docs api dist
 
 build:
 	go build ./cmd/autolang
@@ -59,10 +62,7 @@ docs:
 	go test ./stdlib -run Reference -update
 
 api: $(TOOLS)/apidiff-$(APIDIFF)
-	scripts/api.sh check $<
-
-api-baseline: $(TOOLS)/apidiff-$(APIDIFF)
-	scripts/api.sh record $<
+	scripts/api.sh $< $(RELEASED)
 
 dist:
 	scripts/dist.sh

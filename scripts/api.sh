@@ -1,53 +1,52 @@
 #!/usr/bin/env bash
-# Usage: scripts/api.sh check|record APIDIFF
-# record saves the API of each package that users import in api/; check fails if one has changed incompatibly.
+# Usage: scripts/api.sh APIDIFF COMMIT
+# Fails if a package that users could import at COMMIT has changed incompatibly since, or is gone.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-# The stages, from lexer to stdlib, are left out: what they take and return is not a promise.
-public='bindings|policy|policy/policyfile|std/[^/]+|agent|agent/mcp|play'
+# These top-level folders promise nothing. The stages, from lexer to stdlib, take and return internal types.
+private='lexer|parser|types|compiler|vm|stdlib|bench|e2e|examples|scripts'
 
-action=${1:-} apidiff=${2:-}
-module=$(go list -m)
-# A baseline holds the position of each declaration, which must not name this machine's folders.
+if [ $# -ne 2 ]; then
+	echo "usage: scripts/api.sh APIDIFF COMMIT" >&2
+	exit 2
+fi
+apidiff=$1 commit=$2
+
+if ! git cat-file -e "$commit^{commit}" 2>/dev/null; then
+	echo "the released commit $commit is not in this checkout, so there is no API to compare with." >&2
+	echo "In a shallow clone, run: git fetch --unshallow" >&2
+	exit 1
+fi
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+released=$work/released
+mkdir "$released"
+git archive "$commit" | tar -x -C "$released"
+root=$(go -C "$released" list -m)
+# Without the folder in its key, the build cache serves each new copy of the release.
 GOFLAGS="$(go env GOFLAGS) -trimpath"
 export GOFLAGS
 
-record() {
-	local packages package file
-	packages=$(go list ./... | grep -E "^$module(/($public))?$")
-	work=$(mktemp -d)
-	trap 'rm -rf "$work"' EXIT
-	for package in $packages; do
-		file=$work/autolang${package#"$module"}.export
-		mkdir -p "$(dirname "$file")"
-		"$apidiff" -w "$file" "$package"
-	done
-	rm -rf api
-	mkdir api
-	cp -R "$work"/* api
+# public lists the importable packages of the released module in a folder.
+public() {
+	go -C "$released/$1" list -f '{{if ne .Name "main"}}{{.ImportPath}}{{end}}' ./... |
+		awk -v skip="^$root/($private)(/|$)|/internal(/|$)" '$0 !~ skip'
 }
 
-check() {
-	local file package changes status=0
-	if [ ! -f api/autolang.export ]; then
-		echo "there is no baseline in api/; record one with: make api-baseline" >&2
-		return 1
-	fi
-	for file in $(find api -name '*.export' | sort); do
-		package=${file#api/autolang}
-		package=$module${package%.export}
+status=0
+for module in $(cd "$released" && find . -name go.mod -exec dirname {} \; | grep -Ev "^\./($private)(/|$)" | sort); do
+	packages=$(public "$module")
+	for package in $packages; do
+		(cd "$released/$module" && "$apidiff" -w "$work/api" "$package")
 		# apidiff exits 0 whatever it finds, so any output is a failure.
-		if ! changes=$("$apidiff" -incompatible "$file" "$package" 2>&1) || [ -n "$changes" ]; then
+		if changes=$({ cd "$module" && "$apidiff" -incompatible "$work/api" "$package"; } 2>&1) && [ -z "$changes" ]; then
+			echo "ok  $package"
+		else
 			printf '%s has changed incompatibly:\n%s\n' "$package" "$changes" >&2
 			status=1
 		fi
 	done
-	return $status
-}
-
-if [[ $action != check && $action != record || -z $apidiff ]]; then
-	echo "usage: scripts/api.sh check|record APIDIFF" >&2
-	exit 2
-fi
-"$action"
+done
+exit $status
