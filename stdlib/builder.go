@@ -18,9 +18,10 @@ var builderFuncs = []builtin.Func{
 		},
 	},
 	{
-		Decl: "val StringBuilder.length: Int",
-		Doc:  "The number of code points.",
-		Cost: builtin.Fixed, Body: func(a args) val { return value.OfInt(len(builderOf(a).chars)) },
+		Decl:   "val StringBuilder.length: Int",
+		Doc:    "The number of code points.",
+		Traits: builtin.SetByMethod,
+		Cost:   builtin.Fixed, Body: func(a args) val { return value.OfInt(len(builderOf(a).chars)) },
 	},
 	{
 		Decl: "fun StringBuilder.append(value: Any?): StringBuilder",

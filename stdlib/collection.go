@@ -14,9 +14,10 @@ var collectionFuncs = []builtin.Func{
 		Cost: builtin.Fixed, Body: sizeOf,
 	},
 	{
-		Decl: "operator fun <T> Iterable<T>.contains(element: T): Boolean",
-		Doc:  "Tells whether an element is there.",
-		Cost: builtin.Metered, Body: func(a args) val {
+		Decl:   "operator fun <T> Iterable<T>.contains(element: T): Boolean",
+		Doc:    "Tells whether an element is there.",
+		Traits: builtin.LooksUp,
+		Cost:   builtin.Metered, Body: func(a args) val {
 			if a.At(0).Kind() == value.Set {
 				return hasKey(a)
 			}
@@ -24,9 +25,10 @@ var collectionFuncs = []builtin.Func{
 		},
 	},
 	{
-		Decl: "fun <T> Iterable<T>.indexOf(element: T): Int",
-		Doc:  "Returns the first index of an element, or -1.",
-		Cost: builtin.Metered, Body: func(a args) val { return value.OfInt(indexOfItem(a.Run, a.At(0), a.At(1))) },
+		Decl:   "fun <T> Iterable<T>.indexOf(element: T): Int",
+		Doc:    "Returns the first index of an element, or -1.",
+		Traits: builtin.LooksUp,
+		Cost:   builtin.Metered, Body: func(a args) val { return value.OfInt(indexOfItem(a.Run, a.At(0), a.At(1))) },
 	},
 	{
 		Decl: "fun <T> Iterable<T>.toList(): List<T>",
@@ -69,9 +71,10 @@ var collectionFuncs = []builtin.Func{
 		Cost: builtin.Metered, Body: addOne,
 	},
 	{
-		Decl: "fun <T> Set<T>.add(element: T): Boolean",
-		Doc:  "Adds an element, and tells whether it is new.",
-		Cost: builtin.Metered, Body: addOne,
+		Decl:   "fun <T> Set<T>.add(element: T): Boolean",
+		Doc:    "Adds an element, and tells whether it is new.",
+		Traits: builtin.WritesReceiver,
+		Cost:   builtin.Metered, Body: addOne,
 	},
 	{
 		Decl: "fun <T> MutableCollection<T>.addAll(elements: Iterable<T>): Boolean",
@@ -79,19 +82,22 @@ var collectionFuncs = []builtin.Func{
 		Cost: builtin.Metered, Body: addEach,
 	},
 	{
-		Decl: "fun <T> Set<T>.addAll(elements: Iterable<T>): Boolean",
-		Doc:  "Adds elements, and tells whether any is new.",
-		Cost: builtin.Metered, Body: addEach,
+		Decl:   "fun <T> Set<T>.addAll(elements: Iterable<T>): Boolean",
+		Doc:    "Adds elements, and tells whether any is new.",
+		Traits: builtin.WritesReceiver,
+		Cost:   builtin.Metered, Body: addEach,
 	},
 	{
-		Decl: "fun <T> MutableCollection<T>.remove(element: T?): Boolean",
-		Doc:  "Removes the first equal element, and tells whether there was one.",
-		Cost: builtin.Metered, Body: removeOne,
+		Decl:   "fun <T> MutableCollection<T>.remove(element: T?): Boolean",
+		Doc:    "Removes the first equal element, and tells whether there was one.",
+		Traits: builtin.LooksUp,
+		Cost:   builtin.Metered, Body: removeOne,
 	},
 	{
-		Decl: "fun <T> Set<T>.remove(element: T?): Boolean",
-		Doc:  "Removes an element, and tells whether it was there.",
-		Cost: builtin.Metered, Body: removeOne,
+		Decl:   "fun <T> Set<T>.remove(element: T?): Boolean",
+		Doc:    "Removes an element, and tells whether it was there.",
+		Traits: builtin.LooksUp,
+		Cost:   builtin.Metered, Body: removeOne,
 	},
 	{
 		Decl: "fun <T> MutableCollection<T>.clear()",

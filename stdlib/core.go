@@ -11,9 +11,10 @@ import (
 
 var coreFuncs = []builtin.Func{
 	{
-		Decl: "fun println(message: Any? = \"\")",
-		Doc:  "Prints a value and ends the line.",
-		Cost: builtin.Metered, Body: func(a args) val { return printValue(a, "\n") },
+		Decl:   "fun println(message: Any? = \"\")",
+		Doc:    "Prints a value and ends the line.",
+		Traits: builtin.PassedByName,
+		Cost:   builtin.Metered, Body: func(a args) val { return printValue(a, "\n") },
 	},
 	{
 		Decl: "fun print(message: Any?)",
@@ -41,9 +42,10 @@ var coreFuncs = []builtin.Func{
 		Cost: builtin.Fixed, Body: func(a args) val { return value.OfInt(int64(foldHalves(uint64(a.Int(0))))) },
 	},
 	{
-		Decl: "fun Any?.equals(other: Any?): Boolean",
-		Doc:  "The same as ==.",
-		Cost: builtin.Metered, Body: func(a args) val { return value.OfBool(builtin.Equal(a.Run, a.At(0), a.At(1))) },
+		Decl:   "fun Any?.equals(other: Any?): Boolean",
+		Doc:    "The same as ==.",
+		Traits: builtin.Compares,
+		Cost:   builtin.Metered, Body: func(a args) val { return value.OfBool(builtin.Equal(a.Run, a.At(0), a.At(1))) },
 	},
 	{
 		Decl: "operator fun <T> Comparable<T>.compareTo(other: T): Int",

@@ -9,9 +9,10 @@ import (
 
 var listFuncs = []builtin.Func{
 	{
-		Decl: "fun <T> listOf(vararg elements: T): List<T>",
-		Doc:  "Returns a list of the elements.",
-		Cost: builtin.Fixed, Body: receiver,
+		Decl:   "fun <T> listOf(vararg elements: T): List<T>",
+		Doc:    "Returns a list of the elements.",
+		Traits: builtin.ReadOnlyResult,
+		Cost:   builtin.Fixed, Body: receiver,
 	},
 	{
 		Decl: "fun <T> mutableListOf(): MutableList<T>",
@@ -127,9 +128,10 @@ var listFuncs = []builtin.Func{
 		},
 	},
 	{
-		Decl: "fun <T> List<T>.lastIndexOf(element: T): Int",
-		Doc:  "Returns the last index of an element, or -1.",
-		Cost: builtin.Metered, Body: func(a args) val {
+		Decl:   "fun <T> List<T>.lastIndexOf(element: T): Int",
+		Doc:    "Returns the last index of an element, or -1.",
+		Traits: builtin.LooksUp,
+		Cost:   builtin.Metered, Body: func(a args) val {
 			items := a.List(0).Items
 			i := len(items) - 1
 			for ; i >= 0; i-- {

@@ -34,25 +34,29 @@ var mapFuncs = []builtin.Func{
 	{
 		Decl: "operator fun <K, V> Map<K, V>.get(key: K?): V?",
 		Doc:  "Returns the value of a key, or null.", Instruction: "map.get",
-		Cost: builtin.Metered, Body: func(a args) val { return orNull(builtin.Lookup(a.Run, a.Table(0), a.At(1))) },
+		Traits: builtin.LooksUp,
+		Cost:   builtin.Metered, Body: func(a args) val { return orNull(builtin.Lookup(a.Run, a.Table(0), a.At(1))) },
 	},
 	{
 		Decl: "operator fun <K, V> Map<K, V>.set(key: K, value: V)",
 		Doc:  "Gives a key a value.", Instruction: "map.set",
-		Cost: builtin.Metered, Body: func(a args) val {
+		Traits: builtin.WritesReceiver,
+		Cost:   builtin.Metered, Body: func(a args) val {
 			builtin.Put(a.Run, a.Table(0), a.At(1), a.At(2))
 			return val{}
 		},
 	},
 	{
-		Decl: "fun <K, V> Map<K, V>.put(key: K, value: V): V?",
-		Doc:  "Gives a key a value, and returns its old one or null.",
-		Cost: builtin.Metered, Body: func(a args) val { return orNull(builtin.Put(a.Run, a.Table(0), a.At(1), a.At(2))) },
+		Decl:   "fun <K, V> Map<K, V>.put(key: K, value: V): V?",
+		Doc:    "Gives a key a value, and returns its old one or null.",
+		Traits: builtin.WritesReceiver,
+		Cost:   builtin.Metered, Body: func(a args) val { return orNull(builtin.Put(a.Run, a.Table(0), a.At(1), a.At(2))) },
 	},
 	{
-		Decl: "fun <K, V> Map<K, V>.putAll(from: Map<K, V>)",
-		Doc:  "Copies in the entries of another map.",
-		Cost: builtin.Metered, Body: func(a args) val {
+		Decl:   "fun <K, V> Map<K, V>.putAll(from: Map<K, V>)",
+		Doc:    "Copies in the entries of another map.",
+		Traits: builtin.WritesReceiver,
+		Cost:   builtin.Metered, Body: func(a args) val {
 			for key, item := range a.Table(1).All {
 				builtin.Put(a.Run, a.Table(0), orNull(key), orNull(item))
 			}
@@ -60,9 +64,10 @@ var mapFuncs = []builtin.Func{
 		},
 	},
 	{
-		Decl: "fun <K, V> Map<K, V>.getOrDefault(key: K?, defaultValue: V): V",
-		Doc:  "Returns the value of a key, or defaultValue if the key is missing.",
-		Cost: builtin.Metered, Body: func(a args) val {
+		Decl:   "fun <K, V> Map<K, V>.getOrDefault(key: K?, defaultValue: V): V",
+		Doc:    "Returns the value of a key, or defaultValue if the key is missing.",
+		Traits: builtin.LooksUp,
+		Cost:   builtin.Metered, Body: func(a args) val {
 			if found := builtin.Lookup(a.Run, a.Table(0), a.At(1)); found.IsSet() {
 				return found
 			}
@@ -93,19 +98,22 @@ var mapFuncs = []builtin.Func{
 		},
 	},
 	{
-		Decl: "fun <K, V> Map<K, V>.containsKey(key: K?): Boolean",
-		Doc:  "Tells whether a key is there.",
-		Cost: builtin.Metered, Body: hasKey,
+		Decl:   "fun <K, V> Map<K, V>.containsKey(key: K?): Boolean",
+		Doc:    "Tells whether a key is there.",
+		Traits: builtin.LooksUp,
+		Cost:   builtin.Metered, Body: hasKey,
 	},
 	{
-		Decl: "operator fun <K, V> Map<K, V>.contains(key: K?): Boolean",
-		Doc:  "Tells whether a key is there.",
-		Cost: builtin.Metered, Body: hasKey,
+		Decl:   "operator fun <K, V> Map<K, V>.contains(key: K?): Boolean",
+		Doc:    "Tells whether a key is there.",
+		Traits: builtin.LooksUp,
+		Cost:   builtin.Metered, Body: hasKey,
 	},
 	{
-		Decl: "fun <K, V> Map<K, V>.remove(key: K?): V?",
-		Doc:  "Removes a key, and returns its value or null.",
-		Cost: builtin.Metered, Body: func(a args) val { return orNull(builtin.RemoveKey(a.Run, a.Table(0), a.At(1))) },
+		Decl:   "fun <K, V> Map<K, V>.remove(key: K?): V?",
+		Doc:    "Removes a key, and returns its value or null.",
+		Traits: builtin.LooksUp,
+		Cost:   builtin.Metered, Body: func(a args) val { return orNull(builtin.RemoveKey(a.Run, a.Table(0), a.At(1))) },
 	},
 	{
 		Decl: "fun <K, V> Map<K, V>.clear()",

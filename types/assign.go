@@ -2,8 +2,10 @@ package types
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/autolang/autolang/internal/ast"
+	"github.com/autolang/autolang/internal/builtin"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/ir"
 	"github.com/autolang/autolang/internal/lower"
@@ -17,6 +19,7 @@ type place struct {
 	direct   bool       // `field`, which bypasses the accessors
 	index    *ast.Index // with checked parts
 	getter   *attempt   // of an extension property
+	setBy    string     // the method that sets it, if it is the standard library's and has one
 	member   *ast.Member
 	setUp    []ir.Expr
 }
@@ -93,6 +96,9 @@ func (c *checker) memberPlace(p *place, x operand, e *ast.Member) {
 	if c.anyReceiverFits(&site) {
 		p.getter = new(attempt)
 		c.begin(p.getter, &site.candidates[0], &site)
+		if slices.ContainsFunc(site.candidates, func(each candidate) bool { return each.fn.has(builtin.SetByMethod) }) {
+			p.setBy = "set" + strings.ToUpper(e.Name.Text[:1]) + e.Name.Text[1:]
+		}
 	}
 }
 
@@ -123,8 +129,8 @@ func (c *checker) store(p *place, item ast.Expr) ir.Expr {
 		c.add(site, p.getter.candidate)
 		site.candidates[0].fn = p.getter.fn.property.setter
 		return c.resolveCall(site).expr
-	case p.getter != nil && p.owner.typ.isStandard("StringBuilder") && p.member.Name.Text == "length":
-		return c.callOperator(*p.owner, p.member.X, "setLength", p.written, want{}, item).expr
+	case p.setBy != "":
+		return c.callOperator(*p.owner, p.member.X, p.setBy, p.written, want{}, item).expr
 	}
 	if name, ok := p.written.(*ast.Ident); ok && !c.isExcused(name.Text) && !c.isConfused() && !c.inBrokenClass() && c.module.names.find(name.Text) == nil {
 		if _, found := c.variableNamed(ast.Name(*name)); !found {

@@ -198,8 +198,6 @@ func (c *checker) callOtherwise(x operand, v *variable, site *callSite) operand 
 		return c.callValue(read, site, nil)
 	case name == "invoke" && x.typ.kind == funcKind:
 		return c.callValue(x, site, nil)
-	case name == "size" && x.typ.is(stringClass) && len(site.args) == 0:
-		return operand{expr: lower.Size(at(site.span), x.lowered()), typ: c.std.integer}
 	}
 	if holder, owner := c.findVariable(site.name); holder != nil && c.isCallable(holder, site) && holder.typ.receiver {
 		return c.callValue(c.read(holder, owner, site.name.Span), site, &x)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/autolang/autolang/internal/ast"
+	"github.com/autolang/autolang/internal/builtin"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/ir"
 	"github.com/autolang/autolang/internal/lower"
@@ -61,7 +62,7 @@ func (c *checker) complete(site *callSite, a *attempt) operand {
 	if declared.kind == paramKind {
 		x.expr = c.guarded(x.expr, x.typ, site.span)
 	}
-	if declared.nullable && isJavaMethod(f) {
+	if f.has(builtin.JavaNull) {
 		x.typ = x.typ.asPlatform()
 	}
 	return c.withContract(x, f, site)
@@ -266,24 +267,18 @@ func (c *checker) construct(f *function, args []ir.Expr, how candidate, site *ca
 	return c.out.Construct(at(site.name), call)
 }
 
-// withContract adds the smart casts that a standard function promises.
+// withContract applies what a standard function's traits say of its arguments. x is the call.
 func (c *checker) withContract(x operand, f *function, site *callSite) operand {
-	if !f.scope.file.module.standard {
-		return x
-	}
-	switch f.name {
-	case "require", "check", "assert":
+	switch {
+	case f.has(builtin.AssertsTrue):
 		c.flow, _ = c.outcomes(site.args[0].operand)
-	case "requireNotNull", "checkNotNull":
+	case f.has(builtin.AssertsNotNull):
 		c.flow = c.flow.with(c.notNull(site.args[0].operand)...)
-	case "equals":
-		if site.receiver != nil && len(site.args) == 1 && !c.overlaps(site.receiver.typ, site.args[0].typ) {
-			c.incomparable(*site.receiver, site.args[0].operand, &ast.Binary{Span: site.span, Y: site.args[0].Value})
-		}
-	case "isNullOrEmpty", "isNullOrBlank":
-		if site.receiver != nil {
-			return c.test(x.expr, c.flow, c.flow.with(c.notNull(*site.receiver)...))
-		}
+	case site.receiver == nil:
+	case f.has(builtin.Compares) && !c.overlaps(site.receiver.typ, site.args[0].typ):
+		c.incomparable(*site.receiver, site.args[0].operand, &ast.Binary{Span: site.span, Y: site.args[0].Value})
+	case f.has(builtin.TrueIfNull):
+		return c.test(x.expr, c.flow, c.flow.with(c.notNull(*site.receiver)...))
 	}
 	return x
 }

@@ -56,6 +56,9 @@ func (c *checker) newFunction(decl *ast.Func, in *class) *function {
 	}
 	f.signature = pending
 	c.functions = append(c.functions, f)
+	if c.locked {
+		c.readTraits(f)
+	}
 	return f
 }
 

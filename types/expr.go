@@ -2,6 +2,7 @@ package types
 
 import (
 	"github.com/autolang/autolang/internal/ast"
+	"github.com/autolang/autolang/internal/builtin"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/ir"
 	"github.com/autolang/autolang/internal/lower"
@@ -298,8 +299,8 @@ func (c *checker) coerce(x operand, t *typ, where ast.Node) operand {
 
 // isList reports whether e is the result of a standard function, other than one that makes a read-only list.
 func isList(e ir.Expr) bool {
-	name, ok := lower.StandardCallee(e)
-	return ok && name != "listOf" && name != "emptyList"
+	traits, ok := lower.StandardCall(e)
+	return ok && !traits.Has(builtin.ReadOnlyResult)
 }
 
 // after returns x, evaluated after setUp.

@@ -2,6 +2,7 @@ package types
 
 import (
 	"github.com/autolang/autolang/internal/ast"
+	"github.com/autolang/autolang/internal/builtin"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/ir"
 	"github.com/autolang/autolang/internal/lower"
@@ -90,9 +91,10 @@ func (c *checker) rangeOrValue(e ast.Expr, bounds bool) (*writtenRange, operand)
 		}
 		return nil, c.expr(&ast.Binary{Span: e.Span, Op: e.Op, OpSpan: e.OpSpan, X: known(r.first, e.X), Y: known(r.limit, e.Y)})
 	case *ast.InfixCall:
-		if name := e.Name.Text; name == "until" || name == "downTo" && !bounds {
+		traits := c.std.traits[e.Name.Text]
+		if traits.Has(builtin.RangeUntil) || traits.Has(builtin.RangeDownTo) && !bounds {
 			r.kind = lower.Until
-			if name == "downTo" {
+			if traits.Has(builtin.RangeDownTo) {
 				r.kind = lower.DownTo
 			}
 			if suits(e.X, e.Y) {
@@ -100,23 +102,23 @@ func (c *checker) rangeOrValue(e ast.Expr, bounds bool) (*writtenRange, operand)
 			}
 			return nil, c.expr(&ast.InfixCall{Span: e.Span, Name: e.Name, X: known(r.first, e.X), Y: known(r.limit, e.Y)})
 		}
-		if e.Name.Text == "step" && !bounds && !hasStep(e.X) {
+		if traits.Has(builtin.RangeStep) && !bounds && !c.hasStep(e.X) {
 			return c.stepped(e)
 		}
 	case *ast.Member:
-		if e.Name.Text == "indices" && !e.Safe {
+		if c.std.traits[e.Name.Text].Has(builtin.RangeIndices) && !e.Safe {
 			return c.indices(e, r)
 		}
 	}
 	return nil, c.expr(e)
 }
 
-func hasStep(e ast.Expr) bool {
+func (c *checker) hasStep(e ast.Expr) bool {
 	for paren, ok := e.(*ast.Paren); ok; paren, ok = e.(*ast.Paren) {
 		e = paren.X
 	}
 	call, ok := e.(*ast.InfixCall)
-	return ok && call.Name.Text == "step"
+	return ok && c.std.traits[call.Name.Text].Has(builtin.RangeStep)
 }
 
 func (c *checker) stepped(e *ast.InfixCall) (*writtenRange, operand) {

@@ -21,7 +21,7 @@ func (c *checker) ident(name ast.Name, w want) operand {
 			return c.typeAsQualifier(n, name)
 		}
 	}
-	if ref := c.prepareReference(&ast.Ref{Span: name.Span, Name: name}); len(ref.shapes) > 0 && (w.typ != nil && c.asFunction(w.typ).kind == funcKind || len(ref.shapes) == 1 && !ref.standard) {
+	if ref := c.prepareReference(&ast.Ref{Span: name.Span, Name: name}); len(ref.shapes) > 0 && (w.typ != nil && c.asFunction(w.typ).kind == funcKind || len(ref.shapes) == 1 && !ref.isStandard()) {
 		return c.reference(ref, w.typ)
 	}
 	return c.builtinName(name)

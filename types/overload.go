@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/autolang/autolang/internal/ast"
+	"github.com/autolang/autolang/internal/builtin"
 )
 
 // attempt is a candidate being matched against a call.
@@ -82,61 +83,55 @@ func (c *checker) begin(a *attempt, from *candidate, site *callSite) bool {
 	if len(f.typeParams) > 0 {
 		a.vars = c.mem.bounds.Take(len(f.typeParams))
 	}
-	given := site.typeArgs
 	if from.fixed != nil {
-		given = from.fixed.args
-	}
-	if len(given) == len(a.vars) {
-		for i, t := range given {
-			a.vars[i].exact = t
-		}
-	} else if len(given) > 0 {
-		a.problem.kind = wrongTypeArgs
+		a.setTypeArgs(from.fixed.args)
+	} else {
+		a.setTypeArgs(site.typeArgs)
 	}
 	if f.receiver == nil {
 		return from.instance == nil || !from.instance.typ.mayBeNull()
 	}
-	have := from.receiver.typ
-	c.constrain(&a.inference, have, f.receiver, receiverVariance(f), false)
-	if !c.isApplied(&a.inference, have, f.receiver) {
-		if wanted := c.apply(&a.inference, f.receiver); !c.fits(have, wanted) {
-			if !c.converts(have, wanted) || wanted.prim != stringClass && have.prim != mixedClass {
-				return false
-			}
-			a.cost = conversionCost
-		}
+	if !c.matchReceiver(a) {
+		return false
 	}
 	argument, _ := c.violation(&a.inference)
 	return argument == nil
 }
 
+// setTypeArgs fixes the type arguments that the call gives, if it gives any.
+func (a *attempt) setTypeArgs(given []*typ) {
+	if len(given) > 0 && len(given) != len(a.vars) {
+		a.problem.kind = wrongTypeArgs
+		return
+	}
+	for i, t := range given {
+		a.vars[i].exact = t
+	}
+}
+
+// matchReceiver infers what it can from the receiver of an extension, and reports whether that fits.
+func (c *checker) matchReceiver(a *attempt) bool {
+	have, formal, v := a.receiver.typ, a.fn.receiver, covariant
+	if a.fn.has(builtin.WritesReceiver) {
+		v = invariant
+	}
+	c.constrain(&a.inference, have, formal, v, false)
+	if c.isApplied(&a.inference, have, formal) {
+		return true
+	}
+	wanted := c.apply(&a.inference, formal)
+	if c.fits(have, wanted) {
+		return true
+	}
+	// An Int does not get the extensions of Double, though it converts as an argument.
+	a.cost = conversionCost
+	return c.converts(have, wanted) && (wanted.prim == stringClass || have.prim == mixedClass)
+}
+
 const conversionCost = 100
 
-// receiverVariance keeps a write to a Map or Set, which Kotlin has only on their invariant mutable
-// types, from widening the element type to let anything in.
-func receiverVariance(f *function) variance {
-	if f.receiver.isStandard("Map", "Set") && f.scope.file.module.standard {
-		switch f.name {
-		case "set", "put", "putAll", "add", "addAll", "getOrPut", "plusAssign", "putIfAbsent", "merge", "compute",
-			"computeIfAbsent", "computeIfPresent", "replace", "replaceAll":
-			return invariant
-		}
-	}
-	return covariant
-}
-
-// isLookup reports whether f only looks its argument up. Kotlin lets that be null whatever the
-// elements are, and refuses one that could never be found.
-func isLookup(f *function, param int) bool {
-	if !f.scope.file.module.standard || param != 0 || f.receiver == nil || f.params[0].typ.kind != paramKind {
-		return false
-	}
-	switch f.name {
-	case "get", "containsKey", "containsValue", "contains", "remove", "indexOf", "lastIndexOf", "getOrDefault", "getOrElse":
-		return len(f.receiver.args) > 0 && !f.receiver.isStandard("Result", "Range", "Progression", "ClosedRange")
-	}
-	return false
-}
+// isLookup reports whether f only searches for the argument of a parameter. See [builtin.LooksUp].
+func isLookup(f *function, param int) bool { return param == 0 && f.has(builtin.LooksUp) }
 
 // anyReceiverFits drops the site's candidates up to the first that suits its receiver, and reports whether there is one.
 func (c *checker) anyReceiverFits(site *callSite) bool {

@@ -1,27 +1,12 @@
 package types
 
 import (
-	"strings"
-
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/lower"
 )
 
 // Kotlin does not know whether a Java method can return null, so it lets queue.poll() be used
 // either way. Here such a result is nullable, and gets a !! wherever it is used as if it were not.
-
-// isJavaMethod reports whether f stands for a method of Java's collections that can return null.
-func isJavaMethod(f *function) bool {
-	if !f.scope.file.module.standard {
-		return false
-	}
-	for _, prefix := range [...]string{"poll", "peek", "floor", "ceiling", "higher", "lower", "firstEntry", "lastEntry", "merge", "compute"} {
-		if strings.HasPrefix(f.name, prefix) {
-			return true
-		}
-	}
-	return false
-}
 
 func (t *typ) asPlatform() *typ {
 	with := *t

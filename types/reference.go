@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/autolang/autolang/internal/ast"
+	"github.com/autolang/autolang/internal/builtin"
 	"github.com/autolang/autolang/internal/ir"
 	"github.com/autolang/autolang/internal/lower"
 )
@@ -15,8 +16,10 @@ type reference struct {
 	unbound  *typ     // T, which the first argument will be
 	property bool
 	shapes   []signature
-	standard bool
+	first    *function // the nearest that it might mean
 }
+
+func (r *reference) isStandard() bool { return r.first.scope.file.module.standard }
 
 // signature is what one function that a reference might mean takes.
 type signature struct {
@@ -41,7 +44,7 @@ func (c *checker) asReference(e ast.Expr) *reference {
 		if v, _ := c.findVariable(name); v != nil || c.hasReceiver() && c.std.values[name.Text] != nil || isCapitalized(name.Text) {
 			return nil
 		}
-		if r := c.prepareReference(&ast.Ref{Span: e.Span, Name: name}); len(r.shapes) > 0 && (!r.standard || name.Text == "println") {
+		if r := c.prepareReference(&ast.Ref{Span: e.Span, Name: name}); len(r.shapes) > 0 && (!r.isStandard() || r.first.has(builtin.PassedByName)) {
 			return r
 		}
 	}
@@ -128,7 +131,7 @@ func (r *reference) addShapes(c *checker, site *callSite, first []*typ) {
 			}
 		}
 		if len(r.shapes) == 0 {
-			r.standard = each.fn.scope.file.module.standard
+			r.first = each.fn
 		}
 		r.shapes = append(r.shapes, s)
 	}

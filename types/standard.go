@@ -26,6 +26,8 @@ type Standard struct {
 	// following chains the entries of a shelf: it holds the index of the next, or 0.
 	following     []int16
 	types, values map[string]*shelf
+	// traits has, for each name, the traits of all its entries. It is for when no function has been chosen.
+	traits map[string]builtin.Traits
 
 	mu     sync.Mutex
 	module Module
@@ -51,7 +53,7 @@ type shelf struct {
 func NewStandard(entries []builtin.Entry, parse func(*diag.Source) (*ast.File, diag.List), compile func([]*ir.Func)) *Standard {
 	s := &Standard{
 		parse: parse, compile: compile, entries: entries, following: make([]int16, len(entries)),
-		types: make(map[string]*shelf, 200), values: make(map[string]*shelf, len(entries)/3),
+		types: make(map[string]*shelf, 200), values: make(map[string]*shelf, len(entries)/3), traits: map[string]builtin.Traits{},
 	}
 	s.module.standard, s.module.arena = true, new(arena)
 	s.module.arena.nodes.Start(&s.module.Output, lower.StandardLibrary)
@@ -60,6 +62,9 @@ func NewStandard(entries []builtin.Entry, parse func(*diag.Source) (*ast.File, d
 		heading, index := entries[i].Heading(), s.values
 		if heading.IsType {
 			index = s.types
+		}
+		if traits := entries[i].Traits(); traits != 0 {
+			s.traits[heading.Name] |= traits
 		}
 		others := index[heading.Name]
 		if later := others.find(heading.On); later != nil {
@@ -261,6 +266,15 @@ func (c *checker) declareEntry(entry *builtin.Entry, into *named) {
 			f.code.SetBuiltin(entry.Func)
 		}
 	})
+}
+
+// readTraits gives a function of the standard library the traits that are listed above it.
+func (c *checker) readTraits(f *function) {
+	traits, err := builtin.TraitsAbove(f.scope.file.source.Text, int(f.decl.Start))
+	if err != nil {
+		c.errorf(f.span, diag.Syntax, "%v", err)
+	}
+	f.code.Traits = traits
 }
 
 // need makes sure that a function will have code by the time the script runs.

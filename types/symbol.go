@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/autolang/autolang/internal/ast"
+	"github.com/autolang/autolang/internal/builtin"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/ir"
 	"github.com/autolang/autolang/internal/lower"
@@ -170,6 +171,8 @@ type class struct {
 	env     *ir.Env
 	runtime lower.Class
 }
+
+func (f *function) has(trait builtin.Traits) bool { return f.code.Traits.Has(trait) }
 
 func (k *class) title() string {
 	if k.name == "MapEntry" && k.file.module.standard {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/autolang/autolang/internal/ast"
+	"github.com/autolang/autolang/internal/builtin"
 	"github.com/autolang/autolang/internal/diag"
 )
 
@@ -107,7 +108,7 @@ func (c *checker) inBrokenClass() bool {
 // quietReceiver reports whether a lambda around here may have had a `this` that a mistake hides.
 func (c *checker) quietReceiver() bool {
 	for b := c.body; b != nil; b = b.parent {
-		if b.confused && (b.name == "apply" || b.name == "run" || b.name == "with") {
+		if b.confused && c.std.traits[b.name].Has(builtin.GivesThis) {
 			return true
 		}
 	}

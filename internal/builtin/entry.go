@@ -1,11 +1,32 @@
 package builtin
 
+import "strings"
+
 // Entry is one declaration of the standard library.
 type Entry struct {
 	Family string
 	Text   string
 	Doc    string
 	Func   *Func // nil if it is written in the language
+}
+
+// Traits returns the traits of the declaration itself, not of its members. An unknown one is reported when the entry is parsed.
+func (e *Entry) Traits() Traits {
+	if e.Func != nil {
+		return e.Func.Traits
+	}
+	line, _ := e.split()
+	traits, _ := parseTraits(line)
+	return traits
+}
+
+// split returns the line that lists the entry's traits, if it has one, and the declaration.
+func (e *Entry) split() (traits, declaration string) {
+	if !strings.HasPrefix(e.Text, traitsPrefix) {
+		return "", e.Text
+	}
+	traits, declaration, _ = strings.Cut(e.Text, "\n")
+	return traits, declaration
 }
 
 // Heading is what the first words of an entry say. With it, the whole library can be indexed without being parsed.
@@ -20,7 +41,8 @@ type Heading struct {
 
 // Heading reads an entry's first words.
 func (e *Entry) Heading() (h Heading) {
-	text, depth := e.Text, 0
+	_, text := e.split()
+	depth := 0
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
 		case c == '<':

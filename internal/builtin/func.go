@@ -14,6 +14,8 @@ type Func struct {
 	// Decl is a function or val with no body, on one line.
 	Decl string
 	Doc  string
+	// Traits is what the checker must know beyond the declaration.
+	Traits Traits
 	// Cost is charged before Body runs.
 	Cost func(Args) Cost
 	// Body returns the result. For Unit it may return the zero Value.

@@ -8,6 +8,7 @@
 package ir
 
 import (
+	"github.com/autolang/autolang/internal/builtin"
 	"github.com/autolang/autolang/internal/bytecode"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/value"
@@ -208,6 +209,7 @@ type (
 		Callee *Func
 		// FillsDefaults says that Fn's own code must fill in defaults, even if it is a built-in or the host's.
 		FillsDefaults bool
+		Traits        builtin.Traits // of Fn
 		Span          diag.Span
 	}
 	// CallValue calls a function value.

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"github.com/autolang/autolang/internal/builtin"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/ir"
 )
@@ -31,7 +32,7 @@ func (b *Builder) Call(span diag.Span, f *Func, args []ir.Expr, mode CallMode) i
 	case Abstract:
 		return &ir.CallMethod{At: at, Method: f.selectors[0], Args: args}
 	}
-	call := b.calls.Put(ir.Call{At: at, Fn: f.code, Args: args, Span: span, FillsDefaults: mode == ThroughDefaults})
+	call := b.calls.Put(ir.Call{At: at, Fn: f.code, Args: args, Span: span, Traits: f.Traits, FillsDefaults: mode == ThroughDefaults})
 	if mode == Inlinable {
 		call.Callee = &f.body
 	}
@@ -43,11 +44,11 @@ func CallValue(at ir.At, fn ir.Expr, args []ir.Expr) ir.Expr {
 	return &ir.CallValue{At: at, Fn: fn, Args: args}
 }
 
-// StandardCallee returns the name of the standard function that x is a direct call of, if it is one.
-func StandardCallee(x ir.Expr) (name string, ok bool) {
+// StandardCall reports whether x is a direct call of a standard function, and that function's traits.
+func StandardCall(x ir.Expr) (traits builtin.Traits, ok bool) {
 	call, ok := x.(*ir.Call)
 	if !ok || !call.Fn.Standard {
-		return "", false
+		return 0, false
 	}
-	return call.Fn.Name, true
+	return call.Traits, true
 }

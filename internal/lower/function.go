@@ -14,6 +14,8 @@ import (
 // Func is a named function, accessor or constructor. It can be called before its body is defined.
 // Its parameters are the instance, the receiver, the declared ones, then the reified type arguments.
 type Func struct {
+	Traits builtin.Traits
+
 	code      *bytecode.Func
 	body      ir.Func
 	selectors []value.Selector // its keys in a class's table of methods; calls use the first
@@ -32,7 +34,7 @@ func (b *Builder) newCode(name string, source *diag.Source) *bytecode.Func {
 func (f *Func) Name() string { return f.code.Name }
 
 // SetBuiltin makes f a function of the standard library that is written in Go.
-func (f *Func) SetBuiltin(entry *builtin.Func) { f.code.Builtin = entry }
+func (f *Func) SetBuiltin(entry *builtin.Func) { f.code.Builtin, f.Traits = entry, entry.Traits }
 
 // Builtin returns what SetBuiltin was given, or nil.
 func (f *Func) Builtin() *builtin.Func {
