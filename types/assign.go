@@ -66,7 +66,7 @@ func (c *checker) withPlace(target ast.Expr, twice bool, use func(*place) operan
 	case *ast.Member:
 		x := c.receiverOf(e)
 		if x.expr == nil && x.more().static != nil {
-			p.variable = c.staticVariable(x.more().static, e.Name.Text)
+			p.variable = x.more().static.staticVariable(e.Name.Text)
 			if p.variable != nil {
 				c.checkAccess(&p.variable.access, e.Name)
 				break
@@ -263,6 +263,7 @@ func (c *checker) compound(p *place, e *ast.Assign) ir.Expr {
 	}
 	if p.index != nil && current.typ.nullable && !current.typ.platform && current.typ.prim != stringClass {
 		target := c.text(e.Target)
+		c.nullUses = append(c.nullUses, nullUse{target, c.scope.file.source.Line(e.Target.Pos().Start)})
 		c.errorf(e.Target, diag.MaybeNull, "%s may be null, as it is %s", target, current.typ).
 			Hintf("write %s = (%[1]s ?: …) %s …, with a default for a missing key", target, e.Op)
 		return c.check(e.Value, want{typ: invalid}).expr

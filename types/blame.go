@@ -3,10 +3,10 @@ package types
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/hint"
 )
 
 // One wrongly written type shows as a mistake wherever its variable is used. To find out whether that
@@ -30,6 +30,88 @@ func (g guess) String() string {
 		return g.name + "?"
 	}
 	return g.name
+}
+
+// suspects is what a check keeps for that search.
+type suspects struct {
+	written  []writtenType
+	involved []involvement
+	guess    guess // that this check is trying, if any
+}
+
+// writtenType is a type in the script that is a single name.
+type writtenType struct {
+	syntax *ast.Type
+	typ    *typ
+}
+
+// involvement is a type that a mistake is about.
+type involvement struct {
+	mistake *diag.Diagnostic
+	typ     *typ
+}
+
+// noteWritten keeps a type as one that could be changed, if it is a single name.
+func (s *suspects) noteWritten(syntax *ast.Type, t *typ) {
+	if len(syntax.Path) == 1 && len(syntax.Args) == 0 && len(s.written) < maxGuesses &&
+		!slices.ContainsFunc(s.written, func(w writtenType) bool { return w.syntax == syntax }) {
+		s.written = append(s.written, writtenType{syntax, t})
+	}
+}
+
+// noteType records that a mistake is about t.
+func (s *suspects) noteType(d *diag.Diagnostic, t *typ) {
+	s.involved = append(s.involved, involvement{d, t})
+}
+
+// noteSignature records that a mistake is about the parameters and the result of f.
+func (s *suspects) noteSignature(d *diag.Diagnostic, f *function) {
+	for _, p := range f.params {
+		s.noteType(d, p.typ)
+	}
+	if f.result != nil {
+		s.noteType(d, f.result)
+	}
+}
+
+// guessed returns t as this check reads it.
+func (s *suspects) guessed(t *ast.Type) *ast.Type {
+	if t != s.guess.written {
+		return t
+	}
+	return &ast.Type{Span: t.Span, Path: []ast.Name{{Span: t.Span, Text: s.guess.name}}, Nullable: s.guess.nullable}
+}
+
+// guesses returns the changes worth trying: those to the types that the mistakes are about.
+func (s *suspects) guesses() (all []guess) {
+	involved := slices.DeleteFunc(slices.Clone(s.involved), func(each involvement) bool { return !isAboutTypes(each.mistake.Code) })
+	aboutNull := slices.ContainsFunc(involved, func(each involvement) bool { return each.mistake.Code == diag.MaybeNull || each.typ.isNull() })
+	scalars := []string{"String", "Int", "Double", "Boolean"}
+	for _, w := range s.written {
+		if !slices.ContainsFunc(involved, func(each involvement) bool { return each.typ.contains(w.typ) }) {
+			continue
+		}
+		name := w.syntax.Path[0].Text
+		if aboutNull && !w.syntax.Nullable {
+			all = append(all, guess{w.syntax, name, true})
+		}
+		for _, other := range scalars {
+			if other != name && slices.Contains(scalars, name) {
+				all = append(all, guess{w.syntax, other, w.syntax.Nullable})
+			}
+		}
+	}
+	return all[:min(len(all), maxGuesses)]
+}
+
+func isAboutTypes(code diag.Code) bool {
+	return code == diag.TypeMismatch || code == diag.MaybeNull || code == diag.UnknownMember || code == diag.WrongArguments
+}
+
+// contains reports whether the class or type parameter of part occurs anywhere in t.
+func (t *typ) contains(part *typ) bool {
+	return t.kind == part.kind && t.class == part.class && t.param == part.param ||
+		slices.ContainsFunc(t.args, func(arg *typ) bool { return arg.contains(part) })
 }
 
 // blame replaces two or more mistakes with one, if changing a single written type makes them go away.
@@ -64,48 +146,11 @@ func (c *checker) blame(in Input) diag.List {
 		lines = append(lines, strconv.Itoa(in.Source.Line(d.Span.Start)))
 	}
 	span := best.written.Span
-	remaining.Addf(span, diag.TypeMismatch, "this is declared as %s, but is used as %s (line %s)", in.Source.Slice(span), best, listSome(slices.Compact(lines))).
+	remaining.Addf(span, diag.TypeMismatch, "this is declared as %s, but is used as %s (line %s)", in.Source.Slice(span), best, hint.List(slices.Compact(lines))).
 		Hintf("declare it as %s, or change those uses: the first is that %s", best, gone[0].Message).Fix(span, best.String())
 	return remaining
 }
 
 func hasMistakeAt(mistakes diag.List, span diag.Span) bool {
 	return slices.ContainsFunc(mistakes, func(d *diag.Diagnostic) bool { return d.Span.Start == span.Start })
-}
-
-// guesses returns the changes worth trying: to the types that the messages speak of.
-func (c *checker) guesses() (all []guess) {
-	var said strings.Builder
-	for _, d := range c.mistakes {
-		if d.Code == diag.TypeMismatch || d.Code == diag.MaybeNull || d.Code == diag.UnknownMember || d.Code == diag.WrongArguments {
-			said.WriteString(d.Message + " " + d.Hint)
-		}
-	}
-	plain := []string{"String", "Int", "Double", "Boolean"}
-	for _, t := range c.written {
-		name := t.Path[0].Text
-		if !strings.Contains(said.String(), name) {
-			continue
-		}
-		if !t.Nullable && strings.Contains(said.String(), "null") {
-			all = append(all, guess{t, name, true})
-		}
-		for _, other := range plain {
-			if other != name && slices.Contains(plain, name) {
-				all = append(all, guess{t, other, t.Nullable})
-			}
-		}
-	}
-	return all[:min(len(all), maxGuesses)]
-}
-
-// guessed returns t as the check reads it, and notes a simple type as one that could be changed.
-func (c *checker) guessed(t *ast.Type) *ast.Type {
-	switch {
-	case t == c.guess.written:
-		return &ast.Type{Span: t.Span, Path: []ast.Name{{Span: t.Span, Text: c.guess.name}}, Nullable: c.guess.nullable}
-	case len(t.Path) == 1 && len(t.Args) == 0 && !c.locked && len(c.written) < maxGuesses && !slices.Contains(c.written, t):
-		c.written = append(c.written, t)
-	}
-	return t
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/hint"
 	"github.com/autolang/autolang/internal/ir"
 	"github.com/autolang/autolang/internal/lower"
 )
@@ -275,7 +276,7 @@ func (c *checker) typedBody(d *ast.Func, result *typ) ir.Expr {
 		mistake := c.errorf(where, diag.MissingReturn, "this function can end without returning %s", result).
 			Hintf("add a return at its end, or write it as fun %s(…) = expression", d.Name.Text)
 		if c.body.unfinished != nil {
-			mistake.Hintf("add a return at its end, or a when branch for %s", listSome(c.body.unfinished))
+			mistake.Hintf("add a return at its end, or a when branch for %s", hint.List(c.body.unfinished))
 		}
 	}
 	if d.Mods.Has(ast.Tailrec) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/hint"
 	"github.com/autolang/autolang/internal/ir"
 	"github.com/autolang/autolang/internal/lower"
 )
@@ -104,7 +105,7 @@ func (c *checker) callQualified(site *callSite, e *ast.Member) operand {
 	case x.expr != nil:
 		return c.safely(x, e, func(x operand) operand { return c.callOn(x, site) })
 	case x.more().static == nil:
-		if !isOutside(x.more().pkg) {
+		if !hint.IsOutsidePackage(x.more().pkg) {
 			c.gatherStandard(site)
 		}
 		if len(site.candidates) == 0 {
@@ -121,7 +122,7 @@ func (c *checker) callQualified(site *callSite, e *ast.Member) operand {
 	if n := c.nestedType(k, e.Name.Text); n != nil {
 		return c.callType(c.typeAsQualifier(n, e.Name), site)
 	}
-	if v := c.staticVariable(k, e.Name.Text); v != nil {
+	if v := k.staticVariable(e.Name.Text); v != nil {
 		c.checkAccess(&v.access, e.Name)
 		return c.callValue(c.read(v, nil, e.Span), site, nil)
 	}
@@ -209,7 +210,7 @@ func (c *checker) callOtherwise(x operand, v *variable, site *callSite) operand 
 			return c.after([]ir.Expr{x.expr}, c.resolveCall(site))
 		}
 	}
-	c.unknownMember(x, site.member, site)
+	c.unknownMember(x.typ, site.member, true)
 	return c.useArgs(site)
 }
 
@@ -274,7 +275,7 @@ func (c *checker) callValue(f operand, site *callSite, this *operand) operand {
 		args = append(args, c.coerce(*this, shift(&params), site.name).expr)
 	}
 	if len(site.args) != len(params) {
-		c.errorf(site.span, diag.WrongArguments, "%s takes %s, not %d", site.name.Text, count(len(params), "argument"), len(site.args)).Hintf("it is a %s", t)
+		c.errorf(site.span, diag.WrongArguments, "%s takes %s, not %d", site.name.Text, hint.Count(len(params), "argument"), len(site.args)).Hintf("it is a %s", t)
 		return c.useArgs(site)
 	}
 	for i, arg := range site.args {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/hint"
 	"github.com/autolang/autolang/internal/ir"
 	"github.com/autolang/autolang/internal/lower"
 )
@@ -92,6 +93,7 @@ func (c *checker) run(in Input) {
 type checker struct {
 	context
 	queues
+	suspects
 	mem      *arena
 	out      *lower.Builder
 	std      *Standard
@@ -110,8 +112,7 @@ type checker struct {
 	onDemand int         // how many top-level variables are being checked ahead of their statements
 	skipped  []diag.Span // text that the parser dropped
 	top      diag.Span   // the first thing in the script, before which an import can go
-	written  []*ast.Type // the simple types in the script
-	guess    guess
+	nullUses []nullUse
 
 	// The last answer of asSuper. One call asks the same of its receiver for each overload and each step.
 	lastSub, lastSuper *typ
@@ -180,7 +181,13 @@ func (c *checker) errorf(at ast.Node, code diag.Code, format string, args ...any
 	if c.locked {
 		format += " (in " + escapePercent(firstLine(c.scope.file.source, at.Pos())) + ")"
 	}
-	return c.mistakes.Addf(at.Pos(), code, format, args...)
+	d := c.mistakes.Addf(at.Pos(), code, format, args...)
+	for _, arg := range args {
+		if t, ok := arg.(*typ); ok {
+			c.noteType(d, t)
+		}
+	}
+	return d
 }
 
 // within runs work in another context.
@@ -196,14 +203,6 @@ func (c *checker) within(other context, work func()) {
 }
 
 // text returns a node as it was written, or a stand-in if that is too long for a message.
-func (c *checker) text(n ast.Node) string {
-	const longest = 60
-	if span := n.Pos(); span.End-span.Start <= longest && span.Start < span.End {
-		if text := c.scope.file.source.Slice(span); !containsLineBreak(text) {
-			return text
-		}
-	}
-	return "the value"
-}
+func (c *checker) text(n ast.Node) string { return hint.Quote(c.scope.file.source, n, "the value") }
 
 func at(n ast.Node) ir.At { return ir.At(n.Pos().Start) }

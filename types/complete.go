@@ -154,14 +154,14 @@ func (c *checker) build(site *callSite, a *attempt) ir.Expr {
 	var setUp []ir.Expr
 	args := c.orderArguments(site, a, &setUp)
 	c.vet(f, args, site)
-	switch {
-	case f.kind == dataCopy:
-		return c.out.After(setUp, c.construct(f.owner.primary, args[1:], candidate{}, site))
-	case f.constructs != nil:
-		return c.out.After(setUp, c.construct(f, args, a.candidate, site))
+	target := a.candidate
+	if f.kind == dataCopy { // the instance was only the source of the defaults
+		target, args = candidate{fn: f.owner.primary}, args[1:]
 	}
-	span := diag.Span{Start: site.name.Start, End: max(site.span.End, site.name.End)}
-	return c.out.After(setUp, c.invoke(f, args, span, a.instance != nil && a.instance.notes == viaSuper))
+	if target.fn.constructs != nil {
+		return c.out.After(setUp, c.construct(target, args, site))
+	}
+	return c.out.After(setUp, c.invoke(f, args, site.fromName(), a.instance != nil && a.instance.notes == viaSuper))
 }
 
 // orderArguments returns a value for each of the function's parameters. They are evaluated in
@@ -252,16 +252,16 @@ func (c *checker) vet(f *function, args []ir.Expr, site *callSite) {
 	}
 }
 
-func (c *checker) construct(f *function, args []ir.Expr, how candidate, site *callSite) ir.Expr {
-	k := f.constructs
-	call := lower.Construction{Class: &k.runtime, Constructor: &f.code, Args: args}
+func (c *checker) construct(target candidate, args []ir.Expr, site *callSite) ir.Expr {
+	k := target.fn.constructs
+	call := lower.Construction{Class: &k.runtime, Constructor: &target.fn.code, Args: args}
 	switch {
-	case how.instance != nil:
-		call.Instance = how.instance.expr
+	case target.instance != nil:
+		call.Instance = target.instance.expr
 	case k.isAbstract() || k.mods.Has(ast.Enum) || k.decl.Kind == ast.Object:
 		c.cannotConstruct(k, site.name)
-	case how.outer != nil:
-		call.Outer = how.outer.expr
+	case target.outer != nil:
+		call.Outer = target.outer.expr
 	}
 	call.Env = c.envOf(k, site.name.Span)
 	return c.out.Construct(at(site.name), call)

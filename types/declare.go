@@ -140,7 +140,7 @@ func (c *checker) declareNative(f *function) {
 	d := f.decl
 	switch {
 	case c.module.name == "":
-		c.errorf(d.Native, diag.NativeInScript, "a script cannot declare a @native function").Hint = c.grantedHint()
+		c.errorf(d.Native, diag.NativeInScript, "a script cannot declare a @native function").Hint = c.hints().granted()
 		return
 	case d.Body != nil || d.Value != nil:
 		c.errorf(d.Name, diag.Misplaced, "the @native function %s cannot have a body", f.name)

@@ -26,6 +26,11 @@ type callSite struct {
 	level      int      // of the candidates now being added
 }
 
+// fromName returns the span of the call without its receiver.
+func (s *callSite) fromName() diag.Span {
+	return diag.Span{Start: s.name.Start, End: max(s.span.End, s.name.End)}
+}
+
 type argument struct {
 	ast.Arg
 	operand
@@ -264,4 +269,12 @@ func (c *checker) gatherStatic(s *callSite, k *class) {
 		s.level = level
 		add(n, nil, false)
 	})
+}
+
+// hasStaticCall reports whether K.name is a static function, or a static extension property.
+func (c *checker) hasStaticCall(k *class, name ast.Name) bool {
+	function, property := callSite{name: name}, callSite{name: name, property: true}
+	c.gatherStatic(&function, k)
+	c.gatherStatic(&property, k)
+	return len(function.candidates)+len(property.candidates) > 0
 }

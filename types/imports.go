@@ -7,6 +7,7 @@ import (
 
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/hint"
 )
 
 // IsAlwaysGranted reports whether a library is a part of the standard one, so that importing it has no effect.
@@ -47,13 +48,10 @@ func (c *checker) importLibrary(name ast.Name) {
 		return
 	}
 	d := c.errorf(name, diag.UnknownLibrary, "there is no library %q here", name.Text)
-	near, sure := c.closest(name.Text, slices.Values(c.granted.Names()))
-	if i := slices.IndexFunc(c.granted.Names(), func(each string) bool { return strings.HasPrefix(each, name.Text+"/") }); near == "" && i >= 0 {
-		near = c.granted.Names()[i]
-	}
+	near, sure := c.hints().ClosestLibrary(name.Text, c.granted.Names())
 	m, _ = c.granted.Import(near)
 	if m == nil {
-		d.Hint = c.grantedHint()
+		d.Hint = c.hints().granted()
 		c.quietNames = true
 		return
 	}
@@ -81,9 +79,9 @@ func (c *checker) importPackage(imported ast.PackageImport, f *ast.File) {
 	}
 	switch root := imported.Path[0]; {
 	case len(imported.Path) > 1 && c.declares(f, root):
-	case isOutside(path) || root != "kotlin" && root != "java":
+	case hint.IsOutsidePackage(path) || root != "kotlin" && root != "java":
 		d := c.errorf(imported, diag.Unavailable, "%s does not exist here", path)
-		d.Hint = c.grantedHint()
+		d.Hint = c.hints().granted()
 		for _, library := range c.granted.Names() {
 			if !strings.HasPrefix(strings.Join(imported.Path, "/")+"/", library+"/") {
 				continue
@@ -96,7 +94,7 @@ func (c *checker) importPackage(imported ast.PackageImport, f *ast.File) {
 		}
 		c.quietNames = true
 	case last != "*" && !known, path == "java.util.Random":
-		c.errorf(imported, diag.Unsupported, "%s is not supported here", path).Hint = absentHint(last)
+		c.errorf(imported, diag.Unsupported, "%s is not supported here", path).Hint = hint.Replacement(last)
 		c.quietNames = true
 	}
 }
@@ -149,13 +147,9 @@ func (c *checker) classAt(path []string) (k *class) {
 
 func (c *checker) hasStatic(k *class, name ast.Name) bool {
 	c.resolveMembers(k)
-	function, property := callSite{name: name}, callSite{name: name, property: true}
-	c.gatherStatic(&function, k)
-	c.gatherStatic(&property, k)
 	object := cmp.Or(k.companion, k)
 	c.resolveMembers(object)
-	return len(function.candidates)+len(property.candidates) > 0 || k.statics.find(name.Text) != nil ||
-		object.instance != nil && object.members.find(name.Text) != nil
+	return c.hasStaticCall(k, name) || k.statics.find(name.Text) != nil || object.instance != nil && object.members.find(name.Text) != nil
 }
 
 // importedType returns a nested class that a line such as `import K.Nested` or `import K.*` names.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/hint"
 	"github.com/autolang/autolang/internal/ir"
 	"github.com/autolang/autolang/internal/lower"
 	"github.com/autolang/autolang/internal/value"
@@ -93,7 +94,7 @@ func (c *checker) lambda(e *ast.Lambda, shape lambdaShape) operand {
 			bindings = []ast.Binding{{Name: ast.Name{Span: e.Before(), Text: "it"}}}
 		}
 		if shape.params != nil && len(bindings) != len(expected) {
-			c.errorf(e, diag.WrongArguments, "this lambda takes %s, but will be given %d", count(len(bindings), "parameter"), len(expected)).
+			c.errorf(e, diag.WrongArguments, "this lambda takes %s, but will be given %d", hint.Count(len(bindings), "parameter"), len(expected)).
 				Hintf("name each one, as in { a, b -> … }")
 			expected, shape.quiet, c.body.confused = nil, true, true
 		}

@@ -207,8 +207,8 @@ func (c *checker) elements(over operand, written ast.Expr) (ir.Expr, *typ) {
 	d := c.errorf(written, diag.TypeMismatch, "a for loop cannot walk %s", over.typ)
 	if over.typ.isInteger() {
 		d.Hintf("write 0 until %s", c.text(written))
-	} else {
-		c.suggestListProperty(d, over.typ, written)
+	} else if name := c.hints().membersOf(over.typ).collectionProperty(); name != "" {
+		d.Hintf("write %s.%s", c.text(written), name)
 	}
 	return over.expr, invalid
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/hint"
 	"github.com/autolang/autolang/internal/ir"
 	"github.com/autolang/autolang/internal/lower"
 )
@@ -19,15 +20,6 @@ func (c *checker) property(t *typ, name string) (found *variable) {
 		}
 	})
 	return found
-}
-
-func (c *checker) staticVariable(k *class, name string) *variable {
-	for ; k != nil; k = k.super {
-		if n := k.statics.find(name); n != nil && n.variable != nil {
-			return n.variable
-		}
-	}
-	return nil
 }
 
 // typeIn returns the type of v as a property of owner, which may be nil.
@@ -129,7 +121,7 @@ func (c *checker) selector(e *ast.Member) operand {
 	if n := c.nestedType(k, e.Name.Text); n != nil {
 		return c.typeAsQualifier(n, e.Name)
 	}
-	if v := c.staticVariable(k, e.Name.Text); v != nil {
+	if v := k.staticVariable(e.Name.Text); v != nil {
 		c.checkAccess(&v.access, e.Name)
 		return c.read(v, nil, e.Span)
 	}
@@ -209,7 +201,7 @@ func (c *checker) staticProperty(k *class, name ast.Name) (operand, bool) {
 
 func (c *checker) inPackage(pkg string, e *ast.Member) operand {
 	name := e.Name.Text
-	if !isOutside(pkg) {
+	if !hint.IsOutsidePackage(pkg) {
 		if n := c.standardType(name); n != nil {
 			return c.typeAsQualifier(n, e.Name)
 		}
@@ -263,13 +255,13 @@ func (c *checker) propertyOf(x operand, e *ast.Member) operand {
 		return operand{expr: lower.Unit, typ: c.propertyOf(x, e).typ}
 	}
 	if x.typ.kind == classKind {
-		v = c.staticVariable(x.typ.class, e.Name.Text)
+		v = x.typ.class.staticVariable(e.Name.Text)
 		if v != nil {
 			c.checkAccess(&v.access, e.Name)
 			return c.after([]ir.Expr{x.expr}, c.read(v, nil, e.Span))
 		}
 	}
-	c.unknownMember(x, e, nil)
+	c.unknownMember(x.typ, e, false)
 	return bad
 }
 

@@ -2,6 +2,8 @@ package types
 
 import (
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/diag"
@@ -155,7 +157,7 @@ func (c *checker) findVariable(name ast.Name) (*variable, *operand) {
 	hidden := false
 	c.eachImplicit(name.Span, func(this *operand, statics *class) bool {
 		if statics != nil {
-			found = c.staticVariable(statics, name.Text)
+			found = statics.staticVariable(name.Text)
 			return found == nil
 		}
 		if v := c.property(this.typ, name.Text); v != nil && c.mayUse(&v.access) {
@@ -396,4 +398,9 @@ func (c *checker) capturesTopLevel(v *variable) bool {
 		b = b.parent
 	}
 	return b != nil && b == v.body && v.reached && !v.storage.Mutable && !v.lazy
+}
+
+func isCapitalized(name string) bool {
+	first, _ := utf8.DecodeRuneInString(name)
+	return unicode.IsUpper(first)
 }

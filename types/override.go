@@ -6,6 +6,7 @@ import (
 
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/hint"
 	"github.com/autolang/autolang/internal/ir"
 	"github.com/autolang/autolang/internal/lower"
 )
@@ -179,9 +180,9 @@ func (c *checker) overridesNothing(k *class, name ast.Name) {
 		}
 	})
 	if d.Hint == "" {
-		c.suggest(d, name, func(yield func(string) bool) {
+		c.hints().Spelling(d, name, func(yield func(string) bool) {
 			for _, ancestor := range k.ancestors {
-				ancestor.class.members.names(yield)
+				ancestor.class.members.publicNames(yield)
 			}
 			_ = yield("toString") && yield("equals") && yield("hashCode")
 		})
@@ -260,7 +261,7 @@ func (c *checker) requireAbstractMembers(k *class) {
 		}
 	}
 	if len(missing) > 0 {
-		c.errorf(k.nameSpan(), diag.WrongInheritance, "%s does not implement all of its abstract members", k.name).Hintf("add %s", listSome(missing))
+		c.errorf(k.nameSpan(), diag.WrongInheritance, "%s does not implement all of its abstract members", k.name).Hintf("add %s", hint.List(missing))
 	}
 }
 

@@ -293,5 +293,4 @@ func firstLine(source *diag.Source, span diag.Span) string {
 	return strings.TrimSpace(source.LineText(source.Line(span.Start)))
 }
 
-func escapePercent(s string) string   { return strings.ReplaceAll(s, "%", "%%") }
-func containsLineBreak(s string) bool { return strings.ContainsAny(s, "\r\n") }
+func escapePercent(s string) string { return strings.ReplaceAll(s, "%", "%%") }

@@ -38,6 +38,10 @@ type named struct {
 	alias      *alias
 }
 
+func (n *named) isDeclared() bool {
+	return n.variable != nil || n.isType() || len(n.funcs)+len(n.extensions) > 0
+}
+
 type alias struct {
 	decl       *ast.TypeAlias
 	scope      *scope
@@ -194,6 +198,15 @@ func (k *class) extends(ancestor *class) bool {
 	return k == ancestor || slices.ContainsFunc(k.ancestors, func(t *typ) bool { return t.class == ancestor })
 }
 
+func (k *class) staticVariable(name string) *variable {
+	for ; k != nil; k = k.super {
+		if n := k.statics.find(name); n != nil && n.variable != nil {
+			return n.variable
+		}
+	}
+	return nil
+}
+
 // String returns the signature, as a hint shows it.
 func (f *function) String() string {
 	var b strings.Builder
@@ -248,6 +261,15 @@ func (t *table) search(name string) *named {
 		}
 	}
 	return nil
+}
+
+// publicNames yields the names in a table that are not private.
+func (t *table) publicNames(yield func(string) bool) {
+	for _, n := range t.list {
+		if n.isDeclared() && n.isPublic() && !yield(n.name) {
+			return
+		}
+	}
 }
 
 // enter returns the entry for name, adding it if need be.

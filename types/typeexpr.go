@@ -5,6 +5,7 @@ import (
 
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/hint"
 )
 
 // resolveType returns the type that t names in the current scope.
@@ -23,6 +24,9 @@ func (c *checker) resolveLoosely(t *ast.Type, bare bool) *typ {
 	default:
 		t = c.guessed(t)
 		resolved = c.resolveNamedType(t, bare)
+		if !c.locked {
+			c.noteWritten(t, resolved)
+		}
 	}
 	if t.Variance != ast.Invariant {
 		resolved = resolved.loosened()
@@ -69,7 +73,7 @@ func (c *checker) resolveNamedType(t *ast.Type, bare bool) *typ {
 	case len(args) == 0 && bare:
 		return c.erased(generic)
 	case len(args) != len(params):
-		c.errorf(t, diag.WrongArguments, "%s takes %s, not %d", n.name, count(len(params), "type argument"), len(args)).
+		c.errorf(t, diag.WrongArguments, "%s takes %s, not %d", n.name, hint.Count(len(params), "type argument"), len(args)).
 			Hintf("write it like %s", n.name+typeParamList(params))
 		return invalid
 	}
@@ -127,7 +131,7 @@ func (c *checker) typePath(path []ast.Name) (*named, *typeParam) {
 		n = c.nestedType(outer.class, part.Text)
 		if n == nil {
 			d := c.errorf(part, diag.UnknownType, "%s has no type %q in it", outer.class.name, part.Text)
-			c.suggest(d, part, outer.class.statics.names)
+			c.hints().Spelling(d, part, outer.class.statics.publicNames)
 			return nil, nil
 		}
 	}

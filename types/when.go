@@ -5,6 +5,7 @@ import (
 
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/hint"
 	"github.com/autolang/autolang/internal/ir"
 	"github.com/autolang/autolang/internal/lower"
 )
@@ -70,7 +71,7 @@ func (c *checker) when(e *ast.When, w want) operand {
 		return x
 	}
 	c.errorf(diag.Span{Start: e.Start, End: e.Start + int32(len("when"))}, diag.MissingBranch, "this when gives a value, so it must cover every case").
-		Hintf("add a branch for %s", listSome(missing))
+		Hintf("add a branch for %s", hint.List(missing))
 	return bad
 }
 
@@ -133,7 +134,7 @@ func (c *checker) caseTest(e *ast.When, cond ast.Cond, subject *operand, covered
 // caseValue checks a value that the subject is compared with. An entry of the subject's enum needs no qualifier.
 func (c *checker) caseValue(e ast.Expr, subject *typ) operand {
 	if name, ok := e.(*ast.Ident); ok && subject.kind == classKind {
-		if v := c.staticVariable(subject.class, name.Text); v != nil && v.entry {
+		if v := subject.class.staticVariable(name.Text); v != nil && v.entry {
 			if shadow, _ := c.findVariable(ast.Name(*name)); shadow == nil {
 				return c.read(v, nil, e.Pos())
 			}

@@ -43,6 +43,14 @@ func (d *Diagnostic) Hintf(format string, args ...any) *Diagnostic {
 	return d
 }
 
+// AddHint appends a clause to the hint.
+func (d *Diagnostic) AddHint(clause string) {
+	if d.Hint != "" {
+		d.Hint += "; "
+	}
+	d.Hint += clause
+}
+
 // Fix adds an edit and returns d.
 func (d *Diagnostic) Fix(span Span, text string) *Diagnostic {
 	d.Edits = append(d.Edits, Edit{span, text})

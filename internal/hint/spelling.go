@@ -1,30 +1,62 @@
-package types
+package hint
 
 import (
-	"fmt"
 	"iter"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/diag"
 )
 
+// Spelling hints at the closest of names, and reports whether there is one.
+func (a Advisor) Spelling(d *diag.Diagnostic, name ast.Name, names iter.Seq[string]) bool {
+	near, sure := a.closest(name.Text, names)
+	if near != "" {
+		suggest(d, name, near, sure)
+	}
+	return near != ""
+}
+
+// standardSpelling is Spelling for names of the standard library. Only the closest few are put to
+// applies, because it must load each one.
+func (a Advisor) standardSpelling(d *diag.Diagnostic, name ast.Name, standard iter.Seq[string], applies func(string) bool) bool {
+	const tries = 4
+	names := slices.Collect(standard)
+	for range tries {
+		near, sure := a.closest(name.Text, slices.Values(names))
+		if near == "" {
+			break
+		}
+		if applies(near) {
+			suggest(d, name, near, sure)
+			return true
+		}
+		names = slices.DeleteFunc(names, func(each string) bool { return each == near })
+	}
+	return false
+}
+
+func suggest(d *diag.Diagnostic, name ast.Name, near string, sure bool) {
+	d.Hintf("the closest name is %q", near)
+	if sure {
+		d.Fix(name.Span, near)
+	}
+}
+
 // closest returns the name most like a misspelt one, or "". It is sure when only that name is very close.
-func (c *checker) closest(misspelt string, names iter.Seq[string]) (best string, sure bool) {
+func (a Advisor) closest(misspelt string, names iter.Seq[string]) (best string, sure bool) {
 	const longest = 64
 	if len(misspelt) > longest {
 		return "", false
 	}
-	wanted, least := flatten(misspelt), 1<<30
+	wanted, least := normalize(misspelt), 1<<30
 	for name := range names {
-		c.spend(2)
+		a.Spend(2)
 		if name == misspelt || name == best || len(name) > longest {
 			continue
 		}
-		switch score := unlikeness(wanted, flatten(name)); {
+		switch score := difference(wanted, normalize(name)); {
 		case score < 0 || score > least:
 		case score < least:
 			best, least, sure = name, score, score <= 2 && len(wanted) > 3 || score == 0
@@ -35,12 +67,12 @@ func (c *checker) closest(misspelt string, names iter.Seq[string]) (best string,
 	return best, sure
 }
 
-// flatten makes snake_case and camelCase the same.
-func flatten(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
+// normalize makes snake_case and camelCase the same.
+func normalize(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
 
-// unlikeness scores two flattened names: 2 for each slip of the pen, a little more if
+// difference scores two normalized names: 2 for each edit, a little more if
 // one contains the other, or -1 if they are not alike.
-func unlikeness(a, b string) int {
+func difference(a, b string) int {
 	if len(a) > len(b) {
 		a, b = b, a
 	}
@@ -76,53 +108,4 @@ func editDistance(a, b string) int {
 		older, previous, row = previous, row, older
 	}
 	return previous[len(b)]
-}
-
-// suggest hints at the closest of names, and reports whether there is one.
-func (c *checker) suggest(d *diag.Diagnostic, name ast.Name, names iter.Seq[string]) bool {
-	near, sure := c.closest(name.Text, names)
-	if near == "" {
-		return false
-	}
-	d.Hintf("the closest name is %q", near)
-	if sure {
-		d.Fix(name.Span, near)
-	}
-	return true
-}
-
-// names yields the names in a table that are not private.
-func (t *table) names(yield func(string) bool) {
-	for _, n := range t.list {
-		if n.isDeclared() && n.isPublic() && !yield(n.name) {
-			return
-		}
-	}
-}
-
-func (n *named) isDeclared() bool {
-	return n.variable != nil || n.isType() || len(n.funcs)+len(n.extensions) > 0
-}
-
-func listSome(items []string) string {
-	const most = 25
-	if len(items) > most {
-		items = append(slices.Clip(items[:most]), "…")
-	}
-	return strings.Join(items, ", ")
-}
-
-func count(n int, noun string) string {
-	switch n {
-	case 0:
-		return "no " + noun + "s"
-	case 1:
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-func isCapitalized(name string) bool {
-	first, _ := utf8.DecodeRuneInString(name)
-	return unicode.IsUpper(first)
 }

@@ -1,0 +1,80 @@
+package hint
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/autolang/autolang/internal/diag"
+)
+
+// Unavailable explains a name or a dotted path that does not exist here. granted is [Granted]'s text.
+func Unavailable(d *diag.Diagnostic, path, granted string) {
+	d.Hint = Replacement(path[strings.LastIndexByte(path, '.')+1:])
+	switch {
+	case path == "System.err":
+		d.Hint = "write println(…)"
+	case d.Hint == "":
+		d.Hint = granted
+	}
+}
+
+// Granted says what a script can reach, given the names of its libraries.
+func Granted(libraries []string) string {
+	if len(libraries) == 0 {
+		return "no libraries are granted here, so a script can only compute and print"
+	}
+	quoted := make([]string, len(libraries))
+	for i, name := range libraries {
+		quoted[i] = strconv.Quote(name)
+	}
+	return "a script can reach only what it imports with @import: " + List(quoted)
+}
+
+// IsOutsidePackage reports whether a package or class gives access to files, the network, threads or the JVM.
+func IsOutsidePackage(path string) bool {
+	for _, prefix := range [...]string{
+		"java.io", "java.nio", "java.net", "java.sql", "java.awt", "java.util.concurrent", "java.util.Scanner", "java.lang.reflect",
+		"java.lang.Thread", "java.lang.Runtime", "java.lang.Process", "javax", "kotlinx", "kotlin.io", "kotlin.concurrent",
+		"kotlin.reflect", "kotlin.coroutines", "kotlin.system.exitProcess",
+	} {
+		if path == prefix || strings.HasPrefix(path, prefix+".") {
+			return true
+		}
+	}
+	return false
+}
+
+// IsOutsideName is IsOutsidePackage for a bare name, of Kotlin or of another language.
+func IsOutsideName(name string) bool {
+	switch name {
+	case "File", "Files", "Path", "Paths", "FileReader", "FileWriter", "BufferedReader", "Scanner", "URL", "URI", "Socket", "HttpClient",
+		"Thread", "thread", "Runtime", "ProcessBuilder", "Process", "Class", "System", "exitProcess", "readLine", "readln", "readlnOrNull",
+		"runBlocking", "launch", "async", "delay", "GlobalScope", "os", "sys", "subprocess", "requests", "open", "input", "eval", "exec",
+		"fetch", "process", "fs", "window", "document", "setTimeout", "getenv", "exit":
+		return true
+	}
+	return false
+}
+
+// Replacement says what to use for a part of Kotlin or Java that is left out, or returns "".
+func Replacement(name string) string {
+	switch name {
+	case "SimpleDateFormat", "Calendar":
+		return "use LocalDate, LocalDateTime and DateTimeFormatter"
+	case "Pattern", "Matcher":
+		return "use Regex"
+	case "UInt", "ULong", "UByte", "UShort", "toUInt", "toULong":
+		return "use Long"
+	case "Random":
+		return "use kotlin.random.Random, which gives other numbers for the same seed"
+	case "Collectors":
+		return "use map, filter, groupBy and toList on the list itself, with no stream"
+	case "Optional":
+		return "use a nullable type"
+	case "Delegates":
+		return "write a setter"
+	case "BitSet":
+		return "use BooleanArray"
+	}
+	return ""
+}
