@@ -46,7 +46,8 @@ func New(libs []*bindings.Library, opts ...autolang.Option) (*Tool, error) {
 		return nil, fmt.Errorf("agent: %w", err)
 	}
 	t := &Tool{Name: "run_script", libs: slices.Clone(libs), opts: slices.Clone(opts)}
-	if t.catalog, err = newCatalog(libs); err != nil {
+	t.catalog, err = newCatalog(libs)
+	if err != nil {
 		return nil, fmt.Errorf("agent: %w", err)
 	}
 	if err := t.catalog.restrict(libs, probe.Policy()); err != nil {

@@ -69,7 +69,8 @@ func compareTraffic(t testing.TB) (byScript, byCalls traffic) {
 	minutes := map[string]int{}
 	for _, id := range ids {
 		var each ticket
-		if call("get_ticket", fmt.Sprintf(`{"id": %d}`, id), &each); each.Status == "open" {
+		call("get_ticket", fmt.Sprintf(`{"id": %d}`, id), &each)
+		if each.Status == "open" {
 			minutes[each.Team] += each.Minutes
 		}
 	}

@@ -76,7 +76,8 @@ func (o *outliner) note(types ...*ast.Type) {
 		for _, name := range t.Path {
 			o.uses = append(o.uses, name.Text)
 		}
-		if o.note(t.Args...); t.Func != nil {
+		o.note(t.Args...)
+		if t.Func != nil {
 			o.note(t.Func.Params...)
 			o.note(t.Func.Receiver, t.Func.Result)
 		}
@@ -89,7 +90,8 @@ func (o *outliner) typeParams(params []ast.TypeParam) string {
 	}
 	texts := make([]string, len(params))
 	for i, p := range params {
-		if texts[i] = p.Name.Text; len(p.Bounds) > 0 {
+		texts[i] = p.Name.Text
+		if len(p.Bounds) > 0 {
 			texts[i] += " : " + o.typ(p.Bounds[0])
 		}
 	}
@@ -153,7 +155,8 @@ func (o *outliner) property(v *ast.Var) string {
 
 func (o *outliner) class(c *ast.Class, indent string) string {
 	text := [...]string{ast.PlainClass: "class ", ast.Interface: "interface ", ast.Object: "object "}[c.Kind]
-	if text += declare.Quote(c.Name.Text) + o.typeParams(c.TypeParams); c.HasPrimary {
+	text += declare.Quote(c.Name.Text) + o.typeParams(c.TypeParams)
+	if c.HasPrimary {
 		text += o.params(c.Params, indent)
 	}
 	separator := " : "

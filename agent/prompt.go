@@ -61,7 +61,8 @@ func (c catalog) overview() string {
 		for i := range min(len(functions), samples) {
 			names = append(names, functions[i*len(functions)/min(len(functions), samples)].path())
 		}
-		if fmt.Fprintf(&b, "- %q: %d functions", lib.name, len(functions)); len(names) > 0 {
+		fmt.Fprintf(&b, "- %q: %d functions", lib.name, len(functions))
+		if len(names) > 0 {
 			b.WriteString(", such as " + strings.Join(names, ", "))
 		}
 		b.WriteByte('\n')

@@ -56,7 +56,8 @@ func cut(text string, limit int) string {
 	mark := fmt.Sprintf("\n[truncated: there were %d characters]", length)
 	kept := limit - len(mark)
 	for offset := range text {
-		if kept--; kept < 0 {
+		kept--
+		if kept < 0 {
 			return text[:offset] + mark
 		}
 	}

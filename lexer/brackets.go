@@ -56,7 +56,8 @@ func (s *scanner) pair() bool {
 			open[depth] = int32(i)
 			depth++
 		case Close:
-			if depth--; depth < 0 || s.Tokens[open[depth]].shape() != t.shape() {
+			depth--
+			if depth < 0 || s.Tokens[open[depth]].shape() != t.shape() {
 				return false
 			}
 			t.Partner, s.Tokens[open[depth]].Partner = open[depth], int32(i)

@@ -32,7 +32,8 @@ func (s *scanner) checkEncoding() bool {
 // language are read as one script. Without any, the first block is the script.
 func (s *scanner) script() {
 	if first := s.nextFence(0); first >= 0 && s.opensBlock(first) {
-		if s.at = s.taggedBlock(first); s.at < 0 {
+		s.at = s.taggedBlock(first)
+		if s.at < 0 {
 			s.at = s.lineEnd(first)
 		}
 	}
@@ -48,7 +49,8 @@ func (s *scanner) script() {
 			s.emitInvalid(end)
 			continue
 		}
-		if s.at = s.taggedBlock(s.nextFence(s.lineEnd(end))); s.at < 0 {
+		s.at = s.taggedBlock(s.nextFence(s.lineEnd(end)))
+		if s.at < 0 {
 			s.at = end
 			return
 		}

@@ -55,7 +55,8 @@ func (s *scanner) singleQuoted(start int, opener, closer string) {
 	}
 	text := s.text[from:to]
 	if r, ok := s.character(from, to); ok {
-		if s.emit(Char, start, "").Rune = r; d != nil {
+		s.emit(Char, start, "").Rune = r
+		if d != nil {
 			d.Fix(whole, "'"+text+"'")
 		}
 		return
@@ -95,7 +96,8 @@ func (s *scanner) formatString(start int) {
 		return
 	}
 	text := s.text[start+2 : to]
-	if d.Span = span(start, s.at); holdsOnlyNames(text) {
+	d.Span = span(start, s.at)
+	if holdsOnlyNames(text) {
 		d.Fix(d.Span, `"`+strings.ReplaceAll(text, "{", "${")+`"`)
 	}
 	s.emit(String, start, "").Value = text

@@ -104,7 +104,8 @@ func (s *scanner) code() {
 			braces++
 			s.take(Open, 1)
 		case '}':
-			if braces--; braces < 0 && s.templates > 0 {
+			braces--
+			if braces < 0 && s.templates > 0 {
 				return
 			}
 			s.take(Close, 1)

@@ -27,7 +27,8 @@ type literal struct {
 func (s *scanner) dollars() {
 	start := s.at
 	n := s.run('$')
-	if s.at += n; s.byteAt(s.at) == '"' {
+	s.at += n
+	if s.byteAt(s.at) == '"' {
 		s.stringLiteral(start, n)
 		return
 	}
@@ -46,7 +47,8 @@ func (s *scanner) run(c byte) int {
 
 func (s *scanner) stringLiteral(start, dollars int) {
 	l := literal{start: start, dollars: dollars, raw: s.sees(`"""`)}
-	if s.at++; l.raw {
+	s.at++
+	if l.raw {
 		s.at += 2
 	}
 	s.quoted(&l)
@@ -71,7 +73,8 @@ func (s *scanner) reportTypographic(at diag.Span) *diag.Diagnostic {
 func (s *scanner) quoted(l *literal) (closed bool) {
 	tokens, mistakes, outer := len(s.Tokens), len(s.Mistakes), s.lineQuote
 	spaced, leads, indent := s.spaced, s.leads, s.indent
-	if s.lineQuote = 0; !l.raw {
+	s.lineQuote = 0
+	if !l.raw {
 		s.lineQuote = l.start + 1
 	}
 	closed = s.contents(l)
@@ -118,7 +121,8 @@ func (s *scanner) contents(l *literal) (closed bool) {
 			return s.finish(l, 1)
 		case c == '"':
 			n := s.run('"')
-			if s.at += n; n >= 3 {
+			s.at += n
+			if n >= 3 {
 				s.at -= 3
 				return s.finish(l, 3)
 			}
@@ -190,7 +194,8 @@ func (s *scanner) template(l *literal) (closed bool) {
 	}
 	s.at = after - l.dollars
 	s.emitPiece(l)
-	switch s.at = after; s.text[after] {
+	s.at = after
+	switch s.text[after] {
 	case '{':
 		l.template = after - 1
 		if !s.templateCode() {
@@ -232,7 +237,8 @@ func (s *scanner) stringEscape(l *literal) {
 		return
 	}
 	start := s.at
-	if s.at++; s.byteAt(s.at) < ' ' {
+	s.at++
+	if s.byteAt(s.at) < ' ' {
 		return
 	}
 	r, size := utf8.DecodeRuneInString(s.text[s.at:])
@@ -252,7 +258,8 @@ func (s *scanner) escape(at int) (r rune, end int) {
 		return rune("\t\b\n\r'\"\\$"[i]), at + 2
 	}
 	const size = len(`\u0000`)
-	if r = s.codeUnit(at); r < 0 {
+	r = s.codeUnit(at)
+	if r < 0 {
 		return 0, 0
 	}
 	if pair := utf16.DecodeRune(r, s.codeUnit(at+size)); pair != utf8.RuneError {

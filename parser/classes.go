@@ -90,7 +90,8 @@ func (p *parser) primaryConstructor() (s primarySlot) {
 
 func (p *parser) supertype() (s ast.Super) {
 	s.Extends = p.tokens[p.at-1].Text == "extends"
-	if s.Type = p.typ(); p.continuesWith("(") {
+	s.Type = p.typ()
+	if p.continuesWith("(") {
 		s.Called, s.Args = true, p.constructorArguments().Args
 	}
 	if p.continuesWith("by") {
@@ -190,16 +191,19 @@ func (p *parser) constructor(h *header) *ast.Constructor {
 	rule := parseRule(p, &constructors)
 	c := &ast.Constructor{Mods: h.mods, Params: rule.Params.list, Delegate: rule.Args.node, Body: rule.Body.node}
 	p.requireTypes(c.Params)
-	if c.Span = p.from(h.start); rule.Params.broken {
+	c.Span = p.from(h.start)
+	if rule.Params.broken {
 		p.halt()
 	}
 	if call := c.Delegate; call != nil {
 		callee := nameOf(rule.Callee)
-		if call.Span, call.Fn = callee.To(call.Span), (&ast.This{Span: callee.Span}); callee.Text == "super" {
+		call.Span, call.Fn = callee.To(call.Span), (&ast.This{Span: callee.Span})
+		if callee.Text == "super" {
 			call.Fn = &ast.SuperRef{Span: callee.Span}
 		}
 	} else if c.Body != nil && len(c.Body.Stmts) > 0 {
-		if c.Delegate = delegation(c.Body.Stmts[0]); c.Delegate != nil {
+		c.Delegate = delegation(c.Body.Stmts[0])
+		if c.Delegate != nil {
 			c.Body.Stmts = c.Body.Stmts[1:]
 		}
 	}

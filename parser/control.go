@@ -18,8 +18,10 @@ func (p *parser) ifChain() ast.Expr {
 		link.Cond = p.condition()
 		link.Then = p.body()
 		links = append(links, link)
-		if more = p.atElif(); !more && p.acceptElse() {
-			if more = p.is("if"); !more {
+		more = p.atElif()
+		if !more && p.acceptElse() {
+			more = p.is("if")
+			if !more {
 				link.Else = p.body()
 			}
 		}
@@ -28,7 +30,8 @@ func (p *parser) ifChain() ast.Expr {
 		}
 	}
 	for i := len(links) - 1; i >= 0; i-- {
-		if links[i].Span = p.from(links[i].Span); i > 0 {
+		links[i].Span = p.from(links[i].Span)
+		if i > 0 {
 			links[i-1].Else = p.blockOf(links[i])
 		}
 	}
@@ -83,7 +86,8 @@ func (p *parser) when() ast.Expr {
 			continue
 		}
 		attempt := p.begin()
-		if branch := p.branch(w.Subject != nil); p.settle(attempt, closer) {
+		branch := p.branch(w.Subject != nil)
+		if p.settle(attempt, closer) {
 			w.Branches = append(w.Branches, branch)
 		} else {
 			w.Broken = true
@@ -99,12 +103,14 @@ func (p *parser) whenSubject(w *ast.When) {
 	start := p.tok.Span
 	closer := p.open()
 	if p.accept("val") {
-		if b := p.binding(); !p.failed {
+		b := p.binding()
+		if !p.failed {
 			w.Var = &b
 		}
 		p.expect("=")
 	}
-	if w.Subject = p.expression(); !p.close(closer) {
+	w.Subject = p.expression()
+	if !p.close(closer) {
 		w.Subject, w.Broken = p.bad(start), true
 	}
 }
@@ -151,7 +157,8 @@ func (p *parser) branchCondition(hasSubject bool) ast.Cond {
 			Hintf("write when (subject) { ... }")
 	case word == "is" || word == "!is":
 		p.next()
-		if c.Type = p.typ(); word == "!is" {
+		c.Type = p.typ()
+		if word == "!is" {
 			c.Op = ast.Not
 		}
 	case tests:

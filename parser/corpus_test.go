@@ -86,7 +86,8 @@ func TestDroppedBracketGivesOneDiagnostic(t *testing.T) {
 			text := src.Text[:token.Start] + src.Text[token.End:]
 			_, mistakes := parse(text)
 			line := src.Line(min(token.Start, tokens[token.Partner].Start))
-			if tried++; len(mistakes) == 1 && (&diag.Source{Text: text}).Line(mistakes[0].Span.Start) == line {
+			tried++
+			if len(mistakes) == 1 && (&diag.Source{Text: text}).Line(mistakes[0].Span.Start) == line {
 				right++
 			} else {
 				t.Logf("%s:%d without %s: %q", src.Name, src.Line(token.Start), token.Text, describe(text, mistakes))

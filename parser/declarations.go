@@ -79,7 +79,8 @@ func (p *parser) variableRest() *ast.Var {
 
 func (p *parser) variableName() *ast.Var {
 	v := &ast.Var{TypeParams: p.typeParameters()}
-	switch v.Receiver = p.receiver(); {
+	v.Receiver = p.receiver()
+	switch {
 	case v.Receiver != nil || p.tok.Kind != lexer.Open:
 		v.Name = p.name()
 	case p.is("("):
@@ -158,7 +159,8 @@ func (p *parser) function(h *header) *ast.Func {
 // signature parses a function up to the end of its parameters.
 func (p *parser) signature() *ast.Func {
 	fn := p.funcs.Put(ast.Func{TypeParams: p.typeParameters()})
-	if fn.Receiver = p.receiver(); p.is("(") {
+	fn.Receiver = p.receiver()
+	if p.is("(") {
 		fn.Name.Span = p.tok.Before()
 	} else {
 		fn.Name = p.name()
@@ -197,7 +199,8 @@ func (p *parser) parameter(primary bool) *ast.Param {
 	param := p.params.Put(ast.Param{Mods: h.mods, Doc: p.doc(h.start)})
 	if p.is("val") || p.is("var") {
 		keyword := p.next()
-		if param.Property, param.Mutable = primary, primary && keyword.Text == "var"; !primary {
+		param.Property, param.Mutable = primary, primary && keyword.Text == "var"
+		if !primary {
 			p.report(keyword.Span, diag.Syntax, "only a parameter of a primary constructor can be a %s", keyword.Text).
 				Hintf("remove it").Fix(keyword.To(p.tok.Before()), "")
 		}
@@ -215,8 +218,10 @@ func (p *parser) parameter(primary bool) *ast.Param {
 		rule := parseRule(p, &parameters)
 		param.Name, param.Type, param.Default = nameOf(rule.Name), rule.Type.node, rule.Default.node
 	}
-	if param.Span = p.from(h.start); p.failed {
-		if param.Type = p.badType(); param.Default != nil {
+	param.Span = p.from(h.start)
+	if p.failed {
+		param.Type = p.badType()
+		if param.Default != nil {
 			param.Default = p.bad(param.Default.Pos())
 		}
 	}
@@ -243,7 +248,8 @@ func (p *parser) requireTypes(params []*ast.Param) {
 func fillTypes(params []*ast.Param) (first *ast.Param) {
 	for _, param := range params {
 		if param.Type == nil {
-			if param.Type = (&ast.Type{Span: param.Name.Span, Bad: true}); first == nil {
+			param.Type = (&ast.Type{Span: param.Name.Span, Bad: true})
+			if first == nil {
 				first = param
 			}
 		}

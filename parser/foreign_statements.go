@@ -122,8 +122,10 @@ func (p *parser) typeFirstVariable(name int) ast.Node {
 	}
 	d := p.report(written, diag.ForeignSyntax, "a variable is declared with val or var, not with %s", p.quote(written)).
 		Hintf("write %s = ...", ours)
-	if v.Value = p.bad(written); p.accept("=") {
-		if v.Value = p.expression(); plain {
+	v.Value = p.bad(written)
+	if p.accept("=") {
+		v.Value = p.expression()
+		if plain {
 			d.Fix(written, "var").Fix(v.Name.After(), ": "+ourTypeName(first.Text))
 		}
 	}
@@ -145,7 +147,10 @@ func (p *parser) foreignFunction(h *header) ast.Node {
 	fn := p.function(h)
 	if fillTypes(fn.Params) == nil && (fn.Result != nil || fn.Value != nil) {
 		d.Fix(word.Span, "fun")
-	} else if fn.Broken = true; fn.Result == nil {
+		return fn
+	}
+	fn.Broken = true
+	if fn.Result == nil {
 		fn.Result = p.badType()
 	}
 	return fn
@@ -234,7 +239,8 @@ func (p *parser) bareExpression(start diag.Span, brace int, example string) ast.
 	p.enter()
 	x := p.expression()
 	p.leave()
-	if p.bodyBrace = outer; p.at != brace {
+	p.bodyBrace = outer
+	if p.at != brace {
 		p.halt()
 	} else if after := p.token(p.after(brace)); after.Leads || after.Text == "else" || !startsValue(after) && after.Kind != lexer.Symbol {
 		d.Fix(header.Before(), "(").Fix(header.After(), ")")

@@ -221,7 +221,8 @@ func (p *parser) arrowFunction() ast.Expr {
 			param.Type, certain = &ast.Type{Span: param.Name.Span, Bad: true}, false
 		}
 	}
-	if lambda.Span = p.from(start); certain && !p.failed {
+	lambda.Span = p.from(start)
+	if certain && !p.failed {
 		d.Fix(start.To(arrow), "{ "+p.src.Slice(names)+" ->").Fix(lambda.After(), " }")
 	}
 	if slices.ContainsFunc(lambda.Params, func(b ast.Binding) bool { return b.Name.Text == "" && b.Parts == nil }) {
@@ -263,7 +264,8 @@ func (p *parser) bitOperator() ast.Name {
 	first := p.next()
 	name := either(first.Text == "^", "xor", "shl")
 	if first.Text == ">" {
-		if p.next(); p.touches(p.at, ">") {
+		p.next()
+		if p.touches(p.at, ">") {
 			p.next()
 			name = "ushr"
 		} else {

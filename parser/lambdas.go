@@ -72,7 +72,8 @@ func (p *parser) lambdaParameters(end string) (params []ast.Binding) {
 }
 
 func (p *parser) barParameters(lambda *ast.Lambda, closer int) {
-	if lambda.Bars = true; p.next().Text == "|" {
+	lambda.Bars = true
+	if p.next().Text == "|" {
 		lambda.Params = p.lambdaParameters("|")
 	}
 	if p.accept("->") && p.is("{") && p.after(p.at) == closer {

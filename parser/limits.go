@@ -14,7 +14,8 @@ const (
 
 // enter counts one level of nesting. Every cycle of calls in the parser passes through it.
 func (p *parser) enter() {
-	if p.depth++; p.depth > maxNesting {
+	p.depth++
+	if p.depth > maxNesting {
 		p.refuse("the code is nested too deeply: the nesting limit is %d", maxNesting)
 	}
 }

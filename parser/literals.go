@@ -106,7 +106,8 @@ func (p *parser) templatePart() ast.Expr {
 		return p.idents.Put(ast.Ident(p.name()))
 	case t.Kind == lexer.Open:
 		closer := p.open()
-		if x := p.expression(); p.close(closer) {
+		x := p.expression()
+		if p.close(closer) {
 			return x
 		}
 		return p.bad(t.Span)
@@ -140,7 +141,8 @@ func (p *parser) typedCollection() ast.Expr {
 func (p *parser) array(start diag.Span, types []*ast.Type) ast.Expr {
 	mark := len(p.nodeStack)
 	sound := p.list(func() { p.push(p.item()) })
-	if items := p.popNodes(mark); sound {
+	items := p.popNodes(mark)
+	if sound {
 		return &ast.Collection{Span: p.from(start), Kind: ast.ArrayLiteral, TypeArgs: types, Items: items}
 	}
 	return p.bad(start)
@@ -154,18 +156,21 @@ func (p *parser) collection(start diag.Span, types []*ast.Type, closer int, firs
 	}
 	sound := p.items(closer, func() {
 		x := first
-		if first = nil; x == nil {
+		first = nil
+		if x == nil {
 			x = p.expression()
 		}
 		if types == nil && len(p.nodeStack) == mark && p.is(":") {
 			kind = ast.MapLiteral
 		}
-		if p.push(x); kind == ast.MapLiteral {
+		p.push(x)
+		if kind == ast.MapLiteral {
 			p.expect(":")
 			p.push(p.expression())
 		}
 	})
-	if items := p.popNodes(mark); sound {
+	items := p.popNodes(mark)
+	if sound {
 		return &ast.Collection{Span: p.from(start), Kind: kind, TypeArgs: types, Items: items}
 	}
 	return p.bad(start)

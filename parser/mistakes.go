@@ -149,7 +149,8 @@ func (p *parser) begin() attempt { return attempt{p.at, len(p.mistakes)} }
 
 // settle ends an attempt, skipping the rest of it after a mistake, and reports whether it was sound.
 func (p *parser) settle(a attempt, closer int) (sound bool) {
-	if sound = !p.failed; !sound {
+	sound = !p.failed
+	if !sound {
 		p.skipStatement(a.start, closer)
 	}
 	if !p.stream.Damaged || p.refusal != nil {

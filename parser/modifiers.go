@@ -77,7 +77,8 @@ func (p *parser) pastModifiers(index int) int {
 }
 
 func (p *parser) pastAnnotation(index int) int {
-	if index++; p.token(index).Kind != lexer.Name && p.token(index).Text != "[" {
+	index++
+	if p.token(index).Kind != lexer.Name && p.token(index).Text != "[" {
 		return index
 	}
 	index = p.after(index)
@@ -132,7 +133,8 @@ func (p *parser) takeModifiers(h *header, end int, where place) {
 // annotation parses one annotation. Those that are not Autolang's have no effect.
 func (p *parser) annotation(h *header) {
 	start, end, name := p.at, p.pastAnnotation(p.at), p.peek(1)
-	if p.next(); end == start+1 {
+	p.next()
+	if end == start+1 {
 		p.expected("an annotation's name")
 		return
 	}

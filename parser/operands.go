@@ -144,7 +144,8 @@ func (p *parser) argument() {
 // item parses a value in a list. One that stops short of its comma is not what was meant.
 func (p *parser) item() ast.Expr {
 	start := p.tok.Span
-	if x := p.expression(); p.is(",") || p.tok.Kind == lexer.Close {
+	x := p.expression()
+	if p.is(",") || p.tok.Kind == lexer.Close {
 		return x
 	}
 	return p.bad(start)
@@ -215,7 +216,8 @@ func (p *parser) named() ast.Expr {
 	case next.Text == "=>", next.Text == "->" && p.at > 0 && p.tokens[p.at-1].Text == "(":
 		return p.arrowFunction()
 	case next.Text == "@" && !next.Spaced:
-		if p.seek(p.at + 2); p.is("{") {
+		p.seek(p.at + 2)
+		if p.is("{") {
 			return p.braces(t.Span, t.Value)
 		}
 		p.enter()
@@ -280,7 +282,8 @@ func (p *parser) keywordValue() ast.Expr {
 
 // keywordLabel steps over a keyword and returns the label after it, if any.
 func (p *parser) keywordLabel() string {
-	if p.next(); !p.touches(p.at, "@") {
+	p.next()
+	if !p.touches(p.at, "@") {
 		return ""
 	}
 	p.next()

@@ -26,7 +26,8 @@ func (p *parser) statements(where place, closer int) (list []ast.Node, broken bo
 		attempt := p.begin()
 		node := p.statement(where)
 		if where == inBraces {
-			if where = inBlock; (p.is(",") || p.is(":")) && isValue(node) {
+			where = inBlock
+			if (p.is(",") || p.is(":")) && isValue(node) {
 				p.push(node)
 				break
 			}
@@ -36,7 +37,8 @@ func (p *parser) statements(where place, closer int) (list []ast.Node, broken bo
 			node = p.salvage(node, attempt.start)
 		}
 		if _, skipped := node.(*ast.Bad); skipped {
-			if broken = true; where == inClass {
+			broken = true
+			if where == inClass {
 				continue
 			}
 		}
@@ -204,7 +206,8 @@ func (p *parser) condition() ast.Expr {
 		return p.bad(start)
 	}
 	closer := p.open()
-	if x := p.expression(); p.close(closer) {
+	x := p.expression()
+	if p.close(closer) {
 		return x
 	}
 	return p.bad(start)
@@ -269,7 +272,8 @@ func (p *parser) destructuring() (b ast.Binding) {
 			b.Parts = p.bindings.Append(b.Parts, part)
 		}
 	})
-	if b.Name.Span = p.from(start); sound && b.Parts == nil {
+	b.Name.Span = p.from(start)
+	if sound && b.Parts == nil {
 		p.fail(b.Name.Span, diag.Syntax, "expected names between these brackets")
 	}
 	if !sound {

@@ -56,7 +56,8 @@ func (p *parser) simpleType() (t *ast.Type) {
 		return p.functionType(start, nil, p.parameterTypes(), (*parser).typ)
 	case p.is("("):
 		closer := p.open()
-		if t = p.declaredType(); !p.close(closer) {
+		t = p.declaredType()
+		if !p.close(closer) {
 			t = p.badType()
 		}
 	default:
@@ -88,7 +89,8 @@ func (p *parser) namedType() *ast.Type {
 	}
 	t := p.types.Put(ast.Type{Path: p.names.Take((end - p.at + 1) / 2)})
 	for i := range t.Path {
-		if t.Path[i] = p.name(); p.at < end {
+		t.Path[i] = p.name()
+		if p.at < end {
 			p.next()
 		}
 	}
@@ -163,7 +165,8 @@ func (p *parser) typeParameters() (params []ast.TypeParam) {
 	if !p.continuesWith("<") {
 		return nil
 	}
-	if params = p.plainTypeParameters(); params != nil {
+	params = p.plainTypeParameters()
+	if params != nil {
 		return params
 	}
 	for _, rule := range parseRule(p, &typeParameters).Params {
@@ -227,7 +230,8 @@ func (p *parser) constrain(params []ast.TypeParam, clauses []constraintSlot) {
 func (p *parser) receiver() *ast.Type {
 	dot := 0
 	for i := p.at; p.token(i).Kind == lexer.Name || i == p.at && p.is("("); {
-		if i = p.after(i); p.token(i).Text == "<" {
+		i = p.after(i)
+		if p.token(i).Text == "<" {
 			i = max(i, p.angleEnd(i))
 		}
 		if p.token(i).Text == "?" {
@@ -274,7 +278,8 @@ func (p *parser) pairAngles(index int) {
 			if (opener.Text == "<") != (t.Text == ">") {
 				return
 			}
-			if open = open[:len(open)-1]; t.Text == ">" {
+			open = open[:len(open)-1]
+			if t.Text == ">" {
 				opener.Partner = int32(i + 1)
 			}
 		default:

@@ -58,17 +58,20 @@ func signatures(source *diag.Source, node ast.Node) []string {
 	var members []string
 	switch d := node.(type) {
 	case *ast.Func:
-		if mods = d.Mods; d.Body != nil {
+		mods = d.Mods
+		if d.Body != nil {
 			span.End = d.Body.Start
 		} else if d.Value != nil {
 			span.End = d.Value.Pos().Start
 		}
 	case *ast.Var:
-		if mods, span.End = d.Mods, d.Name.End; d.Type != nil {
+		mods, span.End = d.Mods, d.Name.End
+		if d.Type != nil {
 			span.End = d.Type.End
 		}
 	case *ast.Class:
-		if mods = d.Mods; len(d.Members) > 0 {
+		mods = d.Mods
+		if len(d.Members) > 0 {
 			span.End = d.Members[0].Pos().Start
 		}
 		for _, member := range d.Members {

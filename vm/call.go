@@ -19,7 +19,8 @@ func (t *thread) stackTop() int {
 
 // makeRoom gets the stack ready for one more frame, with its registers at base.
 func (m *machine) makeRoom(registers, base int) {
-	if limit := m.job.Limits.Depth; m.depth+1 == len(m.frames) {
+	if m.depth+1 == len(m.frames) {
+		limit := m.job.Limits.Depth
 		if m.below+m.depth >= limit {
 			m.tooDeep("the script passed its limit of %d calls inside one another", limit)
 		}
@@ -63,7 +64,8 @@ func (m *machine) Call(fn value.Value, args ...value.Value) value.Value {
 // reenter is the one way from Go back into the script. It runs the frames that begin pushes.
 func (m *machine) reenter(begin func()) (pending value.Value) {
 	const reentryCost = 6
-	if m.Work(reentryCost); m.reentries == maxReentries {
+	m.Work(reentryCost)
+	if m.reentries == maxReentries {
 		m.tooDeep("the script passed the limit of %d calls inside one another through built-in functions", maxReentries)
 	}
 	// The calling built-in's temporaries stay held while others run.

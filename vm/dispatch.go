@@ -318,14 +318,16 @@ func (m *machine) dispatch(floor int) value.Value {
 			callee = in.Fn
 			goto call
 		case bytecode.CallValue:
-			if callee = value.CodeOrNil[bytecode.Func](*r.At(in.A)); callee == nil || callee.Params != int(in.C) {
+			callee = value.CodeOrNil[bytecode.Func](*r.At(in.A))
+			if callee == nil || callee.Params != int(in.C) {
 				goto slow
 			}
 			goto call
 		case bytecode.Return:
 			*r.At(0) = *r.At(in.A)
 			m.Fuel += in.K
-			if m.depth--; m.depth < floor {
+			m.depth--
+			if m.depth < floor {
 				return value.Value{}
 			}
 			caller := &m.frames[m.depth]
@@ -354,7 +356,8 @@ func (m *machine) dispatch(floor int) value.Value {
 		continue
 
 	jump:
-		if m.Fuel += int64(in.J()); m.Fuel < 0 {
+		m.Fuel += int64(in.J())
+		if m.Fuel < 0 {
 			goto refuel
 		}
 		in = value.Advance(in, in.J()+1)

@@ -45,7 +45,8 @@ func (m *machine) Resume(of value.Value) bool {
 		clear(g.stack)
 		g.frames, m.suspendable = g.frames[:0], m.reentries
 	})
-	if m.suspendable = outer; pending != suspension {
+	m.suspendable = outer
+	if pending != suspension {
 		m.rethrow(pending)
 		return false
 	}
@@ -62,7 +63,8 @@ func (m *machine) Resume(of value.Value) bool {
 
 func (m *machine) Suspend() {
 	const panicCost = 40
-	if m.Work(panicCost); m.suspendable != m.reentries {
+	m.Work(panicCost)
+	if m.suspendable != m.reentries {
 		m.Throw(builtin.IllegalState, "yield can be called only from the body of its sequence")
 	}
 	panic(builtin.Thrown{Exception: suspension})

@@ -100,7 +100,8 @@ func (m *machine) nextEntry(in *bytecode.Instr, state []value.Value) bool {
 	}
 	m.Work(1)
 	entry := t.Entries[position]
-	if position++; position == len(t.Entries) {
+	position++
+	if position == len(t.Entries) {
 		position = finished
 	}
 	state[1], state[3], state[4] = value.OfInt(position), entry.Key, entry.Value
@@ -119,10 +120,12 @@ func nextInRange(state []value.Value) bool {
 	if overflowed := state[2].Int() != 0; overflowed || step > 0 && n > last || step <= 0 && n < last {
 		return false
 	}
-	if state[3] = value.OfInt(n); progression.Field(value.RangeFirst).Kind() == value.Char {
+	state[3] = value.OfInt(n)
+	if progression.Field(value.RangeFirst).Kind() == value.Char {
 		state[3] = value.OfChar(rune(n))
 	}
-	if state[1] = value.OfInt(n + step); (n+step > n) != (step > 0) {
+	state[1] = value.OfInt(n + step)
+	if (n+step > n) != (step > 0) {
 		state[2] = value.OfInt(1)
 	}
 	return true

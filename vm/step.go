@@ -204,7 +204,8 @@ func (m *machine) setGlobal(g *bytecode.Global, v value.Value) {
 }
 
 func (m *machine) setStatic(g *bytecode.Global, v value.Value) {
-	if m.Work(2); m.state.Statics == nil {
+	m.Work(2)
+	if m.state.Statics == nil {
 		m.state.Statics = map[*bytecode.Global]value.Value{}
 	}
 	m.state.Statics[g] = v

@@ -56,7 +56,8 @@ func (g *group) hasWork() bool { return g.next < len(g.slots) && !g.failure.IsSe
 
 func (m *machine) ParallelMap(items []value.Value, fn value.Value) value.Value {
 	list := builtin.NewList(&m.Run, len(items))
-	if list.Items = append(list.Items, items...); len(items) == 0 {
+	list.Items = append(list.Items, items...)
+	if len(items) == 0 {
 		return value.OfList(list)
 	}
 	m.Keep(value.OfList(list))
@@ -118,7 +119,8 @@ func (m *machine) park() {
 // waitFor gives the turn from s, which is parked, to next, and returns when s has it again.
 func (m *machine) waitFor(s, next *strand) {
 	m.giveTurn(next)
-	if <-s.wake; m.stopped != nil {
+	<-s.wake
+	if m.stopped != nil {
 		panic(m.stopped)
 	}
 }
@@ -191,7 +193,8 @@ func (g *group) fail(failure value.Value) {
 	}
 	g.failure = failure
 	for _, s := range g.members {
-		if s.abandoned = true; s.awaited != nil {
+		s.abandoned = true
+		if s.awaited != nil {
 			s.awaited.fail(failure)
 		}
 	}

@@ -152,7 +152,8 @@ func (m *machine) uncaught(exception value.Value) *run.Failure {
 		if trace := exception.Field(value.ThrowableTrace); trace.Kind() == value.Native && failure.Cause == nil {
 			failure.Cause = value.As[*run.Trace](trace).Cause
 		}
-		if exception = exception.Field(value.ThrowableCause); !exception.IsObject() || exception.Class().Shape != value.Throwable {
+		exception = exception.Field(value.ThrowableCause)
+		if !exception.IsObject() || exception.Class().Shape != value.Throwable {
 			break
 		}
 	}

@@ -108,7 +108,8 @@ func (m *machine) absorb(cause any) {
 	if m.stopped != nil {
 		return
 	}
-	if m.stopped, _ = cause.(*run.Failure); m.stopped == nil {
+	m.stopped, _ = cause.(*run.Failure)
+	if m.stopped == nil {
 		m.stopped = &run.Failure{Kind: run.Internal, Message: fmt.Sprint("internal error: ", cause), GoStack: debug.Stack(), Panic: cause}
 	}
 	m.stopped.Stack = m.trace()

@@ -56,7 +56,8 @@ func TestApprovalByElicitation(t *testing.T) {
 				var paid []int
 				call := func(opts *sdk.ClientOptions) string {
 					tool := askingTool(t, &paid)
-					if paid = nil; inSession {
+					paid = nil
+					if inSession {
 						tool = tool.InSession()
 					}
 					result, err := clientOf(t, tool, protocol, opts).CallTool(t.Context(), payments())

@@ -55,7 +55,8 @@ func listTools(ctx context.Context, session *sdk.ClientSession) (tools []*sdk.To
 				tools = append(tools, tool)
 			}
 		}
-		if cursor = page.NextCursor; cursor == "" {
+		cursor = page.NextCursor
+		if cursor == "" {
 			return tools, nil
 		}
 		if seen[cursor] {

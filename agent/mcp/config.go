@@ -51,7 +51,8 @@ func Connect(ctx context.Context, config []byte) (*Servers, error) {
 	var connecting sync.WaitGroup
 	for i, name := range names {
 		connecting.Go(func() {
-			if s.sessions[i], failures[i] = configured[name].connect(ctx, name); failures[i] == nil {
+			s.sessions[i], failures[i] = configured[name].connect(ctx, name)
+			if failures[i] == nil {
 				s.Libraries[i], failures[i] = Library(ctx, name, s.sessions[i])
 			}
 		})

@@ -23,7 +23,8 @@ type grantFlags struct {
 
 // grant returns the libraries and the options that the flags name. Servers stay up until the command ends.
 func (f *grantFlags) grant(c *console) (libs []*bindings.Library, opts []autolang.Option, err error) {
-	if libs, opts, err = f.access(c); err != nil {
+	libs, opts, err = f.access(c)
+	if err != nil {
 		return nil, nil, err
 	}
 	if f.Input != "" {
@@ -68,7 +69,8 @@ func readFile[T any](path string, parse func([]byte) (T, error)) (parsed T, err 
 	if len(data) > maxFile {
 		return parsed, fmt.Errorf("%s passes the limit of %s", path, run.ByteCount(maxFile))
 	}
-	if parsed, err = parse(data); err != nil {
+	parsed, err = parse(data)
+	if err != nil {
 		err = fmt.Errorf("%s: %w", path, err)
 	}
 	return parsed, err

@@ -68,7 +68,8 @@ func (f *accessFlags) files(c *console) (*file.FS, error) {
 		if err != nil {
 			return nil, err
 		}
-		if c.opened = append(c.opened, root); i < len(f.Mount) {
+		c.opened = append(c.opened, root)
+		if i < len(f.Mount) {
 			err = files.Mount(name, root)
 		} else {
 			err = files.MountWritable(name, root, fileQuota)

@@ -55,7 +55,8 @@ func equalItems(r *Run, a, b []value.Value) bool {
 		return false
 	}
 	for i := range a {
-		if r.Work(1); !Equal(r, a[i], b[i]) {
+		r.Work(1)
+		if !Equal(r, a[i], b[i]) {
 			return false
 		}
 	}
@@ -83,7 +84,8 @@ func equalObjects(r *Run, a, b value.Value) bool {
 		return equalFields(r, a, b, 2)
 	case value.Data:
 		for _, p := range class.Params {
-			if r.Work(1); !Equal(r, a.Field(p.Slot), b.Field(p.Slot)) {
+			r.Work(1)
+			if !Equal(r, a.Field(p.Slot), b.Field(p.Slot)) {
 				return false
 			}
 		}

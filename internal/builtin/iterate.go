@@ -8,13 +8,15 @@ func Each(r *Run, iterable value.Value, visit func(value.Value) bool) {
 	switch iterable.Kind() {
 	case value.List:
 		for l, i := iterable.List(), 0; i < len(l.Items); i++ {
-			if r.Work(1); !visit(l.Items[i]) {
+			r.Work(1)
+			if !visit(l.Items[i]) {
 				return
 			}
 		}
 	case value.Set:
 		for t, i := iterable.Table(), 0; i < len(t.Entries); i++ {
-			if r.Work(1); t.Entries[i].Key.IsSet() && !visit(t.Entries[i].Key) {
+			r.Work(1)
+			if t.Entries[i].Key.IsSet() && !visit(t.Entries[i].Key) {
 				return
 			}
 		}
@@ -40,7 +42,8 @@ func eachInRange(r *Run, progression value.Value, visit func(value.Value) bool) 
 		if ofChars {
 			item = value.OfChar(rune(n))
 		}
-		if r.Work(1); !visit(item) || (n+step > n) != (step > 0) {
+		r.Work(1)
+		if !visit(item) || (n+step > n) != (step > 0) {
 			return
 		}
 		n += step

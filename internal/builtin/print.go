@@ -152,7 +152,8 @@ func AppendFloat(b []byte, f float64) []byte {
 		return append(b, "-Infinity"...)
 	case size == 0 || size >= 1e-3 && size < 1e7:
 		start := len(b)
-		if b = strconv.AppendFloat(b, f, 'f', -1, 64); bytes.IndexByte(b[start:], '.') < 0 {
+		b = strconv.AppendFloat(b, f, 'f', -1, 64)
+		if bytes.IndexByte(b[start:], '.') < 0 {
 			b = append(b, ".0"...)
 		}
 		return b

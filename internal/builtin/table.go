@@ -37,7 +37,8 @@ func locateKey(r *Run, t *value.Table, key value.Value) (at int, hash uint32) {
 	case kind == value.String:
 		text := key.Str()
 		r.Work(cost + 2 + len(text)>>5)
-		if at = t.FindWithoutHash(key); at >= 0 {
+		at = t.FindWithoutHash(key)
+		if at >= 0 {
 			return at, 0
 		}
 		hash = uint32(maphash.String(textSeed, text))
@@ -54,11 +55,13 @@ func locateKey(r *Run, t *value.Table, key value.Value) (at int, hash uint32) {
 func locateNested(r *Run, t *value.Table, key value.Value) (at int, hash uint32) {
 	hash = uint32(Hash(r, key))
 	for step, changes := 0, t.Changes; ; {
-		if at, step = t.Probe(hash, step); at < 0 {
+		at, step = t.Probe(hash, step)
+		if at < 0 {
 			return -1, hash
 		}
 		equal := Equal(r, key, t.Entries[at].Key)
-		if checkUnchanged(r, t, changes); equal {
+		checkUnchanged(r, t, changes)
+		if equal {
 			return at, hash
 		}
 	}
@@ -77,7 +80,8 @@ func searchSorted(r *Run, t *value.Table, key value.Value) int {
 		middle := (low + high) / 2
 		r.Work(1)
 		order := CompareWith(r, t.Order, key, t.Entries[middle].Key)
-		switch checkUnchanged(r, t, changes); {
+		checkUnchanged(r, t, changes)
+		switch {
 		case order == 0:
 			return middle
 		case order < 0:
@@ -107,7 +111,8 @@ func Put(r *Run, t *value.Table, key, item value.Value) (old value.Value) {
 	if t.Full() {
 		resizeTable(r, t)
 	}
-	if entry := (value.Entry{Key: key, Value: item, Hash: hash}); t.Order.IsSet() {
+	entry := value.Entry{Key: key, Value: item, Hash: hash}
+	if t.Order.IsSet() {
 		r.Work((len(t.Entries) - ^at) >> 3)
 		t.Insert(^at, entry)
 	} else {
@@ -147,7 +152,8 @@ func RemoveKey(r *Run, t *value.Table, key value.Value) value.Value {
 		r.Work((len(t.Entries) - at) >> 3)
 	}
 	old := t.Entries[at].Value
-	if t.Remove(at); t.Sparse() {
+	t.Remove(at)
+	if t.Sparse() {
 		resizeTable(r, t)
 	}
 	return old

@@ -66,7 +66,8 @@ func (n *Number) Divide(r *builtin.Run, m *Number, scale int64, mode Mode) *Numb
 }
 
 func (n *Number) divide(r *builtin.Run, m *Number, scale int64, mode Mode) (result *Number, exact bool) {
-	switch CheckDigits(r, scale); {
+	CheckDigits(r, scale)
+	switch {
 	case m.Sign() == 0 && n.integer:
 		r.Throw(builtin.Arithmetic, "BigInteger divide by zero")
 	case m.Sign() == 0:
@@ -108,7 +109,8 @@ func (n *Number) Round(r *builtin.Run, precision int64, mode Mode) *Number {
 
 // Quotient returns n / m to a precision, or exactly if that is zero.
 func (n *Number) Quotient(r *builtin.Run, m *Number, precision int64, mode Mode) *Number {
-	switch CheckDigits(r, precision); {
+	CheckDigits(r, precision)
+	switch {
 	case m.Sign() == 0 && n.Sign() == 0:
 		r.Throw(builtin.Arithmetic, "Division undefined")
 	case m.Sign() == 0:

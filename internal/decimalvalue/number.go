@@ -74,7 +74,8 @@ func Parse(r *builtin.Run, text string) (n *Number, problem string) {
 	for i, c := range mantissa {
 		switch {
 		case c == '.':
-			if points++; points > 1 {
+			points++
+			if points > 1 {
 				return nil, "Character array contains more than one decimal point."
 			}
 		case (c < '0' || c > '9') && (i > 0 || c != '-' && c != '+'):
@@ -83,7 +84,8 @@ func Parse(r *builtin.Run, text string) (n *Number, problem string) {
 	}
 	if at >= 0 {
 		var err error
-		if exponent, err = strconv.ParseInt(text[at+1:], 10, 32); err != nil {
+		exponent, err = strconv.ParseInt(text[at+1:], 10, 32)
+		if err != nil {
 			return nil, "Not a digit."
 		}
 	}
@@ -152,7 +154,8 @@ func (n *Number) Text(r *builtin.Run) string {
 	if len(digits) > 1 {
 		digits = digits[:1] + "." + digits[1:]
 	}
-	if digits += "E"; exponent > 0 {
+	digits += "E"
+	if exponent > 0 {
 		digits += "+"
 	}
 	return n.signed(digits + strconv.Itoa(exponent))

@@ -161,7 +161,8 @@ func (d *decoder) double(tree value.Value) value.Value {
 		return value.OfFloat(float64(tree.Int()))
 	case value.Native:
 		text := string(value.As[numeral](tree))
-		if d.run.Work(5 + len(text)); len(text) > 19 || strings.ContainsAny(text, "eE") {
+		d.run.Work(5 + len(text))
+		if len(text) > 19 || strings.ContainsAny(text, "eE") {
 			d.run.Work(1500) // it may take strconv's slow path
 		}
 		if f, _ := strconv.ParseFloat(text, 64); !math.IsInf(f, 0) {
@@ -203,7 +204,8 @@ func (d *decoder) big(tree value.Value, integer bool) value.Value {
 		return d.fail("expected a number, found %.60q", text)
 	}
 	if integer {
-		if n = n.Strip(d.run, 0); n.Scale() > 0 {
+		n = n.Strip(d.run, 0)
+		if n.Scale() > 0 {
 			d.fail("expected an integer, found %.60s", text)
 		}
 		n = decimalvalue.NewInteger(d.run, n.Rescale(d.run, 0, decimalvalue.Down).Unscaled())
@@ -264,7 +266,8 @@ func (d *decoder) entry(tree value.Value, enum *value.Class) value.Value {
 	}
 	entries := d.run.Call(enum.Entries)
 	for _, entry := range entries.List().Items {
-		if d.run.Work(2); builtin.Equal(d.run, entry.Field(value.EnumName), tree) {
+		d.run.Work(2)
+		if builtin.Equal(d.run, entry.Field(value.EnumName), tree) {
 			return entry
 		}
 	}

@@ -103,7 +103,8 @@ func (e *encoder) nest(brackets string, items func(next func())) {
 		empty = false
 		e.newLine()
 	})
-	if e.depth--; !empty {
+	e.depth--
+	if !empty {
 		e.newLine()
 	}
 	e.write(brackets[1:])
@@ -129,7 +130,8 @@ func (e *encoder) array(iterable value.Value) {
 
 func (e *encoder) member(key string, v value.Value) {
 	e.string(key)
-	if e.write(":"); e.indent > 0 {
+	e.write(":")
+	if e.indent > 0 {
 		e.write(" ")
 	}
 	e.value(v)
@@ -155,7 +157,8 @@ func (e *encoder) object(v value.Value) {
 	default:
 		e.nest("{}", func(next func()) {
 			for i, field := range class.Fields {
-				if e.run.Work(1); !field.Hidden {
+				e.run.Work(1)
+				if !field.Hidden {
 					next()
 					e.member(field.Name, v.Field(i))
 				}

@@ -26,7 +26,8 @@ func Parse(r *builtin.Run, text string) value.Value {
 	text = strings.TrimPrefix(text, "\uFEFF")
 	p := parser{run: r, text: text, rest: text}
 	tree := p.value()
-	if p.skipSpace(); p.rest != "" {
+	p.skipSpace()
+	if p.rest != "" {
 		p.fail("the end of the text")
 	}
 	return wrap(r, tree, "")
@@ -54,7 +55,8 @@ func (p *parser) take(token string) (found bool) {
 }
 
 func (p *parser) value() value.Value {
-	switch p.run.Work(4); {
+	p.run.Work(4)
+	switch {
 	case p.take("{"):
 		table := builtin.NewTable(p.run, 0)
 		p.items("}", func() {
@@ -82,11 +84,13 @@ func (p *parser) value() value.Value {
 }
 
 func (p *parser) items(closer string, item func()) {
-	if p.depth++; p.depth > MaxDepth {
+	p.depth++
+	if p.depth > MaxDepth {
 		p.run.Throw(Exception, "JSON cannot nest more than %d deep", MaxDepth)
 	}
 	if !p.take(closer) {
-		for item(); p.take(","); {
+		item()
+		for p.take(",") {
 			item()
 		}
 		if !p.take(closer) {
@@ -97,7 +101,8 @@ func (p *parser) items(closer string, item func()) {
 }
 
 func (p *parser) string() value.Value {
-	if p.skipSpace(); !strings.HasPrefix(p.rest, `"`) {
+	p.skipSpace()
+	if !strings.HasPrefix(p.rest, `"`) {
 		p.fail("a key in double quotes")
 	}
 	end, escaped := 1, false
@@ -133,7 +138,8 @@ func (p *parser) number() value.Value {
 	const longest = 1000
 	head := p.rest[:min(len(p.rest), longest+1)]
 	text := head[:len(head)-len(strings.TrimLeft(head, "+-.0123456789eE"))]
-	if p.run.Work(10 + len(text)); len(text) > longest {
+	p.run.Work(10 + len(text))
+	if len(text) > longest {
 		p.fail("a number of at most 1000 characters")
 	}
 	if !json.Valid([]byte(text)) {

@@ -77,7 +77,8 @@ func ParseDuration(text string) (d Duration, ok bool) {
 		if err != nil || strings.Trim(count, "+-.0123456789") != "" || unit != 's' && strings.Contains(count, ".") {
 			return d, false
 		}
-		if total = part; negative {
+		total = part
+		if negative {
 			total = -part
 		}
 		times := int64(1)

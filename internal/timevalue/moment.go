@@ -216,19 +216,23 @@ func (m Moment) Hash(*builtin.Run) uint64 {
 func (m Moment) AppendTo(r *builtin.Run, b []byte) []byte {
 	r.Work(40)
 	f := m.Fields()
-	if b = r.Text.Reserve(b, 80); m.Kind != LocalTime {
+	b = r.Text.Reserve(b, 80)
+	if m.Kind != LocalTime {
 		if f[0] > 9999 {
 			b = append(b, '+')
 		}
-		if b = fmt.Appendf(b, "%.4d-%02d", f[0], f[1]); m.Kind == YearMonth {
+		b = fmt.Appendf(b, "%.4d-%02d", f[0], f[1])
+		if m.Kind == YearMonth {
 			return b
 		}
-		if b = fmt.Appendf(b, "-%02d", f[2]); m.Kind == LocalDate {
+		b = fmt.Appendf(b, "-%02d", f[2])
+		if m.Kind == LocalDate {
 			return b
 		}
 		b = append(b, 'T')
 	}
-	if b = fmt.Appendf(b, "%02d:%02d", f[3], f[4]); f[5]+f[6] > 0 || m.Kind == Instant || m.Kind == Date {
+	b = fmt.Appendf(b, "%02d:%02d", f[3], f[4])
+	if f[5]+f[6] > 0 || m.Kind == Instant || m.Kind == Date {
 		b = append(fmt.Appendf(b, ":%02d", f[5]), fraction(f[6], "000")...)
 	}
 	if m.Kind == LocalTime || m.Kind == LocalDateTime {

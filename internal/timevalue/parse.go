@@ -67,7 +67,8 @@ func (f Formatter) Parse(r *builtin.Run, kind Kind, text string) (m Moment, prob
 	if f.Zone != nil && !now.has("X") {
 		now.zone, now.seen = *f.Zone, now.seen+"X"
 	}
-	if m, problem = now.resolve(kind, !f.ISO); problem != "" {
+	m, problem = now.resolve(kind, !f.ISO)
+	if problem != "" {
 		return failure(": %s", problem)
 	}
 	return m, ""
@@ -79,16 +80,19 @@ func (g *reading) resolve(kind Kind, clamp bool) (m Moment, problem string) {
 	if hour := g.fields[3]; g.has("ha") && hour <= 12 {
 		g.fields[3], g.seen = hour%12+12*(g.halfDay-1), g.seen+"H"
 	}
-	if m.Wall, problem = g.fields.Wall(clamp); problem != "" {
+	m.Wall, problem = g.fields.Wall(clamp)
+	if problem != "" {
 		return m, problem
 	}
 	if g.has("yD") && !g.has("Md") {
-		if m.Wall = m.Wall.AddDate(0, 0, int(g.days)-m.Wall.YearDay()); m.Field('y') == g.fields[0] {
+		m.Wall = m.Wall.AddDate(0, 0, int(g.days)-m.Wall.YearDay())
+		if m.Field('y') == g.fields[0] {
 			g.seen += "Md"
 		}
 	}
 	needs := "yMdHX"
-	switch m.Zone = g.zone; kind {
+	m.Zone = g.zone
+	switch kind {
 	case YearMonth:
 		needs = "yM"
 	case LocalDate:
@@ -115,7 +119,8 @@ func (g *reading) take(prefix string) (found bool) {
 // digits reads a number, and returns how long it was, or zero.
 func (g *reading) digits(least, most int) (n int64, length int) {
 	head := g.rest[:min(most, len(g.rest))]
-	if length = len(head) - len(strings.TrimLeft(head, "0123456789")); length < least {
+	length = len(head) - len(strings.TrimLeft(head, "0123456789"))
+	if length < least {
 		return 0, 0
 	}
 	n, _ = strconv.ParseInt(head[:length], 10, 64) // at most nine digits
@@ -172,7 +177,8 @@ func (g *reading) note(letter byte) {
 }
 
 func (g *reading) readZone(p part) bool {
-	if g.note('X'); (p.letter == 'V' || p.letter == 'z') && g.take("UTC") {
+	g.note('X')
+	if (p.letter == 'V' || p.letter == 'z') && g.take("UTC") {
 		g.zone = Zone{Name: "UTC"}
 		return true
 	}

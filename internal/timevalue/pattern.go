@@ -144,7 +144,8 @@ func sectionEnd(r *builtin.Run, parts []part, at int) int {
 		case '[':
 			depth++
 		case ']':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return at
 			}
 		}

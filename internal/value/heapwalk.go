@@ -21,7 +21,8 @@ func (w *HeapWalk) Add(roots []Value) {
 		if last := len(w.pending) - 1; last >= 0 {
 			// Taking one value at a time keeps the stack as short as the deepest path.
 			v := w.pending[last][0]
-			if w.pending[last] = w.pending[last][1:]; len(w.pending[last]) == 0 {
+			w.pending[last] = w.pending[last][1:]
+			if len(w.pending[last]) == 0 {
 				w.pending = w.pending[:last]
 			}
 			w.visit(v)

@@ -52,7 +52,8 @@ func (l *Layout) NewRows(count int) *Rows {
 	r := &Rows{columns: make([]Column, len(l.scalars)), values: values, count: count, size: l.Size(count)}
 	r.setClass(l.class)
 	for slot, kind := range l.scalars {
-		if c := &r.columns[slot]; kind == Unset {
+		c := &r.columns[slot]
+		if kind == Unset {
 			c.values, values = values[:count], values[count:]
 		} else {
 			c.words, c.scalar, words = words[:count], scalarOf(kind), words[count:]

@@ -87,7 +87,8 @@ func (t *Table) FindWithoutHash(key Value) int {
 // FindPrimitive returns the position of a primitive key, or -1.
 func (t *Table) FindPrimitive(key Value, hash uint32) (at int) {
 	for step := 0; ; {
-		if at, step = t.Probe(hash, step); at < 0 {
+		at, step = t.Probe(hash, step)
+		if at < 0 {
 			return -1
 		}
 		if key.EqualPrimitive(t.Entries[at].Key) {

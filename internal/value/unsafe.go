@@ -74,14 +74,16 @@ func OfFloat(f float64) Value { return Value{tag(Float), *(*uint64)(unsafe.Point
 
 // SetInt is *v = OfInt(n). A register mostly keeps its kind, and then no write barrier is needed.
 func (v *Value) SetInt(n int64) {
-	if v.n = uint64(n); v.p != tag(Int) {
+	v.n = uint64(n)
+	if v.p != tag(Int) {
 		v.p = tag(Int)
 	}
 }
 
 // SetFloat is *v = OfFloat(f).
 func (v *Value) SetFloat(f float64) {
-	if *(*float64)(unsafe.Pointer(&v.n)) = f; v.p != tag(Float) {
+	*(*float64)(unsafe.Pointer(&v.n)) = f
+	if v.p != tag(Float) {
 		v.p = tag(Float)
 	}
 }
@@ -256,7 +258,8 @@ func scalarOf(k Kind) Value { return Value{p: tag(k)} }
 
 // setScalar is SetInt for the kind of a column of words, which is a scalar's.
 func (c *Column) setScalar(v *Value, payload uint64) {
-	if v.n = payload; v.p != c.scalar.p {
+	v.n = payload
+	if v.p != c.scalar.p {
 		v.p = c.scalar.p
 	}
 }

@@ -61,8 +61,10 @@ func parse(text string, separator *string) (rows [][]string, err error) {
 		text = strings.ReplaceAll(text, "\r", "\n")
 	}
 	reader := csv.NewReader(strings.NewReader(strings.TrimPrefix(text, "\uFEFF")))
-	if reader.FieldsPerRecord = -1; separator != nil {
-		if reader.Comma, err = separatorOf(*separator); err != nil {
+	reader.FieldsPerRecord = -1
+	if separator != nil {
+		reader.Comma, err = separatorOf(*separator)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -98,7 +100,8 @@ func readRows(reader *csv.Reader) (rows [][]string, _ error) {
 func format(rows [][]any, separator string) (_ string, err error) {
 	var text strings.Builder
 	writer := csv.NewWriter(&text)
-	if writer.Comma, err = separatorOf(separator); err != nil {
+	writer.Comma, err = separatorOf(separator)
+	if err != nil {
 		return "", err
 	}
 	for i, row := range rows {

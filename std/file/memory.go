@@ -66,7 +66,8 @@ func (m *memory) write(name, text string, appending bool) error {
 	if growth > m.quota-m.used {
 		return fmt.Errorf("the files would pass their quota of %d bytes", m.quota)
 	}
-	if m.files[name], m.used = append(data, text...), m.used+growth; !found {
+	m.files[name], m.used = append(data, text...), m.used+growth
+	if !found {
 		m.count(name, 1)
 	}
 	return nil
@@ -74,7 +75,8 @@ func (m *memory) write(name, text string, appending bool) error {
 
 func (m *memory) count(name string, change int) {
 	for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
-		if m.folders[folder] += change; m.folders[folder] == 0 {
+		m.folders[folder] += change
+		if m.folders[folder] == 0 {
 			delete(m.folders, folder)
 		}
 	}

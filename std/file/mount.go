@@ -47,7 +47,8 @@ func (m *mount) read(name string) ([]byte, error) {
 	if len(data) > maxRead {
 		err = fmt.Errorf("it passes the limit of %d MiB", maxRead>>20)
 	}
-	if err = errors.Join(err, file.Close()); err != nil {
+	err = errors.Join(err, file.Close())
+	if err != nil {
 		return nil, err
 	}
 	return data, nil
@@ -112,7 +113,8 @@ func (m *mount) list(name string) (names []string, err error) {
 		return nil, err
 	}
 	for _, entry := range entries {
-		if names = append(names, entry.Name()); entry.IsDir() {
+		names = append(names, entry.Name())
+		if entry.IsDir() {
 			names[len(names)-1] += "/"
 		}
 	}

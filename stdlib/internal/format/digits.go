@@ -21,7 +21,8 @@ type digits struct {
 }
 
 func trimmed(negative bool, text []byte, point int) digits {
-	if text = bytes.TrimRight(text, "0"); len(text) == 0 {
+	text = bytes.TrimRight(text, "0")
+	if len(text) == 0 {
 		point = 0
 	}
 	return digits{negative, text, point}
@@ -82,7 +83,8 @@ func (d digits) round(r *builtin.Run, keep int, mode decimalvalue.Mode) digits {
 	if !mode.RoundsAway(r, d.negative, d.at(keep-1)&1 == 1, half) {
 		return trimmed(d.negative, kept, d.point)
 	}
-	if kept = bytes.TrimRight(kept, "9"); len(kept) == 0 {
+	kept = bytes.TrimRight(kept, "9")
+	if len(kept) == 0 {
 		return digits{d.negative, []byte{'1'}, d.point + 1 - min(keep, 0)}
 	}
 	kept[len(kept)-1]++
@@ -96,7 +98,8 @@ func (d digits) fixed(r *builtin.Run, whole, fraction, group int, symbols Symbol
 	r.Pay(builtin.Cost{Ops: int64(whole + fraction), Bytes: int64(4*whole + fraction)})
 	b := make([]byte, 0, whole+whole/3+fraction+1)
 	for left := whole; left > 0; left-- {
-		if b = append(b, d.at(d.point-left)); group > 0 && left > 1 && (left-1)%group == 0 {
+		b = append(b, d.at(d.point-left))
+		if group > 0 && left > 1 && (left-1)%group == 0 {
 			b = append(b, symbols.Group...)
 		}
 	}

@@ -188,15 +188,19 @@ func (s *spec) magnitude(r *builtin.Run, symbols Symbols, d digits) []byte {
 	case 'g':
 		significant := max(places, 1)
 		d, places = d.round(r, significant, decimalvalue.HalfUp), significant-1
-		if scientific = d.point < -3 || d.point > significant; !scientific && len(d.text) > 0 {
+		scientific = d.point < -3 || d.point > significant
+		if !scientific && len(d.text) > 0 {
 			places = significant - d.point
 		}
 	}
 	exponent := 0
-	if !scientific {
+	if scientific {
+		d = d.round(r, places+1, decimalvalue.HalfUp)
+		if len(d.text) > 0 {
+			exponent, d.point = d.point-1, 1
+		}
+	} else {
 		d = d.round(r, d.point+places, decimalvalue.HalfUp)
-	} else if d = d.round(r, places+1, decimalvalue.HalfUp); len(d.text) > 0 {
-		exponent, d.point = d.point-1, 1
 	}
 	b := d.fixed(r, 1, places, group, symbols)
 	if places == 0 && s.has('#') {

@@ -37,7 +37,8 @@ func ParseLayout(r *builtin.Run, pattern string) Layout {
 	}
 	l.MinWhole, l.MinFraction, l.MaxFraction = strings.Count(whole, "0"), strings.Count(fraction, "0"), len(fraction)
 	if hasPoint && l.MinWhole+l.MinFraction == 0 { // Java reads "#.##" as "0.##", and ".##" as ".0#"
-		if l.MinWhole = min(len(whole), 1); whole == "" {
+		l.MinWhole = min(len(whole), 1)
+		if whole == "" {
 			l.MinFraction = min(len(fraction), 1)
 		}
 	}

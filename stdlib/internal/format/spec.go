@@ -49,7 +49,8 @@ func parseSpec(r *builtin.Run, text string) spec {
 		}
 		s.flags = text[start : at+1]
 	}
-	if s.width, at = number(text, at); strings.HasPrefix(text[at:], ".") {
+	s.width, at = number(text, at)
+	if strings.HasPrefix(text[at:], ".") {
 		if n, end := number(text, at+1); n != absent {
 			s.precision, at = n, end
 		}

@@ -126,7 +126,8 @@ func sine(x float64, quarters int) wide {
 	r := of(x).minus(of(halfPi().high).times(of(k))).minus(of(halfPi().low).times(of(k)))
 	square := of(0).minus(r.times(r))
 	var result wide
-	if quarters += int(k); quarters&1 == 0 {
+	quarters += int(k)
+	if quarters&1 == 0 {
 		result = r.times(series(square, func(n float64) float64 { return 2 * n * (2*n + 1) }))
 	} else {
 		result = series(square, func(n float64) float64 { return 2 * n * (2*n - 1) })

@@ -51,7 +51,8 @@ func (t *translator) escaped() (c rune, set string) {
 	if t.rest == "" {
 		t.malformed("Unescaped trailing backslash", len(t.source))
 	}
-	switch c = t.next(); c {
+	c = t.next()
+	switch c {
 	case 'd', 'D', 'w', 'W':
 		return 0, `\` + string(c)
 	case 's':
@@ -78,7 +79,8 @@ func (t *translator) escaped() (c rune, set string) {
 		c = t.code(strings.IndexByte(t.rest, '}'), 16)
 		t.take("}")
 	case 'u':
-		if c = t.code(4, 16); utf16.IsSurrogate(c) && t.take(`\u`) {
+		c = t.code(4, 16)
+		if utf16.IsSurrogate(c) && t.take(`\u`) {
 			c = utf16.DecodeRune(c, t.code(4, 16))
 		}
 	case 'k', '1', '2', '3', '4', '5', '6', '7', '8', '9':
@@ -109,7 +111,8 @@ func (t *translator) property(negated bool) string {
 	var name string
 	if t.take("{") {
 		var closed bool
-		if name, t.rest, closed = strings.Cut(t.rest, "}"); !closed {
+		name, t.rest, closed = strings.Cut(t.rest, "}")
+		if !closed {
 			t.malformed("Unclosed character family", len(t.source))
 		}
 	} else {
@@ -136,7 +139,8 @@ func (t *translator) property(negated bool) string {
 	if unicode.Categories[name] == nil && unicode.Scripts[name] == nil {
 		t.refuse(fmt.Sprintf("Unknown character property name {%.100s}", name), `name a category or script, as in \p{L}, \p{Mn} or \p{IsGreek}`)
 	}
-	if t.work += tableCost; t.options&IgnoreCase != 0 {
+	t.work += tableCost
+	if t.options&IgnoreCase != 0 {
 		t.work += 3 * tableCost
 	}
 	if negated {
@@ -147,7 +151,8 @@ func (t *translator) property(negated bool) string {
 
 // class translates what follows a [. A class inside it joins it.
 func (t *translator) class() {
-	if t.emit("["); t.take("^") {
+	t.emit("[")
+	if t.take("^") {
 		t.emit("^")
 	}
 	for depth, first := 1, true; depth > 0; first = false {
@@ -195,7 +200,8 @@ func (t *translator) classItem() {
 		return
 	}
 	t.emit("-")
-	if t.literal(high); t.options&IgnoreCase != 0 {
+	t.literal(high)
+	if t.options&IgnoreCase != 0 {
 		const mostFolded = 0x20000
 		t.work += 3 * int(min(high-low, mostFolded)) // RE2 folds a range one character at a time
 	}

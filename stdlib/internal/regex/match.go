@@ -108,7 +108,8 @@ func (m *Match) Named(r *builtin.Run, name, brackets string) int {
 
 // Start returns the code point at which a group starts, or -1 if it took no part.
 func (m *Match) Start(r *builtin.Run, group int64) int {
-	if m.check(r, group); m.offsets[2*group] < 0 {
+	m.check(r, group)
+	if m.offsets[2*group] < 0 {
 		return -1
 	}
 	return m.indexOf(r, m.offsets[2*group])
@@ -126,7 +127,8 @@ func (m *Match) check(r *builtin.Run, group int64) {
 }
 
 func (m *Match) part(r *builtin.Run, group int64) string {
-	if m.check(r, group); m.offsets[2*group] < 0 {
+	m.check(r, group)
+	if m.offsets[2*group] < 0 {
 		return ""
 	}
 	return m.text()[m.offsets[2*group]:m.offsets[2*group+1]]
@@ -141,7 +143,8 @@ func Replace(r *builtin.Run, regex, text value.Value, template string, all bool)
 	b, done := r.Text.Buffer(), 0
 	for m != nil {
 		b = m.expand(r, r.Text.Append(b, text.Str()[done:m.offsets[0]]), template)
-		if done = m.offsets[1]; !all {
+		done = m.offsets[1]
+		if !all {
 			break
 		}
 		r.Release(m.Size())
@@ -151,7 +154,8 @@ func Replace(r *builtin.Run, regex, text value.Value, template string, all bool)
 }
 
 func (m *Match) expand(r *builtin.Run, b []byte, template string) []byte {
-	for r.Work(len(template)); ; {
+	r.Work(len(template))
+	for {
 		at := strings.IndexAny(template, `\$`)
 		if at < 0 {
 			return r.Text.Append(b, template)

@@ -79,7 +79,8 @@ func (re *Regex) measure() *Problem {
 	if err != nil {
 		return refusal(err)
 	}
-	if re.count(tree, 1); re.steps > maxSteps {
+	re.count(tree, 1)
+	if re.steps > maxSteps {
 		return tooLarge("steps once its repeats are written out", maxSteps)
 	}
 	return nil

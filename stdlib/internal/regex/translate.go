@@ -85,7 +85,8 @@ func (t *translator) take(prefix string) (found bool) {
 func (t *translator) last() int { return len(t.source) - len(t.rest) - 1 }
 
 func (t *translator) refuse(message, hint string) {
-	if t.rest = ""; t.problem == nil {
+	t.rest = ""
+	if t.problem == nil {
 		t.problem = &Problem{Message: message, Hint: hint, Unsupported: strings.HasPrefix(message, cannot)}
 	}
 }
@@ -143,7 +144,8 @@ func (t *translator) step() {
 	case '.':
 		t.dot()
 	case '^':
-		if t.looksBehind = true; t.options&Multiline != 0 {
+		t.looksBehind = true
+		if t.options&Multiline != 0 {
 			t.emit(`(?m:^)`)
 		} else {
 			t.emit(`\A`)
@@ -232,7 +234,8 @@ func (t *translator) groupName() {
 		t.malformed("named capturing group is missing trailing '>'", t.last()+1)
 		return
 	}
-	if t.rest = rest; t.names[name] != 0 {
+	t.rest = rest
+	if t.names[name] != 0 {
 		t.malformed(fmt.Sprintf("Named capturing group <%.100s> is already defined", name), t.last())
 	}
 	if t.names == nil {
