@@ -245,9 +245,9 @@ func (m *machine) arithmetic(in *bytecode.Instr, r value.Window) value.Value {
 			return value.OfInt(x / y)
 		}
 	case bytecode.RemFloat:
-		// math.Mod takes a turn for each bit by which the exponents differ.
+		// math.Mod loops once for each bit by which the exponent of x exceeds that of y.
 		x, y := r.At(in.B).Float(), r.At(in.C).Float()
-		m.Work(2 + min(max(math.Ilogb(x), -1100), 1100) - min(max(math.Ilogb(y), -1100), math.Ilogb(x), 1100))
+		m.Work(2 + max(exponent(x)-exponent(y), 0))
 		return value.OfFloat(math.Mod(x, y))
 	case bytecode.IntToFloat:
 		return *r.At(in.B)
@@ -267,3 +267,6 @@ func (m *machine) multiply(x, y int64) value.Value {
 	}
 	return value.OfInt(int64(low))
 }
+
+// exponent returns the binary exponent of f. Those of zero, infinity and NaN are just outside the range of all others.
+func exponent(f float64) int { return min(max(math.Ilogb(f), -1100), 1100) }
