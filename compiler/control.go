@@ -122,7 +122,7 @@ func (f *function) block(e *ir.Block, dest int) {
 		f.bind(e.Label.Token, token)
 		start := f.emit(bytecode.NewToken, token, 0, 0)
 		f.labelled(e, dest)
-		f.addHandler(bytecode.Landing, start, f.pc(), dest).Token = uint16(token)
+		f.addHandler(bytecode.CatchEscape, start, f.pc(), dest).Token = uint16(token)
 	})
 }
 

@@ -9,41 +9,6 @@ import (
 // maxReentries bounds the Go stack, which grows only when a built-in calls the script.
 const maxReentries = 1000
 
-// stackTop returns the first slot that no call is using.
-func (t *thread) stackTop() int {
-	if t.depth < 0 {
-		return 0
-	}
-	return t.frames[t.depth].base + t.frames[t.depth].fn.Registers
-}
-
-// makeRoom gets the stack ready for one more frame, with its registers at base.
-func (m *machine) makeRoom(registers, base int) {
-	if m.depth+1 == len(m.frames) {
-		limit := m.job.Limits.Depth
-		if m.below+m.depth >= limit {
-			m.tooDeep("the script passed its limit of %d calls inside one another", limit)
-		}
-		more := min(len(m.frames), limit-m.below-m.depth)
-		m.Alloc(more * frameSize)
-		m.frames = append(make([]frame, 0, len(m.frames)+more), m.frames...)[:len(m.frames)+more]
-	}
-	if need := base + registers; need > len(m.stack) {
-		size := max(need, 2*len(m.stack))
-		m.Alloc((size - len(m.stack)) * value.SlotSize)
-		old := m.stack
-		m.stack = make([]value.Value, size)
-		copy(m.stack, old)
-	}
-}
-
-// push enters fn. It pays for all of the code, and jumps and the return settle the difference.
-func (m *machine) push(fn *bytecode.Func, base int) {
-	m.depth++
-	m.frames[m.depth] = frame{fn, &fn.Code[0], base}
-	m.Work(len(fn.Code))
-}
-
 // codeOf returns the code of a function value, or throws unless it takes that many arguments.
 func (m *machine) codeOf(fn value.Value, args int) *bytecode.Func {
 	if fn.Kind() != value.Func || value.CodeOf[bytecode.Func](fn).Params != args {
@@ -61,8 +26,9 @@ func (m *machine) Call(fn value.Value, args ...value.Value) value.Value {
 	return m.stack[base]
 }
 
-// reenter is the one way from Go back into the script. It runs the frames that begin pushes.
-func (m *machine) reenter(begin func()) (pending value.Value) {
+// reenter is the one way from Go back into the script. It runs the frames that pushFrames adds,
+// and returns the exception or escape that ended them, or Unset.
+func (m *machine) reenter(pushFrames func()) (pending value.Value) {
 	const reentryCost = 6
 	m.Work(reentryCost)
 	if m.reentries == maxReentries {
@@ -70,21 +36,21 @@ func (m *machine) reenter(begin func()) (pending value.Value) {
 	}
 	// The calling built-in's temporaries stay held while others run.
 	temporaries, keptBase, floor := m.Temporaries(), m.KeptBase, m.depth+1
-	m.pinned += temporaries
+	m.callerTemporaries += temporaries
 	m.SetTemporaries(0)
 	m.KeptBase = len(m.Kept)
 	m.reentries++
-	begin()
+	pushFrames()
 	pending = m.runFrom(floor)
 	m.reentries--
-	m.pinned -= temporaries
+	m.callerTemporaries -= temporaries
 	m.Begin()
 	m.SetTemporaries(temporaries)
 	m.KeptBase = keptBase
 	return pending
 }
 
-// rethrow sends on, through Go code, what ended a reentry.
+// rethrow panics with an exception or escape, to take it through the Go code that called the script.
 func (m *machine) rethrow(pending value.Value) {
 	if pending.IsSet() {
 		const panicCost = 150
@@ -111,7 +77,7 @@ func (m *machine) method(receiver value.Value, method value.Selector) value.Valu
 	return m.Throw(builtin.ClassCast, "%s has no method %s", receiver.TypeName(), method.Value())
 }
 
-// enter makes any of the three calls to script code, with every check.
+// enter is the slow path of Call, CallValue and CallMethod. It finds the callee, and grows the stack if need be.
 func (m *machine) enter(in *bytecode.Instr, caller *frame) {
 	fn, base, count := in.Fn, caller.base+int(in.A), int(in.C)
 	call := m.stack[base : base+count+1]

@@ -11,11 +11,11 @@ import (
 //
 // Only the common case of the common instructions is here; anything else goes to step. Neither in nor r
 // is used after a call, but both are read again from the frame, so that they can stay in machine registers.
-// On amd64 the switch itself is 23 bytes, and a loop takes a quarter longer if they cross a cache line. After
-// changing what comes before it, use go tool objdump to see that they still lie within an aligned 32.
+// A loop takes a quarter longer if the switch's own machine code crosses a cache line, which
+// TestDispatchSwitchIsInOneCacheLine checks.
 //
 // A call pays for the whole of a function's code. A jump then adds its distance to Fuel: going forward
-// refunds what was skipped, and going back pays for another turn. So each instruction costs exactly one.
+// refunds what was skipped, and going back pays for another iteration. So each instruction costs exactly one.
 func (m *machine) dispatch(floor int) value.Value {
 	var (
 		in     *bytecode.Instr
@@ -189,25 +189,26 @@ func (m *machine) dispatch(floor int) value.Value {
 			}
 		case bytecode.EachStart:
 			loop := r.Shift(int(in.A))
-			l := loop.At(0).ListOrNil()
+			l := loop.At(eachSource).ListOrNil()
 			if l == nil {
 				goto slow
 			}
-			loop.At(1).SetInt(0)
-			loop.At(2).SetInt(int64(l.Changes))
+			loop.At(eachPosition).SetInt(0)
+			loop.At(eachCheck).SetInt(int64(l.Changes))
 			goto jump
 		case bytecode.EachNext:
 			loop := r.Shift(int(in.A))
-			l, i := loop.At(0).ListOrNil(), loop.At(1).Int()
-			if l == nil || int64(l.Changes) != loop.At(2).Int() {
+			l, i := loop.At(eachSource).ListOrNil(), loop.At(eachPosition).Int()
+			if l == nil || int64(l.Changes) != loop.At(eachCheck).Int() {
 				goto slow
 			}
 			if uint64(i) >= uint64(len(l.Items)) {
 				break
 			}
 			item := l.Items[i]
-			loop.At(1).SetInt(i + 1)
-			*loop.At(3) = item
+			loop.At(eachPosition).SetInt(i + 1)
+			*loop.At(eachItem) = item
+			// Skip the type check at the top of the loop, if the item plainly passes it.
 			fuel := m.Fuel + int64(in.J())
 			if in.Type == nil || fuel < 0 || !item.IsExactly(in.Type.Class) && in.B>>(item.Kind()&15)&1 == 0 {
 				goto jump
@@ -229,7 +230,7 @@ func (m *machine) dispatch(floor int) value.Value {
 			}
 		case bytecode.New:
 			m.newObject(in, r)
-			goto proceed
+			goto next
 		case bytecode.GetField:
 			if rows, row := r.At(in.B).Row(); rows != nil {
 				column := rows.Column(int(in.C))
@@ -289,16 +290,16 @@ func (m *machine) dispatch(floor int) value.Value {
 			l.Changes++
 		case bytecode.MapGet:
 			m.mapGet(in, r)
-			goto proceed
+			goto next
 		case bytecode.MapSet:
 			m.mapSet(in, r)
-			goto proceed
+			goto next
 		case bytecode.GroupAdd:
 			m.groupAdd(in, r)
-			goto proceed
+			goto next
 		case bytecode.Template:
-			m.joinParts(in, r)
-			goto proceed
+			m.template(in, r)
+			goto next
 		case bytecode.Size:
 			l := r.At(in.B).ListOrNil()
 			if l == nil {
@@ -335,23 +336,23 @@ func (m *machine) dispatch(floor int) value.Value {
 			r = r.Shift(-int(in.A))
 		case bytecode.CallBuiltin:
 			m.callBuiltin(in, r)
-			goto proceed
+			goto next
 		case bytecode.CallHost:
 			m.callHost(in, r)
-			goto proceed
+			goto next
 		case bytecode.Throw, bytecode.Escape, bytecode.Resume:
 			m.frames[m.depth].pc = in
 			if pending := m.raise(in, r); pending.IsSet() {
 				return pending
 			}
-			goto proceed
+			goto next
 		default:
 			goto slow
 		}
 		in = value.Advance(in, 1)
 		continue
 
-	proceed:
+	next: // after an instruction that may have moved the stack
 		in, r = value.Advance(m.frames[m.depth].pc, 1), m.window()
 		continue
 
@@ -363,7 +364,7 @@ func (m *machine) dispatch(floor int) value.Value {
 		in = value.Advance(in, in.J()+1)
 		continue
 
-	call:
+	call: // falls through to slow if the stack or the fuel is short
 		if depth := m.depth + 1; depth < len(m.frames) {
 			caller := &m.frames[depth-1]
 			base, fuel := caller.base+int(in.A), m.Fuel-int64(len(callee.Code))
@@ -380,17 +381,12 @@ func (m *machine) dispatch(floor int) value.Value {
 	slow:
 		m.frames[m.depth].pc = in
 		m.step(in, r)
-		goto resume
+		goto reload
 
 	refuel:
 		m.refuelAndJump(in)
 
-	resume:
+	reload:
 		in, r = m.frames[m.depth].pc, m.window()
 	}
-}
-
-// mayOverflow reports whether x * y is too near the limit of 64 bits to be sure of, without working it out exactly.
-func mayOverflow(x, y int64) bool {
-	return (x != int64(int32(x)) || y != int64(int32(y))) && math.Abs(float64(x)*float64(y)) > 1<<62
 }

@@ -5,7 +5,7 @@ import (
 	"github.com/autolang/autolang/internal/value"
 )
 
-// generator is the body of a sequence { } between two elements: its frames, lifted off the stack.
+// generator is the body of a sequence { } between two elements: a copy of its frames and registers.
 type generator struct {
 	stack  []value.Value
 	frames []frame // with bases counted from the start of stack; empty while it runs, and once it has ended
@@ -32,7 +32,7 @@ func (m *machine) Resume(of value.Value) bool {
 	if len(g.frames) == 0 {
 		return false
 	}
-	base, floor, outer := m.stackTop(), m.depth+1, m.suspendable
+	base, floor, outer := m.stackTop(), m.depth+1, m.generatorReentry
 	m.Work(5 + len(g.frames) + len(g.stack)>>2)
 	pending := m.reenter(func() {
 		for _, f := range g.frames {
@@ -43,9 +43,9 @@ func (m *machine) Resume(of value.Value) bool {
 		}
 		copy(m.stack[base:], g.stack)
 		clear(g.stack)
-		g.frames, m.suspendable = g.frames[:0], m.reentries
+		g.frames, m.generatorReentry = g.frames[:0], m.reentries
 	})
-	m.suspendable = outer
+	m.generatorReentry = outer
 	if pending != suspension {
 		m.rethrow(pending)
 		return false
@@ -64,7 +64,7 @@ func (m *machine) Resume(of value.Value) bool {
 func (m *machine) Suspend() {
 	const panicCost = 40
 	m.Work(panicCost)
-	if m.suspendable != m.reentries {
+	if m.generatorReentry != m.reentries {
 		m.Throw(builtin.IllegalState, "yield can be called only from the body of its sequence")
 	}
 	panic(builtin.Thrown{Exception: suspension})

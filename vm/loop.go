@@ -33,12 +33,22 @@ func (m *machine) startRange(state []value.Value, flags uint16) bool {
 	return true
 }
 
-// startEach sets up the two registers after a, for anything but a list: a position, and what tells that the walk is spoilt or over.
+// The registers of a for loop over values, counted from operand A of EachStart and EachNext.
+const (
+	eachSource   = iota // the collection, string, range or iterator
+	eachPosition        // an index, a byte offset, or the next number of a range
+	eachCheck           // a collection's count of changes when the loop began; for a range, 1 once it has overflowed
+	eachItem            // the element, or the key of a map
+	eachValue           // the value of a map
+	eachRegisters
+)
+
+// startEach sets up a loop over anything but a list.
 func (m *machine) startEach(a uint16, over value.Value) {
-	var position, mark int64
+	var position, check int64
 	switch over.Kind() {
 	case value.Set, value.Map:
-		mark = int64(over.Table().Changes)
+		check = int64(over.Table().Changes)
 	case value.String:
 	default:
 		switch class := over.Class(); {
@@ -49,14 +59,14 @@ func (m *machine) startEach(a uint16, over value.Value) {
 			m.set(a, m.CallMethod(over, value.SelectorOf("iterator()")))
 		}
 	}
-	m.set(a+1, value.OfInt(position))
-	m.set(a+2, value.OfInt(mark))
+	m.set(a+eachPosition, value.OfInt(position))
+	m.set(a+eachCheck, value.OfInt(check))
 }
 
-// nextEach advances a walk over anything but an unchanged list.
+// nextEach advances a loop over anything but an unchanged list, and reports whether there was another element.
 func (m *machine) nextEach(in *bytecode.Instr, r value.Window) bool {
-	state := r.Span(in.A, 5)
-	over, position := state[0], state[1].Int()
+	state := r.Span(in.A, eachRegisters)
+	over, position := state[eachSource], state[eachPosition].Int()
 	switch over.Kind() {
 	case value.List:
 		if position != int64(len(over.List().Items)) { // Java's iterator does not notice when it is at the end
@@ -67,7 +77,7 @@ func (m *machine) nextEach(in *bytecode.Instr, r value.Window) bool {
 		return m.nextEntry(in, state)
 	case value.String:
 		c, size := utf8.DecodeRuneInString(over.Str()[position:])
-		state[1], state[3] = value.OfInt(position+int64(size)), value.OfChar(c)
+		state[eachPosition], state[eachItem] = value.OfInt(position+int64(size)), value.OfChar(c)
 		return size > 0
 	}
 	if over.Class().Shape == value.Range {
@@ -79,17 +89,17 @@ func (m *machine) nextEach(in *bytecode.Instr, r value.Window) bool {
 	if !m.CallMethod(over, m.hasNext).Bool() {
 		return false
 	}
-	m.set(in.A+3, m.CallMethod(over, m.next))
+	m.set(in.A+eachItem, m.CallMethod(over, m.next))
 	return true
 }
 
 func (m *machine) nextEntry(in *bytecode.Instr, state []value.Value) bool {
 	const finished = -1
-	t, position := state[0].Table(), int(state[1].Int())
+	t, position := state[eachSource].Table(), int(state[eachPosition].Int())
 	if position == finished {
 		return false
 	}
-	if int64(t.Changes) != state[2].Int() {
+	if int64(t.Changes) != state[eachCheck].Int() {
 		m.Throw(builtin.ConcurrentModification, "")
 	}
 	for ; position < len(t.Entries) && !t.Entries[position].Key.IsSet(); position++ {
@@ -104,29 +114,29 @@ func (m *machine) nextEntry(in *bytecode.Instr, state []value.Value) bool {
 	if position == len(t.Entries) {
 		position = finished
 	}
-	state[1], state[3], state[4] = value.OfInt(position), entry.Key, entry.Value
-	if state[0].Kind() == value.Map && !in.S() {
+	state[eachPosition], state[eachItem], state[eachValue] = value.OfInt(position), entry.Key, entry.Value
+	if state[eachSource].Kind() == value.Map && !in.S() {
 		if m.entryClass == nil {
 			m.entryClass = m.Class("MapEntry")
 		}
-		state[3] = m.NewObject(m.entryClass, entry.Key, entry.Value, state[0])
+		state[eachItem] = m.NewObject(m.entryClass, entry.Key, entry.Value, state[eachSource])
 	}
 	return true
 }
 
 func nextInRange(state []value.Value) bool {
-	progression := state[0]
-	n, last, step := state[1].Int(), progression.Field(value.RangeLast).Int(), progression.Field(value.RangeStep).Int()
-	if overflowed := state[2].Int() != 0; overflowed || step > 0 && n > last || step <= 0 && n < last {
+	progression := state[eachSource]
+	n, last, step := state[eachPosition].Int(), progression.Field(value.RangeLast).Int(), progression.Field(value.RangeStep).Int()
+	if overflowed := state[eachCheck].Int() != 0; overflowed || step > 0 && n > last || step <= 0 && n < last {
 		return false
 	}
-	state[3] = value.OfInt(n)
+	state[eachItem] = value.OfInt(n)
 	if progression.Field(value.RangeFirst).Kind() == value.Char {
-		state[3] = value.OfChar(rune(n))
+		state[eachItem] = value.OfChar(rune(n))
 	}
-	state[1] = value.OfInt(n + step)
+	state[eachPosition] = value.OfInt(n + step)
 	if (n+step > n) != (step > 0) {
-		state[2] = value.OfInt(1)
+		state[eachCheck] = value.OfInt(1)
 	}
 	return true
 }

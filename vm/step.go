@@ -1,10 +1,6 @@
 package vm
 
 import (
-	"math"
-	"math/bits"
-	"unicode/utf8"
-
 	"github.com/autolang/autolang/internal/builtin"
 	"github.com/autolang/autolang/internal/bytecode"
 	"github.com/autolang/autolang/internal/value"
@@ -20,7 +16,7 @@ func (m *machine) step(in *bytecode.Instr, r value.Window) {
 		m.enter(in, &m.frames[m.depth])
 		return
 	case bytecode.JumpEqual, bytecode.JumpIs, bytecode.RangeStart, bytecode.EachStart, bytecode.EachNext:
-		if m.jumps(in, r) {
+		if m.takesJump(in, r) {
 			m.Work(-in.J())
 			distance += in.J()
 		}
@@ -32,16 +28,12 @@ func (m *machine) step(in *bytecode.Instr, r value.Window) {
 	m.frames[m.depth].pc = value.Advance(in, distance)
 }
 
-func (m *machine) set(register uint16, v value.Value) {
-	m.stack[m.frames[m.depth].base+int(register)] = v
-}
-
-func (m *machine) jumps(in *bytecode.Instr, r value.Window) bool {
+func (m *machine) takesJump(in *bytecode.Instr, r value.Window) bool {
 	switch in.Op {
 	case bytecode.JumpEqual:
 		return builtin.Equal(&m.Run, *r.At(in.A), *r.At(in.B)) == in.S()
 	case bytecode.JumpIs:
-		return m.has(value.As[*value.Type](*r.At(in.B)), *r.At(in.A)) == in.S()
+		return m.isInstance(value.As[*value.Type](*r.At(in.B)), *r.At(in.A)) == in.S()
 	case bytecode.RangeStart:
 		return !m.startRange(r.Span(in.A, 3), in.C)
 	case bytecode.EachStart:
@@ -51,21 +43,22 @@ func (m *machine) jumps(in *bytecode.Instr, r value.Window) bool {
 	return m.nextEach(in, r)
 }
 
-func (m *machine) has(t *value.Type, v value.Value) bool {
+func (m *machine) isInstance(t *value.Type, v value.Value) bool {
 	if v.IsObject() {
 		m.Work(len(v.Class().Supers) >> 4)
 	}
 	return t.Has(v)
 }
 
-var cell = &value.Class{Name: "variable", Fields: []value.Field{{Hidden: true}}}
+// cellClass is the class of the box that holds a var which a closure captures.
+var cellClass = &value.Class{Name: "variable", Fields: []value.Field{{Hidden: true}}}
 
 // compute returns the new value of R[A], or Unset if the instruction leaves it alone.
 func (m *machine) compute(in *bytecode.Instr, r value.Window) value.Value {
 	fn := m.frames[m.depth].fn
 	switch in.Op {
 	case bytecode.NewCell:
-		return m.NewObject(cell, *r.At(in.A))
+		return m.NewObject(cellClass, *r.At(in.A))
 	case bytecode.Closure:
 		m.Alloc(value.SlotSize * (int(in.C) + 1))
 		return value.NewClosure(in.Fn, r.Span(in.B, in.C)...)
@@ -79,7 +72,7 @@ func (m *machine) compute(in *bytecode.Instr, r value.Window) value.Value {
 		}
 		return value.OfMap(builtin.NewTable(&m.Run, 0))
 	case bytecode.ListGet:
-		return m.badIndex(*r.At(in.B), r.At(in.C).Int())
+		return m.throwBadIndex(*r.At(in.B), r.At(in.C).Int())
 	case bytecode.Size:
 		return value.OfInt(r.At(in.B).Table().Len())
 	case bytecode.CharAt:
@@ -99,12 +92,12 @@ func (m *machine) compute(in *bytecode.Instr, r value.Window) value.Value {
 	if in.Op <= bytecode.IntToChar {
 		return m.arithmetic(in, r)
 	}
-	m.perform(in, r, fn)
+	m.applyEffect(in, r, fn)
 	return value.Value{}
 }
 
-// perform runs the instructions that give no value, and those that got here only to throw.
-func (m *machine) perform(in *bytecode.Instr, r value.Window, fn *bytecode.Func) {
+// applyEffect runs the instructions that give no value, and those that got here only to throw.
+func (m *machine) applyEffect(in *bytecode.Instr, r value.Window, fn *bytecode.Func) {
 	switch a := *r.At(in.A); in.Op {
 	case bytecode.ListAdd:
 		builtin.AddItem(&m.Run, a.List(), *r.At(in.B))
@@ -121,9 +114,9 @@ func (m *machine) perform(in *bytecode.Instr, r value.Window, fn *bytecode.Func)
 	case bytecode.NotNull:
 		m.Throw(builtin.NullPointer, "%s is null", fn.Consts[in.K].Str())
 	case bytecode.ListSet:
-		m.badIndex(a, r.At(in.B).Int())
+		m.throwBadIndex(a, r.At(in.B).Int())
 	case bytecode.GetField:
-		m.badField(*r.At(in.B), int(in.C))
+		m.throwBadField(*r.At(in.B), int(in.C))
 	case bytecode.SetField:
 		r.At(in.B).SetField(int(in.C), a)
 	default:
@@ -148,7 +141,7 @@ func (m *machine) makeType(t *value.Type, args []value.Value) value.Value {
 
 func (m *machine) cast(v value.Value, t *value.Type) {
 	switch {
-	case m.has(t, v):
+	case m.isInstance(t, v):
 	case v.IsNull():
 		m.Throw(builtin.NullPointer, "null cannot be cast to non-null type %s", t)
 	default:
@@ -156,117 +149,18 @@ func (m *machine) cast(v value.Value, t *value.Type) {
 	}
 }
 
-func (m *machine) badIndex(list value.Value, index int64) value.Value {
+func (m *machine) throwBadIndex(list value.Value, index int64) value.Value {
 	return m.Throw(builtin.IndexOutOfBounds, "Index %d out of bounds for length %d", index, len(list.List().Items))
 }
 
 const uninitialized = "UninitializedPropertyAccessException"
 
-func (m *machine) badField(object value.Value, slot int) {
+func (m *machine) throwBadField(object value.Value, slot int) {
 	switch {
 	case slot >= object.NumFields():
 		panic(value.WrongKind{Want: value.Object})
-	case object.Class() == cell:
+	case object.Class() == cellClass:
 		m.Throw(uninitialized, "a variable was read before it was given a value")
 	}
 	m.Throw(uninitialized, "lateinit property %s has not been initialized", object.Class().Fields[slot].Name)
 }
-
-// global returns a library's global, or one that has no value yet.
-func (m *machine) global(g *bytecode.Global) value.Value {
-	m.Work(1)
-	v, started := m.state.Statics[g]
-	if v.IsSet() {
-		return v
-	}
-	if g.Init == nil || started {
-		m.Throw(uninitialized, "%s was read before it was given a value", g.Name)
-	}
-	m.setStatic(g, value.Value{})
-	done := false
-	defer func() {
-		if !done || g.Slot >= 0 {
-			delete(m.state.Statics, g)
-		}
-	}()
-	v = m.CallAlone(g.Init.Closure())
-	m.setGlobal(g, v)
-	done = true
-	return v
-}
-
-func (m *machine) setGlobal(g *bytecode.Global, v value.Value) {
-	if g.Slot >= 0 {
-		m.globals[g.Slot] = v
-	} else {
-		m.setStatic(g, v)
-	}
-}
-
-func (m *machine) setStatic(g *bytecode.Global, v value.Value) {
-	m.Work(2)
-	if m.state.Statics == nil {
-		m.state.Statics = map[*bytecode.Global]value.Value{}
-	}
-	m.state.Statics[g] = v
-}
-
-// raise returns the exception or escape that an instruction starts on its way, if any.
-func (m *machine) raise(in *bytecode.Instr, r value.Window) value.Value {
-	a := *r.At(in.A)
-	switch {
-	case in.Op == bytecode.Escape:
-		leaving := &escape{[2]value.Value{a, *r.At(in.B)}}
-		m.Begin()
-		m.Alloc(leaving.Size())
-		return value.OfNative(leaving)
-	case in.Op == bytecode.Resume && a.IsNull():
-		return value.Value{}
-	case in.Op == bytecode.Throw && a.Class().Shape != value.Throwable:
-		panic(value.WrongKind{Want: value.Object})
-	}
-	return a
-}
-
-func (m *machine) arithmetic(in *bytecode.Instr, r value.Window) value.Value {
-	x, y := r.At(in.B).Int(), r.At(in.C).Int()
-	switch in.Op {
-	case bytecode.MulInt:
-		return m.multiply(x, y)
-	case bytecode.MulIntK:
-		return m.multiply(x, in.K)
-	case bytecode.DivInt, bytecode.RemInt:
-		switch {
-		case y == 0:
-			return m.Throw(builtin.Arithmetic, "/ by zero")
-		case in.Op == bytecode.RemInt:
-			return value.OfInt(x % y)
-		case x != math.MinInt64 || y != -1:
-			return value.OfInt(x / y)
-		}
-	case bytecode.RemFloat:
-		// math.Mod loops once for each bit by which the exponent of x exceeds that of y.
-		x, y := r.At(in.B).Float(), r.At(in.C).Float()
-		m.Work(2 + max(exponent(x)-exponent(y), 0))
-		return value.OfFloat(math.Mod(x, y))
-	case bytecode.IntToFloat:
-		return *r.At(in.B)
-	case bytecode.IntToChar:
-		if x != int64(rune(x)) || !utf8.ValidRune(rune(x)) {
-			return m.Throw(builtin.IllegalArgument, "Invalid Char code: %d", x)
-		}
-		return value.OfChar(rune(x))
-	}
-	return m.ThrowOverflow()
-}
-
-func (m *machine) multiply(x, y int64) value.Value {
-	high, low := bits.Mul64(uint64(x), uint64(y))
-	if int64(high)-(x>>63&y)-(y>>63&x) != int64(low)>>63 {
-		return m.ThrowOverflow()
-	}
-	return value.OfInt(int64(low))
-}
-
-// exponent returns the binary exponent of f. Those of zero, infinity and NaN are just outside the range of all others.
-func exponent(f float64) int { return min(max(math.Ilogb(f), -1100), 1100) }

@@ -9,27 +9,28 @@ import (
 )
 
 const (
-	// maxAtWork bounds the strands that can call the host at once, whatever the limit says.
-	maxAtWork = 1000
+	// maxActive bounds the strands that can call the host at once, whatever the limit says.
+	maxActive = 1000
 	// strandSize is what a strand's goroutine and first stack are taken to hold.
 	strandSize = 16 << 10
-	// turnCost pays for waking a goroutine.
-	turnCost = 100
+	// switchCost pays for waking a goroutine.
+	switchCost = 100
 )
 
-// turns decides which strand has the machine. Only that strand reads or writes any of this, and
-// nothing here depends on time, so the order of turns is the same in every run.
-type turns struct {
-	current *strand
-	all     []*strand
-	queue   []*strand // those in a host call, in the order in which they made it
-	groups  []*group  // outer ones first
-	atWork  int       // the strands that are not waiting for a group of their own
-	started int
-	alone   int // while positive, the turn is not passed
+// scheduler decides which strand has the turn, which is the right to use the machine. Only that strand
+// reads or writes any of this, and nothing here depends on time, so the order is the same in every run.
+type scheduler struct {
+	current   *strand
+	all       []*strand
+	queue     []*strand // those in a host call, in the order in which they made it
+	groups    []*group  // outer ones first
+	active    int       // the strands that are not waiting for a group of their own
+	started   int       // how many strands there have been
+	exclusive int       // while positive, the turn is not passed
 }
 
-// strand is a goroutine that maps one item after another. While it lacks the turn, it holds its part of the machine.
+// strand is a coroutine of parallelMap, on a goroutine of its own, that maps one item after another.
+// It gives up the turn during each host call, and keeps its part of the machine here meanwhile.
 type strand struct {
 	thread
 	builtin.Strand
@@ -37,8 +38,8 @@ type strand struct {
 	nesting     int
 	wake        chan struct{}
 	group       *group // that it works for; nil for the script's own strand
-	awaited     *group
-	abandoned   bool
+	awaited     *group // that it has started and is waiting for, or nil
+	abandoned   bool   // its group has failed, and it has yet to unwind
 }
 
 // group is one call of parallelMap.
@@ -46,9 +47,9 @@ type group struct {
 	caller  *strand
 	fn      value.Value
 	slots   []value.Value // each item, until its result takes its place
-	next    int
+	next    int           // the first item that no strand has taken
 	members []*strand
-	calls   []run.Place // that led to it
+	calls   []run.Place // the stack trace of the call
 	failure value.Value // the first exception or escape
 }
 
@@ -62,21 +63,19 @@ func (m *machine) ParallelMap(items []value.Value, fn value.Value) value.Value {
 	}
 	m.Keep(value.OfList(list))
 	m.Keep(fn)
-	m.Work(2 * turnCost)
-	if limit := m.job.Limits.Depth; m.below+m.depth >= limit {
-		m.tooDeep("the script passed its limit of %d calls inside one another", limit)
-	}
-	if m.turns == nil {
+	m.Work(2 * switchCost)
+	m.checkDepth()
+	if m.scheduler == nil {
 		own := &strand{wake: make(chan struct{}, 1)}
-		m.turns = &turns{current: own, all: []*strand{own}, atWork: 1}
+		m.scheduler = &scheduler{current: own, all: []*strand{own}, active: 1}
 	}
-	t, caller := m.turns, m.turns.current
+	sched, caller := m.scheduler, m.scheduler.current
 	g := &group{caller: caller, fn: fn, slots: list.Items, calls: m.trace()}
-	t.groups, caller.awaited = append(t.groups, g), g
-	// The caller lends its place to the first member, and the last gives it back. So nesting cannot deadlock.
-	m.park()
-	m.waitFor(caller, m.spawn(g))
-	t.groups, caller.awaited = slices.DeleteFunc(t.groups, func(each *group) bool { return each == g }), nil
+	sched.groups, caller.awaited = append(sched.groups, g), g
+	// The first member counts as active in place of the caller, which waits. So nesting cannot deadlock.
+	m.saveStrand()
+	m.waitFor(caller, m.startStrand(g))
+	sched.groups, caller.awaited = slices.DeleteFunc(sched.groups, func(each *group) bool { return each == g }), nil
 	if caller.abandoned {
 		m.Abandon()
 	}
@@ -85,38 +84,38 @@ func (m *machine) ParallelMap(items []value.Value, fn value.Value) value.Value {
 }
 
 func (m *machine) PassTurn() bool {
-	if m.StrandID == 0 || m.turns.alone > 0 {
+	if m.StrandID == 0 || m.scheduler.exclusive > 0 {
 		return true
 	}
-	m.Work(turnCost + len(m.turns.groups)>>2)
-	s := m.turns.current
-	m.turns.queue = append(m.turns.queue, s)
-	m.park()
+	m.Work(switchCost + len(m.scheduler.groups)>>2)
+	s := m.scheduler.current
+	m.scheduler.queue = append(m.scheduler.queue, s)
+	m.saveStrand()
 	m.waitFor(s, m.nextStrand())
 	return !s.abandoned
 }
 
-// Abandon throws an escape that nothing lands, so finally blocks run and catch blocks do not.
+// Abandon throws an escape that no block matches, so finally blocks run and catch blocks do not.
 func (m *machine) Abandon() {
-	m.turns.current.abandoned = false
-	m.rethrow(value.OfNative(&escape{[2]value.Value{value.OfInt(-1), value.NullValue()}}))
+	m.scheduler.current.abandoned = false
+	m.rethrow(value.OfNative(newEscape(value.OfInt(-1), value.NullValue())))
 }
 
 func (m *machine) CallAlone(fn value.Value) value.Value {
 	if m.StrandID != 0 {
-		m.turns.alone++
-		defer func() { m.turns.alone-- }()
+		m.scheduler.exclusive++
+		defer func() { m.scheduler.exclusive-- }()
 	}
 	return m.Call(fn)
 }
 
-// park moves the current strand's part of the machine into it.
-func (m *machine) park() {
-	s := m.turns.current
+// saveStrand moves the current strand's part of the machine into it.
+func (m *machine) saveStrand() {
+	s := m.scheduler.current
 	s.thread, s.Strand, s.temporaries, s.nesting = m.thread, m.Strand, m.Temporaries(), m.Nesting
 }
 
-// waitFor gives the turn from s, which is parked, to next, and returns when s has it again.
+// waitFor gives the turn from s, which has been saved, to next, and returns when s has it again.
 func (m *machine) waitFor(s, next *strand) {
 	m.giveTurn(next)
 	<-s.wake
@@ -125,58 +124,58 @@ func (m *machine) waitFor(s, next *strand) {
 	}
 }
 
-// giveTurn is the last thing that its goroutine does with the machine.
+// giveTurn loads s into the machine and wakes it. The caller must not touch the machine afterwards.
 func (m *machine) giveTurn(s *strand) {
-	m.turns.current, m.thread, m.Strand, m.Nesting = s, s.thread, s.Strand, s.nesting
+	m.scheduler.current, m.thread, m.Strand, m.Nesting = s, s.thread, s.Strand, s.nesting
 	m.SetTemporaries(s.temporaries)
 	s.wake <- struct{}{}
 }
 
 // nextStrand starts a strand if there is room and work for one. Otherwise it picks the one that has waited longest.
 func (m *machine) nextStrand() *strand {
-	t := m.turns
-	if t.atWork < min(m.job.Limits.Parallel, maxAtWork) && m.stopped == nil {
-		if at := slices.IndexFunc(t.groups, (*group).hasWork); at >= 0 {
-			t.atWork++
-			return m.spawn(t.groups[at])
+	sched := m.scheduler
+	if sched.active < min(m.job.Limits.Parallel, maxActive) && m.stopped == nil {
+		if at := slices.IndexFunc(sched.groups, (*group).hasWork); at >= 0 {
+			sched.active++
+			return m.startStrand(sched.groups[at])
 		}
 	}
-	s := t.queue[0]
-	t.queue = t.queue[1:]
+	s := sched.queue[0]
+	sched.queue = sched.queue[1:]
 	return s
 }
 
-func (m *machine) spawn(g *group) *strand {
-	t := m.turns
-	t.started++
+func (m *machine) startStrand(g *group) *strand {
+	sched := m.scheduler
+	sched.started++
 	s := &strand{
-		thread: thread{frames: make([]frame, 1), depth: -1, below: g.caller.below + g.caller.depth + 1, reentries: g.caller.reentries},
-		Strand: builtin.Strand{StrandID: t.started},
+		thread: thread{frames: make([]frame, 1), depth: -1, outerDepth: g.caller.outerDepth + g.caller.depth + 1, reentries: g.caller.reentries},
+		Strand: builtin.Strand{StrandID: sched.started},
 		wake:   make(chan struct{}, 1), group: g,
 	}
-	t.all, g.members = append(t.all, s), append(g.members, s)
-	go m.work(s)
+	sched.all, g.members = append(sched.all, s), append(g.members, s)
+	go m.runStrand(s)
 	return s
 }
 
-// work is the life of a strand.
-func (m *machine) work(s *strand) {
+// runStrand is the goroutine of s. It waits for its first turn, then maps items until there are none left.
+func (m *machine) runStrand(s *strand) {
 	<-s.wake
 	g, finished := s.group, false
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
 			if !finished {
-				m.absorb(&run.Failure{Kind: run.Stopped, Message: "the host's code ended the goroutine that called it"})
+				m.recordStop(&run.Failure{Kind: run.Stopped, Message: "the host's code ended the goroutine that called it"})
 			}
 		case builtin.Thrown:
 			g.fail(cause.Exception)
 		default:
-			m.absorb(cause)
+			m.recordStop(cause)
 		}
-		m.retire(s)
+		m.endStrand(s)
 	}()
-	m.Pay(builtin.Cost{Ops: int64(turnCost + len(m.turns.all)>>2), Bytes: strandSize})
+	m.Pay(builtin.Cost{Ops: int64(switchCost + len(m.scheduler.all)>>2), Bytes: strandSize})
 	for g.hasWork() {
 		at := g.next
 		g.next++
@@ -200,39 +199,32 @@ func (g *group) fail(failure value.Value) {
 	}
 }
 
-func (m *machine) retire(s *strand) {
-	t, g := m.turns, s.group
+// endStrand gives the turn away for good: to the caller of the group, if s was its last member.
+func (m *machine) endStrand(s *strand) {
+	sched, g := m.scheduler, s.group
 	isIt := func(each *strand) bool { return each == s }
-	t.all, g.members = slices.DeleteFunc(t.all, isIt), slices.DeleteFunc(g.members, isIt)
+	sched.all, g.members = slices.DeleteFunc(sched.all, isIt), slices.DeleteFunc(g.members, isIt)
 	if len(g.members) == 0 {
 		m.giveTurn(g.caller)
 		return
 	}
-	t.atWork--
+	sched.active--
 	m.giveTurn(m.nextStrand())
 }
 
-// outerCalls returns the stack that led to the current strand.
-func (m *machine) outerCalls() []run.Place {
-	if m.StrandID == 0 {
-		return nil
-	}
-	return m.turns.current.group.calls
-}
-
-// count adds what the strands that lack the turn hold.
-func (t *turns) count(walk *value.HeapWalk) {
-	if t == nil {
+// addTo counts what the strands that lack the turn hold.
+func (sched *scheduler) addTo(walk *value.HeapWalk) {
+	if sched == nil {
 		return
 	}
-	for _, s := range t.all {
-		if s != t.current {
-			s.count(walk)
+	for _, s := range sched.all {
+		if s != sched.current {
+			s.addTo(walk)
 			walk.Add(s.Kept)
 			walk.Bytes += s.temporaries + strandSize
 		}
 	}
-	for _, g := range t.groups {
+	for _, g := range sched.groups {
 		walk.Add([]value.Value{g.failure})
 	}
 }

@@ -3,22 +3,27 @@ package vm
 import (
 	"github.com/autolang/autolang/internal/builtin"
 	"github.com/autolang/autolang/internal/bytecode"
-	"github.com/autolang/autolang/internal/run"
 	"github.com/autolang/autolang/internal/value"
 )
 
 // escape is a return, break or continue on its way out of a lambda or through a finally.
-type escape struct{ parts [2]value.Value } // the token and the value
+// Its token names one execution of the block that it leaves, and its result becomes that block's value.
+type escape struct{ held [2]value.Value }
+
+func newEscape(token, result value.Value) *escape { return &escape{[2]value.Value{token, result}} }
+
+func (e *escape) token() value.Value  { return e.held[0] }
+func (e *escape) result() value.Value { return e.held[1] }
 
 func (*escape) TypeName() string      { return "Escape" }
 func (*escape) Size() int             { return 2 * value.SlotSize }
-func (e *escape) Held() []value.Value { return e.parts[:] }
+func (e *escape) Held() []value.Value { return e.held[:] }
 
 // runFrom runs until the frame at depth floor has ended. It returns the exception or escape that
 // ended it, or Unset if it returned.
 func (m *machine) runFrom(floor int) value.Value {
 	for {
-		pending, wrongKind := m.attempt(floor)
+		pending, wrongKind := m.dispatchAndRecover(floor)
 		if wrongKind != nil {
 			m.Begin()
 			pending = m.NewException(builtin.ClassCast, "a value is not the "+wrongKind.Want.String()+" that it was cast to")
@@ -29,8 +34,9 @@ func (m *machine) runFrom(floor int) value.Value {
 	}
 }
 
-// attempt runs until the frame at floor returns, or something is thrown.
-func (m *machine) attempt(floor int) (pending value.Value, wrongKind *value.WrongKind) {
+// dispatchAndRecover runs until the frame at floor returns, or something is thrown.
+// It recovers the panics by which Go code throws. Any other panic ends the run.
+func (m *machine) dispatchAndRecover(floor int) (pending value.Value, wrongKind *value.WrongKind) {
 	nesting, finished := m.Nesting, false
 	defer func() {
 		if finished || m.stopped != nil {
@@ -43,7 +49,7 @@ func (m *machine) attempt(floor int) (pending value.Value, wrongKind *value.Wron
 		case value.WrongKind:
 			wrongKind = &cause
 		default:
-			m.absorb(cause)
+			m.recordStop(cause)
 			panic(m.stopped)
 		}
 		m.Nesting = nesting
@@ -55,107 +61,54 @@ func (m *machine) attempt(floor int) (pending value.Value, wrongKind *value.Wron
 
 // unwind pops frames until one has a handler for pending, and reports whether one at or above floor had.
 func (m *machine) unwind(pending value.Value, floor int) bool {
-	leaving := m.prepare(pending)
+	const unwindCost = 50 // it may have crossed Go code, as a panic
+	var exit *escape      // nil for an exception
+	if pending.Kind() == value.Native {
+		m.Work(unwindCost)
+		exit = value.As[*escape](pending)
+	} else {
+		m.Begin()
+		m.Keep(pending)
+		m.Work(unwindCost)
+		m.attachTrace(pending)
+	}
 	for ; m.depth >= floor; m.depth-- {
 		f := &m.frames[m.depth]
 		pc := value.Distance(&f.fn.Code[0], f.pc)
 		m.Work(1 + len(f.fn.Handlers)>>2)
 		for _, h := range f.fn.Handlers {
-			if pc < h.Start || pc >= h.End || h.Kind == bytecode.Catch && leaving != nil {
+			if pc < h.Start || pc >= h.End || h.Kind == bytecode.Catch && exit != nil {
 				continue
 			}
-			if h.Kind == bytecode.Landing {
-				if leaving == nil || m.stack[f.base+int(h.Token)] != leaving.parts[0] {
+			if h.Kind == bytecode.CatchEscape {
+				if exit == nil || m.stack[f.base+int(h.Token)] != exit.token() {
 					continue
 				}
-				pending = leaving.parts[1]
+				pending = exit.result()
 			}
 			m.stack[f.base+int(h.Into)] = pending
-			m.Fuel += int64(h.Target - pc - 1)
+			m.Fuel += int64(h.Target - pc - 1) // as for a jump
 			f.pc = &f.fn.Code[h.Target]
 			return true
 		}
-		m.Fuel += int64(len(f.fn.Code) - pc - 1)
+		m.Fuel += int64(len(f.fn.Code) - pc - 1) // as for a return
 	}
 	return false
 }
 
-// prepare gives an exception its stack trace, if this is its first throw. For an escape it returns that.
-func (m *machine) prepare(pending value.Value) *escape {
-	if pending.Kind() == value.Native {
-		m.Work(50) // it may have crossed Go code, as a panic
-		return value.As[*escape](pending)
+// raise returns the exception or escape that an instruction starts on its way, if any.
+func (m *machine) raise(in *bytecode.Instr, r value.Window) value.Value {
+	a := *r.At(in.A)
+	switch {
+	case in.Op == bytecode.Escape:
+		exit := newEscape(a, *r.At(in.B))
+		m.Begin()
+		m.Alloc(exit.Size())
+		return value.OfNative(exit)
+	case in.Op == bytecode.Resume && a.IsNull():
+		return value.Value{}
+	case in.Op == bytecode.Throw && a.Class().Shape != value.Throwable:
+		panic(value.WrongKind{Want: value.Object})
 	}
-	m.Begin()
-	m.Keep(pending)
-	m.Work(50)
-	if pending.Field(value.ThrowableTrace).Kind() != value.Native {
-		pending.SetField(value.ThrowableTrace, value.OfNative(new(run.Trace)))
-	}
-	if trace := value.As[*run.Trace](pending.Field(value.ThrowableTrace)); trace.Stack == nil {
-		trace.Stack = m.trace()
-		m.Alloc(trace.Size())
-	}
-	return nil
-}
-
-// trace returns the innermost calls that are the script's own or a library's.
-func (m *machine) trace() []run.Place {
-	const mostKept, mostSeen = 16, 200
-	stack := make([]run.Place, 0, min(m.depth+1, mostKept))
-	for depth := m.depth; depth >= max(m.depth-mostSeen, 0) && len(stack) < mostKept; depth-- {
-		if f := &m.frames[depth]; !f.fn.Standard && f.fn.Host == nil {
-			stack = f.appendCalls(stack)
-			m.Fuel -= int64(len(f.fn.Inlined) >> 3) // not Work, as the run may be ending already
-		}
-	}
-	stack = stack[:min(len(stack), mostKept)]
-	outer := m.outerCalls()
-	return append(stack, outer[:min(len(outer), mostKept-len(stack))]...)
-}
-
-// appendCalls adds the place that f is at, after those of the calls that were inlined there.
-func (f *frame) appendCalls(stack []run.Place) []run.Place {
-	pc, offset := int32(value.Distance(&f.fn.Code[0], f.pc)), f.place().Offset
-	for _, call := range f.fn.Inlined {
-		if call.Start <= pc && pc < call.End {
-			stack, offset = append(stack, run.Place{Func: call.Func, Offset: offset}), call.Site
-		}
-	}
-	return append(stack, run.Place{Func: f.fn, Offset: offset})
-}
-
-func (f *frame) place() run.Place {
-	return run.Place{Func: f.fn, Offset: f.fn.Positions[value.Distance(&f.fn.Code[0], f.pc)]}
-}
-
-// uncaught describes an exception that has ended the script.
-func (m *machine) uncaught(exception value.Value) *run.Failure {
-	if !exception.IsObject() {
-		return &run.Failure{Class: builtin.IllegalState, Message: "a lambda returned from a function that had already ended"}
-	}
-	failure := &run.Failure{Class: exception.Class().Name}
-	if trace := exception.Field(value.ThrowableTrace); trace.Kind() == value.Native {
-		failure.Stack = value.As[*run.Trace](trace).Stack
-	}
-	message := exception.Field(value.ThrowableMessage)
-	func() {
-		defer func() { _ = recover() }() // an override of message that fails leaves the stored one
-		m.Keep(exception)
-		message = builtin.ExceptionMessage(&m.Run, exception)
-	}()
-	if message.Kind() == value.String {
-		failure.Message = run.Clip(message.Str())
-	}
-	const mostCauses = 100
-	for range mostCauses {
-		if trace := exception.Field(value.ThrowableTrace); trace.Kind() == value.Native && failure.Cause == nil {
-			failure.Cause = value.As[*run.Trace](trace).Cause
-		}
-		exception = exception.Field(value.ThrowableCause)
-		if !exception.IsObject() || exception.Class().Shape != value.Throwable {
-			break
-		}
-	}
-	return failure
+	return a
 }

@@ -2,6 +2,11 @@
 //
 // Whatever the code does, a run ends with a value or an error and never with a panic.
 // A call from script to script does not recurse in Go.
+//
+// The loop in dispatch.go runs the common instructions, and leaves the rest to step.go. Two things can
+// interrupt it. An exception, or an escape (a return, break or continue that has frames or a finally to
+// cross), is a "pending" value that unwind.go takes to its handler. A limit is a panic with a *run.Failure,
+// which only [Execute] recovers.
 package vm
 
 import (
@@ -11,7 +16,6 @@ import (
 	"time"
 
 	"github.com/autolang/autolang/internal/builtin"
-	"github.com/autolang/autolang/internal/bytecode"
 	"github.com/autolang/autolang/internal/run"
 	"github.com/autolang/autolang/internal/value"
 )
@@ -26,7 +30,7 @@ func Execute(job *run.Job) (run.Usage, *run.Failure) {
 	m.state.Slots = append(m.state.Slots, make([]value.Value, max(job.Globals-len(m.state.Slots), 0))...)
 	m.globals = m.state.Slots
 	m.Identities = m.state.Identities
-	failure := m.guard(func() {
+	failure := m.recoverFailure(func() {
 		if job.Start != nil {
 			job.Start(&m.Run)
 		}
@@ -60,42 +64,24 @@ type machine struct {
 	hasNext, next value.Selector
 	entryClass    *value.Class
 	random        *rand.Rand
-	turns         *turns
+	scheduler     *scheduler
 	// stopped is why the run is ending, once nothing can catch that.
 	stopped *run.Failure
 
+	// The first stack is part of the machine, which saves a short run two allocations.
 	firstStack  [48]value.Value
 	firstFrames [8]frame
 }
 
-// thread is a stack of calls.
-type thread struct {
-	stack       []value.Value
-	frames      []frame
-	depth       int   // the index of the current frame
-	below       int   // how many frames the strands that are waiting for this one have
-	reentries   int   // how many calls from Go into the script are under way
-	suspendable int   // the reentry that is running a generator, or 0
-	pinned      int64 // the temporaries of the built-ins that made those calls
-}
-
-const frameSize = 24
-
-type frame struct {
-	fn   *bytecode.Func
-	pc   *bytecode.Instr // the instruction being run; saved before anything that can fail or call
-	base int
-}
-
-// guard runs work, and turns whatever ends it early into a failure.
-func (m *machine) guard(work func()) (failure *run.Failure) {
+// recoverFailure runs work, and turns whatever ends it early into a failure.
+func (m *machine) recoverFailure(work func()) (failure *run.Failure) {
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
 		case builtin.Thrown:
 			failure = m.uncaught(cause.Exception)
 		default:
-			m.absorb(cause)
+			m.recordStop(cause)
 			failure = m.stopped
 		}
 	}()
@@ -103,8 +89,8 @@ func (m *machine) guard(work func()) (failure *run.Failure) {
 	return nil
 }
 
-// absorb makes a panic that is not an exception the reason for stopping.
-func (m *machine) absorb(cause any) {
+// recordStop makes a panic that is not an exception the reason for stopping.
+func (m *machine) recordStop(cause any) {
 	if m.stopped != nil {
 		return
 	}
@@ -117,7 +103,7 @@ func (m *machine) absorb(cause any) {
 
 // stop ends the run. The script cannot catch that, and no finally runs.
 func (m *machine) stop(failure *run.Failure) {
-	m.absorb(failure)
+	m.recordStop(failure)
 	panic(m.stopped)
 }
 

@@ -2,13 +2,6 @@ package builtin
 
 import "github.com/autolang/autolang/internal/value"
 
-// Equaler is native data that compares by content. Both methods pay for their work.
-type Equaler interface {
-	Equals(r *Run, other value.NativeData) bool
-	// Hash returns the same number for equal values.
-	Hash(r *Run) uint64
-}
-
 // Equal is Kotlin's ==.
 func Equal(r *Run, a, b value.Value) bool {
 	kind := a.Kind()

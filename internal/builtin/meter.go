@@ -2,7 +2,7 @@ package builtin
 
 // Enforcer is what a [Meter] calls when a count reaches its threshold. The VM implements it.
 type Enforcer interface {
-	// Refuel is called when Fuel is negative. It ends the run, or adds a slice of the budget.
+	// Refuel is called when Fuel is negative. It ends the run, or adds more of the budget to Fuel.
 	Refuel()
 	// Measure is called when Allocated has passed NextMeasure. It ends the run if too much is held.
 	Measure()
@@ -18,7 +18,7 @@ const AllocationOps = 4
 
 // Meter counts a run's operations, allocated bytes and nesting. It knows neither values nor limits.
 type Meter struct {
-	Fuel        int64 // the operations left in the current slice of the budget
+	Fuel        int64 // the operations that may run before Refuel is next called
 	Allocated   int64 // all the bytes ever paid for
 	NextMeasure int64 // the value of Allocated past which the memory limit may have been reached
 	// AllocatedBefore is what Allocated was when the current built-in began. See [Meter.Temporaries].

@@ -25,11 +25,15 @@ func (t *Text) Offset(s value.Value, index int) int {
 	at := t.cursors.nearest(s, index)
 	t.run.Work(1 + abs(index-at.index)>>2)
 	for ; at.index < index; at.index++ {
-		for at.offset++; at.offset < len(text) && !utf8.RuneStart(text[at.offset]); at.offset++ {
+		at.offset++
+		for at.offset < len(text) && !utf8.RuneStart(text[at.offset]) {
+			at.offset++
 		}
 	}
 	for ; at.index > index; at.index-- {
-		for at.offset--; !utf8.RuneStart(text[at.offset]); at.offset-- {
+		at.offset--
+		for !utf8.RuneStart(text[at.offset]) {
+			at.offset--
 		}
 	}
 	return at.offset

@@ -8,11 +8,6 @@ import (
 	"github.com/autolang/autolang/internal/value"
 )
 
-// Printer is native data that has a text of its own. It pays for what it appends.
-type Printer interface {
-	AppendTo(r *Run, b []byte) []byte
-}
-
 // ToString returns v as Kotlin prints it.
 func ToString(r *Run, v value.Value) value.Value {
 	if v.Kind() == value.String {
@@ -77,6 +72,7 @@ func appendItems(r *Run, b []byte, owner value.Value, items []value.Value) []byt
 	return b
 }
 
+// appendPart adds an element of owner. As on the JVM, a collection that holds itself does not print itself again.
 func appendPart(r *Run, b []byte, owner, part value.Value) []byte {
 	switch {
 	case part != owner || owner.IsObject():
@@ -169,10 +165,4 @@ func AppendFloat(b []byte, f float64) []byte {
 		b = append(b, '-')
 	}
 	return append(b, bytes.TrimLeft(exponent[1:], "0")...)
-}
-
-// Exporter is native data that is more than its text in a run's result.
-type Exporter interface {
-	// Export pays for and returns JSON-shaped Go data.
-	Export(r *Run) any
 }

@@ -27,9 +27,9 @@ func locateKey(r *Run, t *value.Table, key value.Value) (at int, hash uint32) {
 	if t.Order.IsSet() {
 		return searchSorted(r, t, key), 0
 	}
-	const cached, missCost = 1 << 12, 18 // a larger table misses the processor's caches
+	const largestCached, missCost = 1 << 12, 18 // a larger table misses the processor's caches
 	cost := 1
-	if len(t.Entries) > cached {
+	if len(t.Entries) > largestCached {
 		cost += missCost
 	}
 	// A primitive key pays for its text however it is found, or chance would change the cost of a run.
@@ -52,6 +52,7 @@ func locateKey(r *Run, t *value.Table, key value.Value) (at int, hash uint32) {
 	return t.FindPrimitive(key, hash), hash
 }
 
+// locateNested finds a key whose hash or equality may take work, or run script code.
 func locateNested(r *Run, t *value.Table, key value.Value) (at int, hash uint32) {
 	hash = uint32(Hash(r, key))
 	for step, changes := 0, t.Changes; ; {
@@ -74,6 +75,7 @@ func checkUnchanged(r *Run, t *value.Table, changes uint32) {
 	}
 }
 
+// searchSorted returns the position of key, or ^(where it belongs).
 func searchSorted(r *Run, t *value.Table, key value.Value) int {
 	low, high, changes := 0, len(t.Entries), t.Changes
 	for low < high {

@@ -2,7 +2,6 @@
 package bytecode
 
 import (
-	"fmt"
 	"path"
 	"strings"
 	"unicode"
@@ -11,39 +10,6 @@ import (
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/value"
 )
-
-// Instr is one instruction. It is wide so that constants, callees and types need no table look-up.
-type Instr struct {
-	Op      Op
-	A, B, C uint16
-	K       int64
-	Fn      *Func
-	Type    *value.Type
-}
-
-// Leftovers returns a bit for each of the first 64 registers that holds nothing which will be read again.
-// An instruction keeps that in K if it has no other use for K, as is true of nearly all that allocate.
-func (in *Instr) Leftovers() uint64 {
-	if in.Op.UsesK() {
-		return 0
-	}
-	return uint64(in.K)
-}
-
-// J returns the distance of a jump, from the next instruction.
-func (in *Instr) J() int { return int(int32(in.K)) }
-
-// SetJ sets the distance of a jump.
-func (in *Instr) SetJ(distance int) { in.K = in.K>>32<<32 | int64(uint32(int32(distance))) }
-
-// H returns the high half of K: the constant of a comparison, or the slot of a global.
-func (in *Instr) H() int64 { return in.K >> 32 }
-
-// Index returns the low half of K, as an index of a table.
-func (in *Instr) Index() int { return int(uint32(in.K)) }
-
-// S returns C as a Boolean.
-func (in *Instr) S() bool { return in.C != 0 }
 
 // MaxRegisters is how many registers one function can have.
 const MaxRegisters = 1<<16 - 1
@@ -88,9 +54,9 @@ type HandlerKind uint8
 
 // The kinds of handler. None stops a limit.
 const (
-	Catch   HandlerKind = iota // exceptions
-	Finally                    // exceptions and escapes
-	Landing                    // the escape whose token is in R[Token]
+	Catch       HandlerKind = iota // exceptions
+	Finally                        // exceptions and escapes
+	CatchEscape                    // the escape whose token is in R[Token]
 )
 
 // Handler covers the instructions from Start up to End. It puts what it stops in R[Into] and goes to Target.
@@ -151,50 +117,6 @@ type HostSite struct {
 
 // Closure returns f as a value that captures nothing.
 func (f *Func) Closure() value.Value { return value.NewClosure(f) }
-
-// Verify reports an instruction that could take the VM outside the function's registers or code.
-// The VM checks neither as it runs.
-func (f *Func) Verify() error {
-	if len(f.Code) == 0 || f.Code[len(f.Code)-1].Op != Return || f.Params >= f.Registers {
-		return fmt.Errorf("%s has no return, or no room for its parameters", f.Name)
-	}
-	for pc := range f.Code {
-		if !f.fits(pc, &f.Code[pc]) {
-			return fmt.Errorf("%s: instruction %d (%s) is out of range", f.Name, pc, f.Code[pc].Op)
-		}
-	}
-	return nil
-}
-
-func (f *Func) fits(pc int, in *Instr) bool {
-	a, b, c := int(in.A), int(in.B), int(in.C)
-	highest, uses := a, operandSets[in.Op]
-	if uses&usesB != 0 {
-		highest = max(highest, b)
-	}
-	if uses&usesC != 0 {
-		highest = max(highest, c)
-	}
-	if uses&usesRunFromB != 0 {
-		highest = max(highest, b+c-1)
-	}
-	if uses&usesRunAfterA != 0 {
-		highest = max(highest, a+c)
-	}
-	if target := pc + 1 + in.J(); uses&usesJump != 0 && uint(target) >= uint(len(f.Code)) {
-		return false
-	}
-	switch in.Op {
-	case RangeStart, RangeNext:
-		highest += 2
-	case EachStart, EachNext:
-		highest += 4
-	}
-	if in.Op == EachNext && pc+2+in.J() >= len(f.Code) {
-		return false
-	}
-	return highest < f.Registers
-}
 
 // Input is an `external val` of a library. The host gives it a value before each run.
 type Input struct {

@@ -163,7 +163,7 @@ var ops = [numOps]opInfo{
 	JumpIs:       {"is", "ABsj"},          // if (R[A] is the type in R[B]) == S { pc += J }
 	RangeStart:   {"range.start", "Arj"},  // R[A], R[A+1], R[A+2] = first, limit, step; make the limit the last, or if empty { pc += J }
 	RangeNext:    {"range.next", "Aj"},    // if R[A] != R[A+1] { R[A] += R[A+2]; pc += J }
-	EachStart:    {"each.start", "Aj"},    // begin a walk over R[A], with its state in R[A+1] and R[A+2]; pc += J
+	EachStart:    {"each.start", "Aj"},    // begin a loop over R[A], with its state in R[A+1] and R[A+2]; pc += J
 	EachNext:     {"each.next", "Asj"},    // if there is another element { R[A+3] = it; pc += J }; with S, a key, and its value in R[A+4]
 	CheckKind:    {"check.kind", "Amt"},   // throw unless the kind of R[A] is in the mask B
 	CheckType:    {"check.type", "At"},    // throw unless R[A] is a Type
@@ -197,11 +197,11 @@ var ops = [numOps]opInfo{
 	CallValue:    {"call.value", "Aa"},    // the same, for the function in R[A]
 	CallMethod:   {"call.method", "AaM"},  // the same, for the method Methods[K] of R[A+1]; Fn is the default for a lambda
 	CallBuiltin:  {"call.builtin", "AaF"}, // the same, for a built-in, which is paid for first
-	CallHost:     {"call.host", "AaF"},    // the same, through the door to the host
+	CallHost:     {"call.host", "AaF"},    // the same, for a function of the host
 	Return:       {"return", "A"},         // R[0] = R[A], and leave; the K instructions that were not run are refunded
 	Throw:        {"throw", "A"},          // throw R[A]
 	Resume:       {"resume", "A"},         // unless R[A] is null, go on with the throw or escape that a handler put there
-	NewToken:     {"new.token", "A"},      // R[A] = a number that names this run of a block
+	NewToken:     {"new.token", "A"},      // R[A] = a number that names this execution of a block
 	Escape:       {"escape", "AB"},        // unwind to the block named by R[A], which gives R[B]
 }
 
@@ -212,12 +212,13 @@ var ops = [numOps]opInfo{
 const (
 	usesB = 1 << iota
 	usesC
-	usesRunFromB
-	usesRunAfterA
+	usesSpanFromB
+	usesSpanAfterA
 	usesJump
 	usesK
 )
 
+// operandSets has, for each operation, a bit for each sort of operand in its row of ops.
 var operandSets = func() (sets [numOps]uint8) {
 	for op, info := range ops {
 		for bit, letters := range [...]string{"B", "C", "n", "a", "j", "ifjhkgM"} {

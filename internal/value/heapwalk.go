@@ -5,14 +5,16 @@ type HeapWalk struct {
 	Bytes  int64
 	Visits int64 // the work done, for the caller to charge
 
-	epoch   uint32
-	pending [][]Value
-	tables  []*Table
-	texts   map[uint64]int // the longest string seen at each address
+	epoch       uint32
+	pending     [][]Value
+	tables      []*Table
+	longStrings map[uint64]int // the longest string seen at each address
 }
 
 // NewHeapWalk starts a measurement. Its epoch must differ from that of every earlier one over the same values.
-func NewHeapWalk(epoch uint32) *HeapWalk { return &HeapWalk{epoch: epoch, texts: map[uint64]int{}} }
+func NewHeapWalk(epoch uint32) *HeapWalk {
+	return &HeapWalk{epoch: epoch, longStrings: map[uint64]int{}}
+}
 
 // Add counts what can be reached from roots and has not been counted yet.
 func (w *HeapWalk) Add(roots []Value) {
@@ -49,7 +51,8 @@ func (w *HeapWalk) push(values []Value) {
 	}
 }
 
-func (w *HeapWalk) first(mark *uint32) bool {
+// firstVisit marks a value as counted, and reports whether it had not been.
+func (w *HeapWalk) firstVisit(mark *uint32) bool {
 	if *mark == w.epoch {
 		return false
 	}
@@ -61,29 +64,29 @@ func (w *HeapWalk) visit(v Value) {
 	w.Visits++
 	switch v.Kind() {
 	case String:
-		w.text(v)
+		w.visitString(v)
 	case List:
-		if l := v.List(); w.first(&l.mark) {
+		if l := v.List(); w.firstVisit(&l.epoch) {
 			w.Bytes += ListSize + SlotSize*int64(max(cap(l.Items), len(l.backing)))
 			w.push(l.Items)
 		}
 	case Set, Map:
-		if t := v.Table(); w.first(&t.mark) {
+		if t := v.Table(); w.firstVisit(&t.epoch) {
 			w.Bytes += TableSize + EntrySize*(int64(cap(t.Entries))+int64(t.dropped))
 			w.tables = append(w.tables, t)
 		}
 	case Object:
 		if rows, _ := v.Row(); rows != nil {
-			w.record(v, rows.values, rows.size)
+			w.visitSlots(v, rows.values, rows.size)
 		} else {
-			w.record(v, v.slots(), SlotSize*(len(v.slots())+1))
+			w.visitSlots(v, v.slots(), SlotSize*(len(v.slots())+1))
 		}
 	case Func:
 		if captures := v.Captures(); len(captures) > 0 {
-			w.record(v, captures, SlotSize*(len(captures)+1))
+			w.visitSlots(v, captures, SlotSize*(len(captures)+1))
 		}
 	case Native:
-		if _, shared := v.Native().(*Type); !shared && w.first(&v.box().mark) {
+		if _, shared := v.Native().(*Type); !shared && w.firstVisit(&v.box().epoch) {
 			w.Bytes += 2*SlotSize + int64(v.Native().Size())
 			if holder, ok := v.Native().(Holder); ok {
 				w.push(holder.Held())
@@ -92,7 +95,8 @@ func (w *HeapWalk) visit(v Value) {
 	}
 }
 
-func (w *HeapWalk) record(v Value, slots []Value, size int) {
+// visitSlots counts an object, a block of rows or a closure, which keeps its mark in its header.
+func (w *HeapWalk) visitSlots(v Value, slots []Value, size int) {
 	if marks := v.marks(); uint32(*marks) != w.epoch {
 		*marks = *marks>>32<<32 | uint64(w.epoch)
 		w.Bytes += int64(size)
@@ -101,9 +105,9 @@ func (w *HeapWalk) record(v Value, slots []Value, size int) {
 	}
 }
 
-// text counts a short string each time that it is seen, which is cheaper than remembering it.
+// visitString counts a short string each time that it is seen, which is cheaper than remembering it.
 // A long one may have a quarter as much room again behind it, left for appending.
-func (w *HeapWalk) text(v Value) {
+func (w *HeapWalk) visitString(v Value) {
 	const short, lookupCost = 128, 4
 	size := len(v.Str())
 	if size <= short {
@@ -112,8 +116,8 @@ func (w *HeapWalk) text(v Value) {
 	}
 	w.Visits += lookupCost
 	size += size / 4
-	if seen := w.texts[v.Address()]; size > seen {
+	if seen := w.longStrings[v.Address()]; size > seen {
 		w.Bytes += int64(size - seen)
-		w.texts[v.Address()] = size
+		w.longStrings[v.Address()] = size
 	}
 }

@@ -7,7 +7,7 @@ type ListData struct {
 	backing []Value
 	// Changes counts additions and removals, so that a loop can notice them.
 	Changes uint32
-	mark    uint32
+	epoch   uint32 // of the last HeapWalk that counted it
 }
 
 // ListOf returns a list that takes ownership of items. Any capacity past their length must be zeroed.

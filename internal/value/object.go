@@ -17,7 +17,7 @@ func (v Value) Field(slot int) (field Value) {
 	if slots := v.slots(); uint(slot) < uint(len(slots)) {
 		return slots[slot]
 	}
-	column, row := v.cell(slot)
+	column, row := v.columnOf(slot)
 	column.Read(row, &field)
 	return field
 }
@@ -28,7 +28,7 @@ func (v Value) SetField(slot int, field Value) {
 		slots[slot] = field
 		return
 	}
-	column, row := v.cell(slot)
+	column, row := v.columnOf(slot)
 	column.write(row, field)
 }
 
@@ -40,8 +40,8 @@ func (v Value) AppendFields(list []Value) []Value {
 	return list
 }
 
-// cell returns where a row keeps a field.
-func (v Value) cell(slot int) (*Column, int) {
+// columnOf returns where a row keeps a field.
+func (v Value) columnOf(slot int) (*Column, int) {
 	rows, row := v.Row()
 	column := rows.Column(slot)
 	if column == nil {

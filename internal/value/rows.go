@@ -5,7 +5,7 @@ const MaxRows = 512
 
 // Rows is objects of one class, stored column by column. It is how a slice of the host's structs
 // arrives: a number takes 8 bytes that the collector need not scan, and nothing is allocated for each object.
-// The objects behave as any others, but live as long as one another.
+// The objects behave as any others, but one that is reachable keeps them all in memory.
 type Rows struct {
 	header     Value // as an object has
 	columns    []Column
@@ -15,11 +15,11 @@ type Rows struct {
 	size       int
 }
 
-// Column is one field of each row. Just one of its slices is set.
+// Column is one field of each row. Only one of its slices is set.
 type Column struct {
 	words  []uint64 // the payloads of scalars
 	values []Value
-	scalar Value // any of the kind that words are
+	scalar Value // a value of the kind that words hold, for its tag
 }
 
 // Layout says how Rows store the fields of a class. It is immutable.

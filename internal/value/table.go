@@ -23,14 +23,15 @@ type Table struct {
 	// Changes counts additions and removals, so that a loop can notice them.
 	Changes uint32
 
-	mark    uint32
-	live    int32
+	epoch   uint32  // of the last HeapWalk that counted it
+	live    int32   // entries that have not been removed
 	dropped int32   // entries cut from the front of Entries; positions in index count them
 	index   []int32 // open addressing: position + 1, or 0; nil while a scan is quicker
 	filled  int32   // slots of index in use, stale ones included
 	latest  int32   // the position that was last found, as code often reads a key and then writes it
 }
 
+// scanLimit is the most entries that are searched one by one, with no index.
 const scanLimit = 8
 
 // Len returns the number of keys.
@@ -69,11 +70,12 @@ func (t *Table) Probe(hash uint32, step int) (position, next int) {
 	}
 }
 
-// FindWithoutHash returns the position of a primitive key (see [Value.EqualPrimitive]) if that needs no hash, or else -1.
+// FindWithoutHash looks for a primitive key (see [Value.EqualPrimitive]) where that is quicker than hashing it:
+// by address in a small table, and at the position last found. The key may be there even if it returns -1.
 func (t *Table) FindWithoutHash(key Value) int {
 	if entries := t.Entries; len(entries) <= scanLimit {
 		for at := range entries {
-			if entries[at].Key == key { // the very same text
+			if entries[at].Key == key {
 				return at
 			}
 		}

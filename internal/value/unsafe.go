@@ -19,7 +19,7 @@ import (
 //     object is one of some Rows, which start with the same header: n then has isRow, its index and no length.
 //  5. Window and Advance do no bounds checks. bytecode.Verify has shown that each register
 //     and jump of a function is in range, and the VM makes room for a frame before entering it.
-//  6. A GoColumn reads a Go slice only at an offset, and as a kind, that reflect has vouched for.
+//  6. A GoColumn reads a Go slice only at an offset, and as a kind, that reflect has checked.
 
 // Value is any script value. Numbers, Booleans and characters need no allocation.
 type Value struct {
@@ -27,8 +27,14 @@ type Value struct {
 	n uint64
 }
 
+// tags has a byte for each kind of scalar. Only its addresses are used.
 var tags [String]byte
 
+// The layout of n in a value that is not a scalar, from the highest bit:
+//
+//	string           kind:4  code points:30  bytes:30
+//	object, closure  kind:4  0:28            slots:32
+//	row              kind:4  1:1  0:11  index:16  0:32
 const (
 	kindShift = 60
 	countBits = 30
@@ -39,8 +45,10 @@ const (
 
 func tag(k Kind) unsafe.Pointer { return unsafe.Pointer(&tags[k]) }
 
+// tagOffset returns the kind of a scalar, and for any other value a number that is at least String.
 func (v Value) tagOffset() uintptr { return uintptr(v.p) - uintptr(unsafe.Pointer(&tags)) }
 
+// holds reports whether v is of kind k, which must not be that of a scalar.
 func (v Value) holds(k Kind) bool {
 	return Kind(v.n>>kindShift) == k && v.tagOffset() >= uintptr(String)
 }
@@ -145,7 +153,7 @@ func (v Value) ASCIIAt(i int64) (rune, bool) {
 	return rune(*(*byte)(unsafe.Add(v.p, i))), true
 }
 
-// EqualPrimitive is == for a string, or a scalar other than a Double, and any other value.
+// EqualPrimitive is Kotlin's == where v is a string, or a scalar other than a Double. The other value may be anything.
 func (v Value) EqualPrimitive(other Value) bool {
 	return v.n == other.n && (v.p == other.p || v.holds(String) && other.tagOffset() >= uintptr(String) &&
 		unsafe.String((*byte)(v.p), v.n&countMask) == unsafe.String((*byte)(other.p), v.n&countMask))
@@ -189,7 +197,8 @@ func OfNative(n NativeData) Value {
 
 func (v Value) box() *box { return (*box)(v.pointer(Native)) }
 
-func record(k Kind, header unsafe.Pointer, slots int, leading []Value) Value {
+// withHeader allocates an object or closure, and fills its first slots from leading.
+func withHeader(k Kind, header unsafe.Pointer, slots int, leading []Value) Value {
 	var all []Value
 	switch slots { // a fixed size takes the allocator's quicker path
 	case 1:
@@ -216,13 +225,13 @@ func record(k Kind, header unsafe.Pointer, slots int, leading []Value) Value {
 
 // NewObject returns an instance of c with the given leading fields. The rest are Unset.
 func NewObject(c *Class, fields ...Value) Value {
-	return record(Object, unsafe.Pointer(c), len(c.Fields), fields)
+	return withHeader(Object, unsafe.Pointer(c), len(c.Fields), fields)
 }
 
 // NewClosure returns a function value. Code is always bytecode.Func,
 // which this package cannot name.
 func NewClosure[Code any](code *Code, captures ...Value) Value {
-	return record(Func, unsafe.Pointer(code), len(captures), captures)
+	return withHeader(Func, unsafe.Pointer(code), len(captures), captures)
 }
 
 // CodeOf returns the code that v was given by [NewClosure].
@@ -304,7 +313,8 @@ func (v Value) Slot(k Kind, i uint16) *Value {
 	return (*Value)(unsafe.Add(v.p, (uintptr(i)+1)*unsafe.Sizeof(v)))
 }
 
-// marks returns the spare word in the header of an object or closure.
+// marks returns the spare word in the header of an object or closure. Its high half is the value's
+// identity, or 0, and its low half is the epoch of the last HeapWalk that counted it.
 func (v Value) marks() *uint64 {
 	if v.holds(Func) {
 		return &(*Value)(v.p).n
@@ -354,7 +364,7 @@ func (v Value) ListOrNil() *ListData {
 
 // CodeOrNil is CodeOf for the dispatch loop.
 func CodeOrNil[Code any](v Value) *Code {
-	if Kind(v.n>>kindShift) != Func || uintptr(v.p)-uintptr(unsafe.Pointer(&tags)) < uintptr(String) {
+	if Kind(v.n>>kindShift) != Func || v.tagOffset() < uintptr(String) {
 		return nil
 	}
 	return (*Code)((*Value)(v.p).p)

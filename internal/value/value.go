@@ -89,35 +89,6 @@ func (v Value) Char() rune { return rune(v.Int()) }
 // IsASCII reports whether each code point of a string is one byte.
 func (v Value) IsASCII() bool { return v.Length() == len(v.Str()) }
 
-// NativeData is a value that Go implements, such as a Regex. Package builtin has the
-// optional interfaces by which one prints, compares and hashes.
-type NativeData interface {
-	// TypeName returns the name of the value's external class.
-	TypeName() string
-	// Size returns the bytes that it holds, apart from script values. It must take constant time.
-	Size() int
-}
-
-// Holder is native data that keeps script values alive.
-type Holder interface{ Held() []Value }
-
-type box struct {
-	data NativeData
-	mark uint32
-}
-
-// Native returns the data given to [OfNative].
-func (v Value) Native() NativeData { return v.box().data }
-
-// As returns the data of a native value of Go type T.
-func As[T NativeData](v Value) T {
-	data, ok := v.Native().(T)
-	if !ok {
-		panic(WrongKind{Want: Native})
-	}
-	return data
-}
-
 // TypeName returns the name of v's class.
 func (v Value) TypeName() string {
 	switch k := v.Kind(); k {

@@ -3,22 +3,19 @@ package vm
 import (
 	"github.com/autolang/autolang/internal/builtin"
 	"github.com/autolang/autolang/internal/bytecode"
-	"github.com/autolang/autolang/internal/run"
 	"github.com/autolang/autolang/internal/value"
 )
 
-// These instructions pay for more than themselves, but are too common to go through step. Paying or
-// calling can move the stack, so r is good for reading operands only, and results go through set.
+// The instructions in this file cost more than one operation, but are too common to go through step.
+// Paying or calling can move the stack, so r is good for reading operands only, and results go through set.
 
-// begin starts one of them.
+// begin saves the position for a stack trace, and drops the temporaries of the instruction before.
 func (m *machine) begin(in *bytecode.Instr) {
 	m.frames[m.depth].pc = in
 	m.Begin()
 }
 
-// window returns the registers of the current frame.
-func (m *machine) window() value.Window { return value.WindowAt(&m.stack[m.frames[m.depth].base]) }
-
+// newObject skips begin unless the allocation calls for a heap walk or more fuel.
 func (m *machine) newObject(in *bytecode.Instr, r value.Window) {
 	class := in.Type.Class
 	if !m.TryAlloc(class.InstanceSize()) {
@@ -65,25 +62,13 @@ func (m *machine) callHost(in *bytecode.Instr, r value.Window) {
 	m.set(in.A, m.job.Host.Call(&m.Run, in.Fn.Host, r.Span(in.A+1, in.C), m.callSite()))
 }
 
-// callSite returns the place that made a host call, looking past the code that fills in its defaults.
-func (m *machine) callSite() run.Place {
-	if m.frames[m.depth].fn.Host != nil {
-		if m.depth > 0 {
-			return m.frames[m.depth-1].place()
-		}
-		if outer := m.outerCalls(); len(outer) > 0 {
-			return outer[0]
-		}
-	}
-	return m.frames[m.depth].place()
-}
-
-func (m *machine) joinParts(in *bytecode.Instr, r value.Window) {
+func (m *machine) template(in *bytecode.Instr, r value.Window) {
 	m.begin(in)
-	m.set(in.A, m.template(r.Span(in.B, in.C)))
+	m.set(in.A, m.concat(r.Span(in.B, in.C)))
 }
 
-func (m *machine) template(parts []value.Value) value.Value {
+// concat returns the text of parts, end to end. A long string at the start is appended to and not copied.
+func (m *machine) concat(parts []value.Value) value.Value {
 	const worthSharing = 128
 	head := parts[0]
 	if head.Kind() == value.String && len(parts) == 1 {
@@ -103,11 +88,4 @@ func (m *machine) template(parts []value.Value) value.Value {
 	joined := m.Text.Concat(head, b)
 	m.Text.Recycle(b)
 	return joined
-}
-
-// refuelAndJump finishes a jump that has used up the slice of budget.
-func (m *machine) refuelAndJump(in *bytecode.Instr) {
-	m.frames[m.depth].pc = in
-	m.Refuel()
-	m.frames[m.depth].pc = value.Advance(in, in.J()+1)
 }
