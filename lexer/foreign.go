@@ -6,9 +6,12 @@ import (
 	"github.com/autolang/autolang/internal/diag"
 )
 
+// This file scans what other languages write, so that each gets one diagnostic with a fix.
+
+// hashComment passes a line that starts with #, which is a mistake unless it is a shebang.
 func (s *scanner) hashComment() {
 	start := s.at
-	shebang := s.sees("#!") && len(s.Tokens) == 0
+	shebang := s.hasPrefix("#!") && len(s.Tokens) == 0
 	s.at, s.spaced = s.lineEnd(start), true
 	if !shebang {
 		s.report(span(start, start+1), diag.ForeignSyntax, "a comment does not start with #").
@@ -20,7 +23,7 @@ func (s *scanner) hashComment() {
 // If there is none it moves to the end of the line and returns -1.
 func (s *scanner) closeOnLine(closer string) int {
 	for ; s.at < len(s.text) && s.text[s.at] != '\n' && s.text[s.at] != '\r'; s.at++ {
-		if s.sees(closer) {
+		if s.hasPrefix(closer) {
 			s.at += len(closer)
 			return s.at - len(closer)
 		}
@@ -33,7 +36,7 @@ func (s *scanner) closeOnLine(closer string) int {
 
 // singleQuoted scans a character, or text that was quoted as if it were one.
 func (s *scanner) singleQuoted(start int, opener, closer string) {
-	if s.sees("'''") && s.tripleQuoted(start, "'''") {
+	if s.hasPrefix("'''") && s.tripleQuoted(start, "'''") {
 		s.report(span(start, start+3), diag.ForeignSyntax, "a string cannot be in single quotes").
 			Hintf(`write """text""" with double quotes, or /* text */ for a comment`)
 		return
@@ -86,7 +89,7 @@ func (s *scanner) formatString(start int) {
 	quote := s.text[s.at : s.at+1]
 	d := s.report(span(start, s.at+1), diag.ForeignSyntax, "there are no f-strings").
 		Hintf(`write a template: "total: ${total}", or "%%.2f".format(total) for a format`)
-	if triple := strings.Repeat(quote, 3); s.sees(triple) && s.tripleQuoted(start, triple) {
+	if triple := strings.Repeat(quote, 3); s.hasPrefix(triple) && s.tripleQuoted(start, triple) {
 		return
 	}
 	s.at++

@@ -38,16 +38,16 @@ const (
 // Token is one word, sign or literal.
 type Token struct {
 	diag.Span
-	Text    string // as written; empty for a literal, so that none is taken for a keyword
-	Value   string // a Name without back quotes, or a String with its escapes decoded
-	Partner int32  // the index of the other bracket of a pair
-	Rune    rune   // the value of a Char
-	Indent  uint16 // of the token's line
-	Kind    Kind
-	Spaced  bool // white space or a comment comes before it
-	Leads   bool // it is the first on its line
-	Newline bool // the line end before it can end a statement
-	Damaged bool // the statement around it has a reported mistake, and cannot be trusted
+	Text       string // as written; empty for a literal, so that none is taken for a keyword
+	Value      string // a Name without back quotes, or a String with its escapes decoded
+	Partner    int32  // the index of the other bracket of a pair
+	Rune       rune   // the value of a Char
+	Indent     uint16 // of the token's line
+	Kind       Kind
+	Spaced     bool // white space or a comment comes before it
+	StartsLine bool // it is the first on its line
+	Newline    bool // the line end before it can end a statement
+	Damaged    bool // the statement around it has a reported mistake, and cannot be trusted
 }
 
 // Stream is the tokens of one script.
@@ -63,14 +63,15 @@ var streams = sync.Pool{New: func() any { return new(Stream) }}
 // Scan returns the tokens of text. If the text is refused as a whole, there is only [End].
 func Scan(text string) *Stream {
 	out := streams.Get().(*Stream)
-	s := scanner{Stream: out, text: text, leads: true}
+	s := scanner{Stream: out, text: text, startsLine: true}
 	if s.checkEncoding() {
 		s.script()
 	}
 	s.emit(End, s.at, "")
-	if !s.refused && !s.pair() && !s.refused {
-		s.mend()
-		s.pair()
+	paired := !s.refused && s.pairBrackets()
+	if !paired && !s.refused {
+		s.repairBrackets()
+		s.pairBrackets()
 	}
 	if s.refused {
 		clear(out.Tokens)
@@ -85,7 +86,7 @@ func (s *Stream) Release() {
 		return
 	}
 	if s.Damaged {
-		s.Tokens = s.Tokens[:cap(s.Tokens)] // mending may have left tokens past the end
+		s.Tokens = s.Tokens[:cap(s.Tokens)] // repairing brackets may have left tokens past the end
 	}
 	clear(s.Tokens)
 	*s = Stream{Tokens: s.Tokens[:0]}

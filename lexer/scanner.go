@@ -15,17 +15,17 @@ const tabWidth = 4
 type scanner struct {
 	*Stream
 	text string
-	at   int
+	at   int // the offset of the next byte to scan
 
-	// What the next token will be told about the space before it.
-	indent        int
-	spaced, leads bool
+	// The space before the next token, which emit copies into it.
+	indent             int
+	spaced, startsLine bool
 
-	templates int  // how many ${ are open
-	lineQuote int  // 1 + the offset of the innermost open one-line string, or 0
-	abandoned bool // a string inside a template is unclosed, and the one around it must give up
-	cutShort  bool // something unclosed took the rest of the text, closing brackets included
-	refused   bool
+	templates     int  // how many ${ are open
+	lineQuote     int  // 1 + the offset of the innermost open one-line string, or 0
+	innerUnclosed bool // a string inside a template is unclosed, and the one around it must give up
+	ranToEnd      bool // something unclosed took the rest of the text, closing brackets included
+	refused       bool // the nesting limit was passed, so the script gives no tokens
 }
 
 func span(start, end int) diag.Span { return diag.Span{Start: int32(start), End: int32(end)} }
@@ -55,8 +55,8 @@ func (s *scanner) emit(kind Kind, start int, text string) *Token {
 	s.Tokens = s.Tokens[:n+1] // the spare capacity is always kept zeroed
 	t := &s.Tokens[n]
 	t.Span, t.Kind, t.Text = span(start, s.at), kind, text
-	t.Indent, t.Spaced, t.Leads = uint16(min(s.indent, math.MaxUint16)), s.spaced, s.leads
-	s.spaced, s.leads = false, false
+	t.Indent, t.Spaced, t.StartsLine = uint16(min(s.indent, math.MaxUint16)), s.spaced, s.startsLine
+	s.spaced, s.startsLine = false, false
 	return t
 }
 
@@ -79,7 +79,7 @@ func (s *scanner) byteAt(at int) byte {
 	return 0
 }
 
-func (s *scanner) sees(prefix string) bool { return strings.HasPrefix(s.text[s.at:], prefix) }
+func (s *scanner) hasPrefix(prefix string) bool { return strings.HasPrefix(s.text[s.at:], prefix) }
 
 func (s *scanner) lineEnd(from int) int {
 	if n := strings.IndexAny(s.text[from:], "\r\n"); n >= 0 {
@@ -90,16 +90,16 @@ func (s *scanner) lineEnd(from int) int {
 
 // code scans to the end of the text, a Markdown fence, or the brace that ends the open template.
 func (s *scanner) code() {
-	for braces := 0; s.at < len(s.text) && !s.abandoned; {
+	for braces := 0; s.at < len(s.text) && !s.innerUnclosed; {
 		switch c := s.text[s.at]; c {
 		case ' ':
-			n := s.run(' ')
+			n := s.countRepeats(' ')
 			s.space(n, n)
 		case '\t', '\f':
 			s.space(1, tabWidth)
 		case '\n', '\r':
 			s.at++
-			s.spaced, s.leads, s.indent = true, true, 0
+			s.spaced, s.startsLine, s.indent = true, true, 0
 		case '{':
 			braces++
 			s.take(Open, 1)
@@ -118,7 +118,7 @@ func (s *scanner) code() {
 		case '\'':
 			s.singleQuoted(s.at, "'", "'")
 		case '`':
-			if s.templates == 0 && s.sees(fence) {
+			if s.templates == 0 && s.hasPrefix(fence) {
 				return
 			}
 			s.backQuoted()
@@ -126,13 +126,14 @@ func (s *scanner) code() {
 			if isLetter(c) {
 				s.word()
 			} else {
-				s.other(c)
+				s.nonLetter(c)
 			}
 		}
 	}
 }
 
-func (s *scanner) other(c byte) {
+// nonLetter scans what starts with c, which is no ASCII letter, space, bracket or quote.
+func (s *scanner) nonLetter(c byte) {
 	switch next := s.byteAt(s.at + 1); {
 	case isDigit(c), c == '.' && isDigit(next):
 		s.number()
@@ -151,10 +152,11 @@ func (s *scanner) other(c byte) {
 	}
 }
 
+// space passes size bytes of white space, which indent a line by width columns.
 func (s *scanner) space(size, width int) {
 	s.at += size
 	s.spaced = true
-	if s.leads {
+	if s.startsLine {
 		s.indent += width
 	}
 }
@@ -167,8 +169,8 @@ func (s *scanner) startsName(at int) bool {
 	return r == '_' || unicode.IsLetter(r)
 }
 
-// inName tells the ASCII letters and digits.
-var inName = func() (is [256]bool) {
+// isNameByte is true for the ASCII letters and digits, and the underscore.
+var isNameByte = func() (is [256]bool) {
 	for c := range byte(utf8.RuneSelf) {
 		is[c] = isLetter(c) || isDigit(c)
 	}
@@ -178,7 +180,7 @@ var inName = func() (is [256]bool) {
 func (s *scanner) nameEnd(at int) int {
 	for text := s.text; at < len(text); {
 		c := text[at]
-		if inName[c] {
+		if isNameByte[c] {
 			at++
 			continue
 		}
@@ -256,7 +258,7 @@ func (s *scanner) operator() {
 	case '.', ',', ':', ';', '=', '<', '>', '+', '-', '*', '/', '%', '!', '?', '@', '|', '&', '^':
 		s.take(Symbol, 1)
 	default:
-		s.stray()
+		s.strayCharacter()
 	}
 }
 
@@ -273,16 +275,16 @@ func (s *scanner) nonASCII() {
 	case r == '‘', r == '’':
 		s.singleQuoted(s.at, string(r), "’")
 	default:
-		s.stray()
+		s.strayCharacter()
 	}
 }
 
-// stray reports a character that has no meaning outside a string.
-func (s *scanner) stray() {
+// strayCharacter reports a character that has no meaning outside a string.
+func (s *scanner) strayCharacter() {
 	start := s.at
 	r, size := utf8.DecodeRuneInString(s.text[start:])
 	s.at += size
-	if last := len(s.Tokens) - 1; last >= 0 && s.Tokens[last].Kind == Invalid && !s.leads {
+	if last := len(s.Tokens) - 1; last >= 0 && s.Tokens[last].Kind == Invalid && !s.startsLine {
 		s.Tokens[last].End = int32(s.at)
 		return
 	}
@@ -300,38 +302,11 @@ func (s *scanner) stray() {
 	s.emitInvalid(start)
 }
 
-func (s *scanner) blockComment() {
-	start := s.at
-	s.at, s.spaced = s.at+2, true
-	for depth := 1; depth > 0; {
-		switch {
-		case s.at >= len(s.text):
-			s.report(span(start, start+2), diag.Syntax, "this comment is never closed").
-				Hintf("end it with */; comments nest, so each /* inside it needs a */ too")
-			s.cutShort = true
-			return
-		case s.sees("*/"):
-			s.at, depth = s.at+2, depth-1
-		case s.sees("/*"):
-			s.at, depth = s.at+2, depth+1
-		default:
-			s.leads = s.leads || s.text[s.at] == '\n'
-			s.at++
-		}
+// countRepeats counts the copies of c at the current offset.
+func (s *scanner) countRepeats(c byte) int {
+	n := 0
+	for s.byteAt(s.at+n) == c {
+		n++
 	}
-	if comment := s.text[start:s.at]; len(comment) > len("/***/") && comment[2] == '*' {
-		s.keepDoc(comment[3 : len(comment)-2])
-	}
-}
-
-func (s *scanner) keepDoc(comment string) {
-	lines := strings.Split(comment, "\n")
-	for i, line := range lines {
-		lines[i] = strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(line), "*"))
-	}
-	if s.Docs == nil {
-		s.Docs = map[int32]string{}
-	}
-	next := len(s.text) - len(strings.TrimLeftFunc(s.text[s.at:], unicode.IsSpace))
-	s.Docs[int32(next)] = strings.TrimSpace(strings.Join(lines, "\n"))
+	return n
 }

@@ -9,53 +9,54 @@ import (
 	"github.com/autolang/autolang/internal/diag"
 )
 
+// quoteStyle is what a string starts with.
+type quoteStyle uint8
+
+const (
+	plainQuote       quoteStyle = iota // "
+	rawQuote                           // """
+	typographicQuote                   // “, which is reported
+)
+
 // literal is a string being scanned.
 type literal struct {
-	start       int
-	dollars     int // how many $ start a template
-	raw         bool
-	typographic bool
-	templated   bool
-	piece       int    // where the text since the last template starts
-	copied      int    // how much of that text is in decoded
-	decoded     []byte // nil while the text needs no decoding
-	template    int    // the offset of the ${ that is open, or 0
-	badEscape   *diag.Diagnostic
+	start     int
+	dollars   int // how many $ start a template
+	style     quoteStyle
+	templated bool             // it has had a template, so its opening Quote has been emitted
+	piece     int              // where the text since the last template starts
+	copied    int              // how much of that text is in decoded
+	decoded   []byte           // nil while the text needs no decoding
+	template  int              // the offset of the ${ that is open, or 0
+	badEscape *diag.Diagnostic // the one report for all of its bad escapes
 }
 
 // dollars scans $$"...", in which it takes that many dollar signs to start a template.
 func (s *scanner) dollars() {
 	start := s.at
-	n := s.run('$')
+	n := s.countRepeats('$')
 	s.at += n
 	if s.byteAt(s.at) == '"' {
 		s.stringLiteral(start, n)
 		return
 	}
 	s.at--
-	s.stray()
-}
-
-// run counts the copies of c at the current offset.
-func (s *scanner) run(c byte) int {
-	n := 0
-	for s.byteAt(s.at+n) == c {
-		n++
-	}
-	return n
+	s.strayCharacter()
 }
 
 func (s *scanner) stringLiteral(start, dollars int) {
-	l := literal{start: start, dollars: dollars, raw: s.sees(`"""`)}
-	s.at++
-	if l.raw {
-		s.at += 2
+	l := literal{start: start, dollars: dollars}
+	if s.hasPrefix(`"""`) {
+		l.style = rawQuote
+		s.at += 3
+	} else {
+		s.at++
 	}
 	s.quoted(&l)
 }
 
 func (s *scanner) typographicString(size int) {
-	l := literal{start: s.at, dollars: 1, typographic: true}
+	l := literal{start: s.at, dollars: 1, style: typographicQuote}
 	s.at += size
 	if !s.quoted(&l) {
 		return
@@ -72,9 +73,9 @@ func (s *scanner) reportTypographic(at diag.Span) *diag.Diagnostic {
 // quoted scans from past the opening quote. An unclosed string becomes one Invalid token.
 func (s *scanner) quoted(l *literal) (closed bool) {
 	tokens, mistakes, outer := len(s.Tokens), len(s.Mistakes), s.lineQuote
-	spaced, leads, indent := s.spaced, s.leads, s.indent
+	spaced, startsLine, indent := s.spaced, s.startsLine, s.indent
 	s.lineQuote = 0
-	if !l.raw {
+	if l.style != rawQuote {
 		s.lineQuote = l.start + 1
 	}
 	closed = s.contents(l)
@@ -83,14 +84,14 @@ func (s *scanner) quoted(l *literal) (closed bool) {
 		return !s.refused
 	}
 	// The quote that seemed to open this string more likely closes the one around it.
-	s.abandoned = s.templates > 0 && (s.at >= len(s.text) || outer > 0 && s.lineEnd(outer) >= l.start)
-	if !s.abandoned {
+	s.innerUnclosed = s.templates > 0 && (s.at >= len(s.text) || outer > 0 && s.lineEnd(outer) >= l.start)
+	if !s.innerUnclosed {
 		clear(s.Tokens[tokens:])
 		s.Tokens, s.Mistakes = s.Tokens[:tokens], s.Mistakes[:mistakes]
-		s.spaced, s.leads = spaced, leads
+		s.spaced, s.startsLine = spaced, startsLine
 		s.reportUnclosed(l)
 		s.emitInvalid(l.start)
-		s.cutShort = s.at >= len(s.text)
+		s.ranToEnd = s.at >= len(s.text)
 	}
 	return false
 }
@@ -101,9 +102,9 @@ func (s *scanner) reportUnclosed(l *literal) {
 	case l.template > 0:
 		s.report(span(l.template, l.template+2), diag.Syntax, "this `${` is never closed").
 			Hintf("end the template with }, and check the quotes inside it")
-	case l.raw:
+	case l.style == rawQuote:
 		s.report(line, diag.Syntax, "this string is never closed").Hintf(`end it with """`)
-	case l.typographic || strings.ContainsAny(s.text[line.Start:line.End], "“”"):
+	case l.style == typographicQuote || strings.ContainsAny(s.text[line.Start:line.End], "“”"):
 		s.reportTypographic(line)
 	default:
 		s.report(line, diag.Syntax, "this string is never closed").
@@ -111,16 +112,17 @@ func (s *scanner) reportUnclosed(l *literal) {
 	}
 }
 
+// contents scans the inside of a string, and its closing quote.
 func (s *scanner) contents(l *literal) (closed bool) {
 	l.piece, l.copied = s.at, s.at
 	for s.at < len(s.text) {
 		switch c := s.text[s.at]; {
 		case c > '$' && c != '\\' && c < utf8.RuneSelf:
 			s.at++
-		case c == '"' && !l.raw:
+		case c == '"' && l.style != rawQuote:
 			return s.finish(l, 1)
 		case c == '"':
-			n := s.run('"')
+			n := s.countRepeats('"')
 			s.at += n
 			if n >= 3 {
 				s.at -= 3
@@ -130,13 +132,13 @@ func (s *scanner) contents(l *literal) (closed bool) {
 			if !s.template(l) {
 				return false
 			}
-		case c == '\\' && !l.raw:
+		case c == '\\' && l.style != rawQuote:
 			s.stringEscape(l)
-		case (c == '\n' || c == '\r') && !l.raw:
+		case (c == '\n' || c == '\r') && l.style != rawQuote:
 			return false
-		case c == '\r' && s.sees("\r\n"):
+		case c == '\r' && s.hasPrefix("\r\n"):
 			s.replace(l, s.at, s.at+2, '\n')
-		case l.typographic && (s.sees("”") || s.sees("“")):
+		case l.style == typographicQuote && (s.hasPrefix("”") || s.hasPrefix("“")):
 			return s.finish(l, len("”"))
 		default:
 			s.at++
@@ -167,6 +169,7 @@ func (s *scanner) emitPiece(l *literal) {
 	}
 }
 
+// finish emits the end of a string, at its closing quote. It returns true, for contents to pass on.
 func (s *scanner) finish(l *literal, quoteSize int) bool {
 	if l.templated {
 		s.emitPiece(l)
@@ -182,7 +185,7 @@ func (s *scanner) finish(l *literal, quoteSize int) bool {
 
 // template scans a run of dollar signs and the template, if any, that the last of them start.
 func (s *scanner) template(l *literal) (closed bool) {
-	n := s.run('$')
+	n := s.countRepeats('$')
 	after := s.at + n
 	if n < l.dollars || s.byteAt(after) != '{' && !s.startsName(after) && s.backQuotedEnd(after) < 0 {
 		s.at = after
@@ -212,6 +215,7 @@ func (s *scanner) template(l *literal) (closed bool) {
 	return true
 }
 
+// templateCode scans a template from its opening brace.
 func (s *scanner) templateCode() (closed bool) {
 	s.at++
 	open := s.emit(Open, s.at-2, "${").Span
@@ -222,7 +226,7 @@ func (s *scanner) templateCode() (closed bool) {
 	s.templates++
 	s.code()
 	s.templates--
-	if s.abandoned || s.at >= len(s.text) {
+	if s.innerUnclosed || s.at >= len(s.text) {
 		return false
 	}
 	s.at++

@@ -19,7 +19,7 @@ func (p *parser) class(h *header) *ast.Class {
 	case "enum":
 		c.Mods |= ast.Enum
 	}
-	if c.Mods.Has(ast.Companion) && !p.nameAt(p.at) {
+	if c.Mods.Has(ast.Companion) && !p.isNameOnLine(p.at) {
 		c.Name = ast.Name{Span: keyword.Span, Text: "Companion"}
 	} else {
 		c.Name = p.name()
@@ -60,7 +60,7 @@ func (p *parser) classRest(c *ast.Class, start diag.Span) {
 		}
 		c.Members = p.classBody(c, closer)
 	}
-	c.Span = p.from(start)
+	c.Span = p.spanFrom(start)
 }
 
 // classBody parses to the end of a class's or an entry's body.
@@ -115,7 +115,7 @@ func (p *parser) constructorArguments() *ast.Call {
 	}
 	mark := len(p.argStack)
 	call.Broken = !p.list(p.argument)
-	call.Args, call.Span = p.args.Pop(&p.argStack, mark), p.here()
+	call.Args, call.Span = p.args.Pop(&p.argStack, mark), p.afterLast()
 	return call
 }
 
@@ -148,7 +148,7 @@ func (p *parser) missingEntrySeparator() {
 	}
 	sign := either(p.startsDeclaration(p.pastModifiers(p.at)) || p.is("companion") || p.is("init"), ";", ",")
 	p.report(p.tokens[p.at-1].Span, diag.Syntax, "expected `%s` after this entry", sign).
-		Hintf("commas separate an enum's entries, and a semicolon ends them").Fix(p.here(), sign)
+		Hintf("commas separate an enum's entries, and a semicolon ends them").Fix(p.afterLast(), sign)
 }
 
 func (p *parser) enumEntry(c *ast.Class) *ast.EnumEntry {
@@ -160,7 +160,7 @@ func (p *parser) enumEntry(c *ast.Class) *ast.EnumEntry {
 	if p.is("{") {
 		entry.Members = p.classBody(c, p.open())
 	}
-	entry.Span = p.from(entry.Name.Span)
+	entry.Span = p.spanFrom(entry.Name.Span)
 	return entry
 }
 
@@ -170,7 +170,7 @@ func (p *parser) classMember(h *header) ast.Node {
 	case p.is("init") && p.peek(1).Text == "{":
 		p.next()
 		body := p.block()
-		return &ast.Init{Span: p.from(h.start), Body: body}
+		return &ast.Init{Span: p.spanFrom(h.start), Body: body}
 	case p.is("constructor"):
 		return p.constructor(h)
 	}
@@ -191,13 +191,13 @@ func (p *parser) constructor(h *header) *ast.Constructor {
 	rule := parseRule(p, &constructors)
 	c := &ast.Constructor{Mods: h.mods, Params: rule.Params.list, Delegate: rule.Args.node, Body: rule.Body.node}
 	p.requireTypes(c.Params)
-	c.Span = p.from(h.start)
+	c.Span = p.spanFrom(h.start)
 	if rule.Params.broken {
 		p.halt()
 	}
 	if call := c.Delegate; call != nil {
 		callee := nameOf(rule.Callee)
-		call.Span, call.Fn = callee.To(call.Span), (&ast.This{Span: callee.Span})
+		call.Span, call.Fn = callee.To(call.Span), &ast.This{Span: callee.Span}
 		if callee.Text == "super" {
 			call.Fn = &ast.SuperRef{Span: callee.Span}
 		}

@@ -30,12 +30,12 @@ func (p *parser) ifChain() ast.Expr {
 		}
 	}
 	for i := len(links) - 1; i >= 0; i-- {
-		links[i].Span = p.from(links[i].Span)
+		links[i].Span = p.spanFrom(links[i].Span)
 		if i > 0 {
 			links[i-1].Else = p.blockOf(links[i])
 		}
 	}
-	c.links = 0
+	c.links = 0 // the links were counted above; this adds their height, an If and a Block each
 	p.link(&c, 2*len(links))
 	p.endChain(c)
 	return links[0]
@@ -51,8 +51,8 @@ func (p *parser) acceptElse() bool {
 	if p.token(at).Text != "else" || next == "->" || next == "=>" {
 		return false
 	}
-	if next == "if" && (p.token(at).Leads || at > p.at) && p.arrowOnLine(at) > 0 && p.token(at+2).Text != "(" ||
-		next == "if" && p.token(p.after(at+2)).Text == "->" {
+	if next == "if" && (p.token(at).StartsLine || at > p.at) && p.arrowOnLine(at) > 0 && p.token(at+2).Text != "(" ||
+		next == "if" && p.token(p.indexAfter(at+2)).Text == "->" {
 		return false
 	}
 	p.seek(at + 1)
@@ -61,7 +61,7 @@ func (p *parser) acceptElse() bool {
 
 // arrowOnLine returns the index of the first arrow outside brackets in the statement at an index, or 0.
 func (p *parser) arrowOnLine(start int) int {
-	for i := start; ; i = p.after(i) {
+	for i := start; ; i = p.indexAfter(i) {
 		switch t := p.token(i); {
 		case t.Text == "->" || t.Text == "=>":
 			return i
@@ -85,17 +85,17 @@ func (p *parser) when() ast.Expr {
 		if p.accept(";") {
 			continue
 		}
-		attempt := p.begin()
+		mark := p.checkpoint()
 		branch := p.branch(w.Subject != nil)
-		if p.settle(attempt, closer) {
+		if p.recoverFrom(mark, closer) {
 			w.Branches = append(w.Branches, branch)
 		} else {
 			w.Broken = true
-			p.noteSkipped(attempt.start, p.at)
+			p.noteSkipped(mark.start, p.at)
 		}
 	}
 	p.close(closer)
-	w.Span = p.from(w.Span)
+	w.Span = p.spanFrom(w.Span)
 	return w
 }
 
@@ -134,14 +134,14 @@ func (p *parser) branch(hasSubject bool) ast.Branch {
 	p.expect("->")
 	b.Body = p.body()
 	if !p.atStatementEnd() && !p.is("else") && p.tokens[p.at-1].Text != "}" {
-		if p.is(",") && (p.peek(1).Leads || p.peek(1).Kind == lexer.Close) {
+		if p.is(",") && (p.peek(1).StartsLine || p.peek(1).Kind == lexer.Close) {
 			comma := p.next().Span
 			p.report(comma, diag.Syntax, "the branches of a when take no commas").Hintf("remove it").Fix(comma, "")
 		} else {
 			p.expected("the end of the branch")
 		}
 	}
-	b.Span = p.from(b.Span)
+	b.Span = p.spanFrom(b.Span)
 	return b
 }
 
@@ -167,7 +167,7 @@ func (p *parser) branchCondition(hasSubject bool) ast.Cond {
 	default:
 		c.Value = p.expression()
 	}
-	c.Span = p.from(c.Span)
+	c.Span = p.spanFrom(c.Span)
 	return c
 }
 
@@ -177,7 +177,7 @@ func (p *parser) try() ast.Expr {
 	}
 	start := p.next().Span
 	rule := parseRule(p, &tries)
-	try := &ast.Try{Span: p.from(start), Body: rule.Body.node, Finally: rule.Finally.node}
+	try := &ast.Try{Span: p.spanFrom(start), Body: rule.Body.node, Finally: rule.Finally.node}
 	for _, c := range rule.Catches {
 		try.Catches = append(try.Catches, ast.Catch{Var: ast.Binding{Name: nameOf(c.Name), Type: c.Type.node}, Body: c.Body.node})
 	}
@@ -190,20 +190,19 @@ func (p *parser) try() ast.Expr {
 	return try
 }
 
-// exit parses return or throw.
-func (p *parser) exit() ast.Expr {
+func (p *parser) returnOrThrow() ast.Expr {
 	keyword := p.tok
 	p.enter()
 	defer p.leave()
 	if keyword.Text == "throw" {
 		p.next()
 		x := p.expression()
-		return &ast.Throw{Span: p.from(keyword.Span), X: x}
+		return &ast.Throw{Span: p.spanFrom(keyword.Span), X: x}
 	}
 	r := &ast.Return{Label: p.keywordLabel()}
 	if !p.tok.Newline && startsValue(p.tok) {
 		r.Value = p.expression()
 	}
-	r.Span = p.from(keyword.Span)
+	r.Span = p.spanFrom(keyword.Span)
 	return r
 }

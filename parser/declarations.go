@@ -12,15 +12,15 @@ func (p *parser) startsDeclaration(index int) bool {
 	case "val", "var", "class", "interface", "typealias":
 		return true
 	case "fun":
-		return next.Text != "(" || p.token(p.after(index+1)).Text == "." || p.token(p.after(index+1)).Text == "?."
+		return next.Text != "(" || p.token(p.indexAfter(index+1)).Text == "." || p.token(p.indexAfter(index+1)).Text == "?."
 	case "object":
 		return next.Kind == lexer.Name
 	case "func", "function", "def":
-		return p.nameAt(index+1) && (p.touches(index+2, "(") || p.touches(index+2, "<") ||
-			p.touches(index+2, ".") || p.touches(index+2, "?.") || p.token(index+2).Text == "(" && next.Text != "to") ||
-			next.Text == "<" && p.angleEnd(index+1) > 0 && p.nameAt(p.angleEnd(index+1))
+		return p.isNameOnLine(index+1) && (p.adjacent(index+2, "(") || p.adjacent(index+2, "<") ||
+			p.adjacent(index+2, ".") || p.adjacent(index+2, "?.") || p.token(index+2).Text == "(" && next.Text != "to") ||
+			next.Text == "<" && p.angleEnd(index+1) > 0 && p.isNameOnLine(p.angleEnd(index+1))
 	case "enum":
-		return p.nameAt(index+1) && (p.token(index+2).Text == "{" || p.touches(index+2, "(") || p.token(index+2).Text == ":")
+		return p.isNameOnLine(index+1) && (p.token(index+2).Text == "{" || p.adjacent(index+2, "(") || p.token(index+2).Text == ":")
 	}
 	return false
 }
@@ -59,10 +59,11 @@ func (p *parser) variable(h *header, where place) *ast.Var {
 	for more := where == inClass || where == topLevel; more; {
 		more = p.accessor(v, where)
 	}
-	v.Span = p.from(h.start)
+	v.Span = p.spanFrom(h.start)
 	return v
 }
 
+// variableRest parses what follows val or var, up to any accessor.
 func (p *parser) variableRest() *ast.Var {
 	if p.tok.Kind == lexer.Name && p.peek(1).Text == "=" {
 		name := ast.Name{Span: p.tok.Span, Text: p.tok.Value}
@@ -118,18 +119,18 @@ func (p *parser) accessor(v *ast.Var, where place) bool {
 		fn.Params, fn.Broken, fn.Result = rule.Params.list, rule.Params.broken, rule.Result.node
 		fn.Value, fn.Body = rule.Value.node, rule.Body.node
 	}
-	fn.Span, *slot = p.from(h.start), fn
+	fn.Span, *slot = p.spanFrom(h.start), fn
 	return true
 }
 
 // readsAsAccessor tells an accessor from a statement that uses the name get or set.
 func (p *parser) readsAsAccessor(start, word int, hasParams bool) bool {
 	if !hasParams {
-		return word > start && !p.token(word).Leads
+		return word > start && !p.token(word).StartsLine
 	}
-	end := p.after(word + 1)
+	end := p.indexAfter(word + 1)
 	follows := p.token(end).Text
-	if p.token(word).Text == "get" && end != word+3 || p.token(word).Text == "set" && !p.nameAt(word+2) {
+	if p.token(word).Text == "get" && end != word+3 || p.token(word).Text == "set" && !p.isNameOnLine(word+2) {
 		return false
 	}
 	return follows == "=" || follows == "{" || follows == ":"
@@ -152,7 +153,7 @@ func (p *parser) function(h *header) *ast.Func {
 	fn.Mods, fn.Doc, fn.Native = h.mods, p.doc(h.start), h.native
 	fn.Result, fn.Value, fn.Body = rule.Result.node, rule.Value.node, rule.Body.node
 	p.constrain(fn.TypeParams, rule.Constraints)
-	fn.Span = p.from(h.start)
+	fn.Span = p.spanFrom(h.start)
 	return fn
 }
 
@@ -166,7 +167,7 @@ func (p *parser) signature() *ast.Func {
 		fn.Name = p.name()
 		fn.TypeParams = append(fn.TypeParams, p.typeParameters()...)
 	}
-	if end := p.after(p.at); p.is("(") && p.token(end).Text == "->" && fn.Name.Text != "" {
+	if end := p.indexAfter(p.at); p.is("(") && p.token(end).Text == "->" && fn.Name.Text != "" {
 		p.report(p.tokens[end].Span, diag.ForeignSyntax, "a function's result type comes after a colon").
 			Hintf("write fun f(): Type").Fix(diag.Span{Start: p.tokens[end-1].End, End: p.tokens[end].End}, ":")
 		p.respell(end, ":")
@@ -205,7 +206,7 @@ func (p *parser) parameter(primary bool) *ast.Param {
 				Hintf("remove it").Fix(keyword.To(p.tok.Before()), "")
 		}
 	}
-	if p.tok.Kind == lexer.Name && p.nameAt(p.at+1) {
+	if p.tok.Kind == lexer.Name && p.isNameOnLine(p.at+1) {
 		written, name := p.next(), p.tok
 		param.Name = p.name()
 		p.fail(written.To(name.Span), diag.ForeignSyntax, "a parameter's type comes after its name").
@@ -218,7 +219,7 @@ func (p *parser) parameter(primary bool) *ast.Param {
 		rule := parseRule(p, &parameters)
 		param.Name, param.Type, param.Default = nameOf(rule.Name), rule.Type.node, rule.Default.node
 	}
-	param.Span = p.from(h.start)
+	param.Span = p.spanFrom(h.start)
 	if p.failed {
 		param.Type = p.badType()
 		if param.Default != nil {
@@ -228,7 +229,7 @@ func (p *parser) parameter(primary bool) *ast.Param {
 	return param
 }
 
-// atPlainParameter reports whether a parameter is two names round a colon, which is not worth a rule.
+// atPlainParameter reports whether a parameter is two names with a colon between, which is not worth a rule.
 func (p *parser) atPlainParameter() bool {
 	end := p.at + 3
 	if p.token(end).Text == "?" {
@@ -245,10 +246,11 @@ func (p *parser) requireTypes(params []*ast.Param) {
 	}
 }
 
+// fillTypes gives a bad type to each parameter that has none, and returns the first such parameter.
 func fillTypes(params []*ast.Param) (first *ast.Param) {
 	for _, param := range params {
 		if param.Type == nil {
-			param.Type = (&ast.Type{Span: param.Name.Span, Bad: true})
+			param.Type = &ast.Type{Span: param.Name.Span, Bad: true}
 			if first == nil {
 				first = param
 			}
@@ -260,5 +262,5 @@ func fillTypes(params []*ast.Param) (first *ast.Param) {
 func (p *parser) typeAlias(h *header) *ast.TypeAlias {
 	p.next()
 	rule := parseRule(p, &aliases)
-	return &ast.TypeAlias{Span: p.from(h.start), Doc: p.doc(h.start), Name: nameOf(rule.Name), TypeParams: rule.TypeParams.list, Type: rule.Type.node}
+	return &ast.TypeAlias{Span: p.spanFrom(h.start), Doc: p.doc(h.start), Name: nameOf(rule.Name), TypeParams: rule.TypeParams.list, Type: rule.Type.node}
 }

@@ -17,23 +17,23 @@ func (p *parser) foreignStatement(h *header) ast.Node {
 		return nil
 	}
 	switch {
-	case t.Text == "switch" && next.Spaced && p.token(p.after(p.at+1)).Text == "{",
-		t.Text == "switch" && next.Text == "(" && p.token(p.after(p.at+1)+1).Text == "case":
+	case t.Text == "switch" && next.Spaced && p.token(p.indexAfter(p.at+1)).Text == "{",
+		t.Text == "switch" && next.Text == "(" && p.token(p.indexAfter(p.at+1)+1).Text == "case":
 		p.fail(t.Span, diag.ForeignSyntax, "there is no `switch`").Hintf("write when (x) { 1 -> ...; else -> ... }")
-	case t.Text == "from" && p.nameAt(p.at+1) && p.findOnLine("import") > 0:
+	case t.Text == "from" && p.isNameOnLine(p.at+1) && p.findOnLine("import") > 0:
 		p.fail(t.Span, diag.ForeignSyntax, "there is no `from ... import`").Hintf(importHint)
 	case t.Text == "elif" || t.Text == "except" || t.Text == "with" || t.Text == "match":
 		return p.pythonBlock()
-	case t.Text == "raise" && p.nameAt(p.at+1) && p.touches(p.at+2, "("):
+	case t.Text == "raise" && p.isNameOnLine(p.at+1) && p.adjacent(p.at+2, "("):
 		p.fail(t.Span, diag.ForeignSyntax, "there is no `raise`").Hintf(`write throw IllegalStateException("...")`)
-	case next.Text == ":" && p.touches(p.at+2, "="):
+	case next.Text == ":" && p.adjacent(p.at+2, "="):
 		sign := next.To(p.peek(2).Span)
 		p.report(sign, diag.ForeignSyntax, "there is no `:=`").Hintf("write var %s = ...", p.excerpt(t.Span)).
 			Fix(t.Before(), "var ").Fix(sign, "=")
 		v := &ast.Var{Keyword: t.Before(), Mutable: true, Binding: ast.Binding{Name: p.name()}}
 		p.seek(p.at + 2)
 		v.Value = p.expression()
-		v.Span = p.from(t.Span)
+		v.Span = p.spanFrom(t.Span)
 		return v
 	default:
 		return p.foreignDeclaration(h)
@@ -50,24 +50,24 @@ func (p *parser) foreignDeclaration(h *header) ast.Node {
 	}
 	name := p.at + 1
 	if p.is("let") || p.is("const") {
-		follows := p.token(p.after(name))
-		if p.nameAt(name) && (follows.Text == ":" || follows.Text == ";" || follows.Newline || follows.Kind == lexer.End) ||
-			p.peek(1).Spaced && !p.peek(1).Leads && follows.Text == "=" {
+		follows := p.token(p.indexAfter(name))
+		if p.isNameOnLine(name) && (follows.Text == ":" || follows.Text == ";" || follows.Newline || follows.Kind == lexer.End) ||
+			p.peek(1).Spaced && !p.peek(1).StartsLine && follows.Text == "=" {
 			return p.letOrConst(h)
 		}
 	}
-	if p.touches(name, "<") {
+	if p.adjacent(name, "<") {
 		name = max(name, p.angleEnd(name))
 	}
 	if p.token(name).Text == "[" && p.token(name+1).Text == "]" {
 		name += 2
 	}
 	switch follows := p.token(name + 1).Text; {
-	case !p.nameAt(name):
+	case !p.isNameOnLine(name):
 	case follows == "=" || follows == ";" && ourTypeName(p.tok.Text) != p.tok.Text:
 		return p.typeFirstVariable(name)
-	case p.touches(name+1, "(") && p.token(p.after(name+1)).Text == "{" && namesType(p.tok.Text) && !isStandardInfix(p.token(name).Text),
-		p.is("fn") && p.touches(name+1, "("):
+	case p.adjacent(name+1, "(") && p.token(p.indexAfter(name+1)).Text == "{" && namesType(p.tok.Text) && !isStandardInfix(p.token(name).Text),
+		p.is("fn") && p.adjacent(name+1, "("):
 		start := p.tok.Span
 		p.seek(name)
 		fn := &ast.Func{Name: p.name()}
@@ -129,7 +129,7 @@ func (p *parser) typeFirstVariable(name int) ast.Node {
 			d.Fix(written, "var").Fix(v.Name.After(), ": "+ourTypeName(first.Text))
 		}
 	}
-	v.Span = p.from(written)
+	v.Span = p.spanFrom(written)
 	return v
 }
 
@@ -158,10 +158,10 @@ func (p *parser) foreignFunction(h *header) ast.Node {
 
 // findOnLine returns the index of text outside brackets in the rest of the statement, or 0.
 func (p *parser) findOnLine(text string) int {
-	for i, steps := p.at, 0; i < len(p.tokens) && steps < maxLookahead; i, steps = p.after(i), steps+1 {
+	for i, steps := p.at, 0; i < len(p.tokens) && steps < maxLookahead; i, steps = p.indexAfter(i), steps+1 {
 		if t := &p.tokens[i]; t.Text == text {
 			return i
-		} else if t.Leads && i > p.at || t.Kind == lexer.Close || t.Text == ";" || t.Text == "if" && i > p.at {
+		} else if t.StartsLine && i > p.at || t.Kind == lexer.Close || t.Text == ";" || t.Text == "if" && i > p.at {
 			break
 		}
 	}
@@ -172,13 +172,13 @@ func (p *parser) braceOnLine() int { return p.findOnLine("{") }
 
 func (p *parser) endsWithColon() bool {
 	colon := p.findOnLine(":")
-	return colon > 0 && (p.token(colon+1).Leads || p.is("def"))
+	return colon > 0 && (p.token(colon+1).StartsLine || p.is("def"))
 }
 
 // pythonBlock reports a header that ends in a colon, which gives up its indented block, or returns nil.
 func (p *parser) pythonBlock() ast.Node {
 	keyword := p.tok
-	if !keyword.Leads || !p.endsWithColon() {
+	if !keyword.StartsLine || !p.endsWithColon() {
 		return nil
 	}
 	p.failPython(keyword)
@@ -188,8 +188,8 @@ func (p *parser) pythonBlock() ast.Node {
 func (p *parser) startsPythonClass() bool {
 	colon := p.findOnLine(":")
 	first := p.token(colon + 1)
-	return colon > 0 && first.Leads &&
-		(first.Text == "def" || first.Text == "pass" || first.Kind == lexer.String || p.touches(colon+2, ":"))
+	return colon > 0 && first.StartsLine &&
+		(first.Text == "def" || first.Text == "pass" || first.Kind == lexer.String || p.adjacent(colon+2, ":"))
 }
 
 func (p *parser) failPython(keyword *lexer.Token) {
@@ -242,7 +242,7 @@ func (p *parser) bareExpression(start diag.Span, brace int, example string) ast.
 	p.bodyBrace = outer
 	if p.at != brace {
 		p.halt()
-	} else if after := p.token(p.after(brace)); after.Leads || after.Text == "else" || !startsValue(after) && after.Kind != lexer.Symbol {
+	} else if after := p.token(p.indexAfter(brace)); after.StartsLine || after.Text == "else" || !startsValue(after) && after.Kind != lexer.Symbol {
 		d.Fix(header.Before(), "(").Fix(header.After(), ")")
 	} else {
 		p.halt() // the brace opened a lambda, not the body
@@ -263,11 +263,11 @@ func (p *parser) foreignFor() *ast.For {
 	if !p.is("(") {
 		return nil
 	}
-	if p.nameAt(p.at+1) && p.peek(2).Text == "," && p.nameAt(p.at+3) && p.peek(4).Text == "in" {
+	if p.isNameOnLine(p.at+1) && p.peek(2).Text == "," && p.isNameOnLine(p.at+3) && p.peek(4).Text == "in" {
 		return p.forOverPair()
 	}
-	counter, clauses, end := ast.Name{Span: start, Text: "_"}, false, p.after(p.at)
-	for i := p.at + 1; i < end && !clauses; i = p.after(i) {
+	counter, clauses, end := ast.Name{Span: start, Text: "_"}, false, p.indexAfter(p.at)
+	for i := p.at + 1; i < end && !clauses; i = p.indexAfter(i) {
 		if t := &p.tokens[i]; t.Kind == lexer.Name && p.tokens[i+1].Text == "=" {
 			counter = ast.Name{Span: t.Span, Text: t.Value}
 		}
@@ -283,21 +283,21 @@ func (p *parser) foreignFor() *ast.For {
 	return &ast.For{Var: ast.Binding{Name: counter}, Over: &ast.Bad{Span: header}, Body: p.body()}
 }
 
-// loopVariable parses the binding of a for loop, mending `const x of xs` and `String s : xs`.
+// loopVariable parses the binding of a for loop, with fixes for `const x of xs` and `String s : xs`.
 func (p *parser) loopVariable() ast.Binding {
 	var d *diag.Diagnostic
-	mend := func(at diag.Span, text string) {
+	addFix := func(at diag.Span, text string) {
 		if d == nil {
 			d = p.report(at, diag.ForeignSyntax, "a for loop has just a name, `in`, and what to loop over").Hintf("write for (x in xs)")
 		}
 		d.Fix(at, text)
 	}
 	declares := slices.Contains([]string{"val", "var", "let", "const"}, p.tok.Text) && p.peek(1).Text != "in"
-	if declares && (p.nameAt(p.at+1) || p.peek(1).Text == "(") || p.tok.Kind == lexer.Name && p.nameAt(p.at+1) && p.peek(2).Text == ":" {
-		mend(p.next().To(p.tok.Before()), "")
+	if declares && (p.isNameOnLine(p.at+1) || p.peek(1).Text == "(") || p.tok.Kind == lexer.Name && p.isNameOnLine(p.at+1) && p.peek(2).Text == ":" {
+		addFix(p.next().To(p.tok.Before()), "")
 	}
-	if sign := p.after(p.at); p.token(sign).Text == "of" || p.token(sign).Text == ":" && p.findOnLine("in") == 0 {
-		mend(p.tokens[sign].Span, either(p.tokens[sign].Spaced, "in", " in "))
+	if sign := p.indexAfter(p.at); p.token(sign).Text == "of" || p.token(sign).Text == ":" && p.findOnLine("in") == 0 {
+		addFix(p.tokens[sign].Span, either(p.tokens[sign].Spaced, "in", " in "))
 		p.respell(sign, "in")
 	}
 	return p.binding()
@@ -309,7 +309,7 @@ func (p *parser) foreignImport(keyword diag.Span) bool {
 		return false
 	}
 	if path := p.tok; path.Kind == lexer.String {
-		p.keepLibrary()
+		p.importAnyway()
 		p.report(keyword.To(p.next().Span), diag.ForeignSyntax, "a library is not imported this way").Hintf(importHint).
 			Fix(keyword.To(path.Before()), "@import(").Fix(path.After(), ")")
 		return true

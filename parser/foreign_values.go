@@ -10,8 +10,8 @@ import (
 	"github.com/autolang/autolang/lexer"
 )
 
-// foreignHabit names what another language means by the token at which parsing stopped.
-func (p *parser) foreignHabit() (habit, hint string) {
+// foreignMeaning names what another language means by the token at which parsing stopped.
+func (p *parser) foreignMeaning() (problem, hint string) {
 	if p.at == 0 || p.tok.Newline {
 		return "", ""
 	}
@@ -93,7 +93,7 @@ func (p *parser) prefixesValue() bool {
 	word, next, third := p.tok.Text, p.peek(1), p.peek(2)
 	switch {
 	case next.Text == "(":
-		return p.is("not") || p.is("await") || p.token(p.after(p.at+1)).Text == "=>"
+		return p.is("not") || p.is("await") || p.token(p.indexAfter(p.at+1)).Text == "=>"
 	case next.Kind != lexer.Name:
 		return p.is("not") && (next.Text == "true" || next.Text == "false" || next.Text == "this")
 	case isStandardInfix(next.Text) || next.Text == "and" || next.Text == "or":
@@ -102,7 +102,7 @@ func (p *parser) prefixesValue() bool {
 		initial, _ := utf8.DecodeRuneInString(next.Text)
 		return unicode.IsUpper(initial) || !third.Spaced
 	}
-	return !third.Spaced || third.Leads || !startsValue(third) || third.Text == "and" || third.Text == "or" ||
+	return !third.Spaced || third.StartsLine || !startsValue(third) || third.Text == "and" || third.Text == "or" ||
 		third.Text == "{" || third.Text == "<" || third.Text == "+" || next.Text == "new" || next.Text == word
 }
 
@@ -133,13 +133,13 @@ func (p *parser) negation(word *lexer.Token) ast.Expr {
 	default:
 		d.Fix(gap, "!")
 	}
-	return &ast.Unary{Span: p.from(word.Span), Op: ast.Not, X: x}
+	return &ast.Unary{Span: p.spanFrom(word.Span), Op: ast.Not, X: x}
 }
 
 // functionValue parses `func (x: Int) { ... }` or `function (x) { ... }`, or returns nil for a call.
 func (p *parser) functionValue() ast.Expr {
 	word := p.tok
-	follows := p.token(p.after(p.at + 1))
+	follows := p.token(p.indexAfter(p.at + 1))
 	if p.peek(1).Text != "(" || follows.Text != "{" && (follows.Text != ":" || p.peek(3).Text != ":") {
 		return nil
 	}
@@ -175,7 +175,7 @@ func (p *parser) declares(name string) bool {
 func (p *parser) identityTest(x ast.Expr, is *lexer.Token) ast.Expr {
 	negated := p.accept("not")
 	if !p.is("None") && !p.is("null") {
-		words := p.from(is.Span)
+		words := p.spanFrom(is.Span)
 		p.report(words, diag.ForeignSyntax, "there is no `is not`").Hintf("write !is for a type, or != for a value")
 		p.prefixed()
 		return p.bad(x.Pos())
@@ -186,7 +186,7 @@ func (p *parser) identityTest(x ast.Expr, is *lexer.Token) ast.Expr {
 	}
 	p.report(is.To(null), diag.ForeignSyntax, "`is` tests a type, not a missing value").
 		Hintf("write %s null", op).Fix(is.To(null), op.String()+" null")
-	return &ast.Paren{Span: p.from(x.Pos()), X: p.join(x, op, is.Span, &ast.NullLit{Span: null})}
+	return &ast.Paren{Span: p.spanFrom(x.Pos()), X: p.join(x, op, is.Span, &ast.NullLit{Span: null})}
 }
 
 func (p *parser) respellArrow(index int) {
@@ -204,7 +204,7 @@ func (p *parser) arrowFunction() ast.Expr {
 	names := start
 	if p.is("(") {
 		p.list(func() { lambda.Params = append(lambda.Params, p.binding()) })
-		names = diag.Span{Start: start.End, End: max(start.End, p.here().End-1)}
+		names = diag.Span{Start: start.End, End: max(start.End, p.afterLast().End-1)}
 	} else {
 		lambda.Params = []ast.Binding{{Name: p.name()}}
 	}
@@ -221,7 +221,7 @@ func (p *parser) arrowFunction() ast.Expr {
 			param.Type, certain = &ast.Type{Span: param.Name.Span, Bad: true}, false
 		}
 	}
-	lambda.Span = p.from(start)
+	lambda.Span = p.spanFrom(start)
 	if certain && !p.failed {
 		d.Fix(start.To(arrow), "{ "+p.src.Slice(names)+" ->").Fix(lambda.After(), " }")
 	}
@@ -233,7 +233,7 @@ func (p *parser) arrowFunction() ast.Expr {
 
 // ternary parses `cond ? a : b`, from the question mark, as an if.
 func (p *parser) ternary(cond ast.Expr) ast.Expr {
-	if p.findOnLine(":") == 0 && !p.tok.Leads && !p.peek(1).Leads {
+	if p.findOnLine(":") == 0 && !p.tok.StartsLine && !p.peek(1).StartsLine {
 		p.fail(p.tok.Span, diag.Syntax, "`?` alone is not an operator").
 			Hintf("write ?. for a safe call, ?: for a default, or if (condition) a else b")
 		return cond
@@ -250,7 +250,7 @@ func (p *parser) ternary(cond ast.Expr) ast.Expr {
 	}
 	between := func(a, b ast.Expr) diag.Span { return diag.Span{Start: a.Pos().End, End: b.Pos().Start} }
 	d.Fix(cond.Pos().Before(), "if (").Fix(between(cond, yes), ") ").Fix(between(yes, no), " else ")
-	return &ast.If{Span: p.from(cond.Pos()), Cond: cond, Then: p.blockOf(yes), Else: p.blockOf(no)}
+	return &ast.If{Span: p.spanFrom(cond.Pos()), Cond: cond, Then: p.blockOf(yes), Else: p.blockOf(no)}
 }
 
 func (p *parser) power(base ast.Expr) ast.Expr {
@@ -265,14 +265,14 @@ func (p *parser) bitOperator() ast.Name {
 	name := either(first.Text == "^", "xor", "shl")
 	if first.Text == ">" {
 		p.next()
-		if p.touches(p.at, ">") {
+		if p.adjacent(p.at, ">") {
 			p.next()
 			name = "ushr"
 		} else {
 			name = "shr"
 		}
 	}
-	at := p.from(first.Span)
+	at := p.spanFrom(first.Span)
 	p.report(at, diag.Unsupported, "there is no %s operator", p.quote(at)).
 		Hintf("write (a %s b)%s", name, either(name == "xor", " for bits, or Math.pow(a, b) for a power", ""))
 	return ast.Name{Span: at, Text: name}

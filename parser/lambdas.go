@@ -15,7 +15,7 @@ func (p *parser) declaresParameters(index int) bool {
 // parametersArrow returns the index of the arrow after the parameters at an index, or 0.
 func (p *parser) parametersArrow(index int) int {
 	typed := false
-	for i := index; ; i = p.after(i) {
+	for i := index; ; i = p.indexAfter(i) {
 		switch t, last := p.token(i), p.token(i-1); {
 		case t.Text == "->":
 			return i
@@ -57,7 +57,7 @@ func (p *parser) braces(start diag.Span, label string) ast.Expr {
 	if !p.close(closer) {
 		return p.bad(start)
 	}
-	lambda.Span = p.from(start)
+	lambda.Span = p.spanFrom(start)
 	return lambda
 }
 
@@ -76,7 +76,7 @@ func (p *parser) barParameters(lambda *ast.Lambda, closer int) {
 	if p.next().Text == "|" {
 		lambda.Params = p.lambdaParameters("|")
 	}
-	if p.accept("->") && p.is("{") && p.after(p.at) == closer {
+	if p.accept("->") && p.is("{") && p.indexAfter(p.at) == closer {
 		lambda.Body = p.block()
 	}
 }

@@ -95,7 +95,7 @@ func (p *parser) template() ast.Expr {
 		p.push(p.templatePart())
 	}
 	p.next()
-	return p.templates.Put(ast.Template{Span: p.from(start), Parts: p.popNodes(mark)})
+	return p.templates.Put(ast.Template{Span: p.spanFrom(start), Parts: p.popNodes(mark)})
 }
 
 func (p *parser) templatePart() ast.Expr {
@@ -140,10 +140,10 @@ func (p *parser) typedCollection() ast.Expr {
 
 func (p *parser) array(start diag.Span, types []*ast.Type) ast.Expr {
 	mark := len(p.nodeStack)
-	sound := p.list(func() { p.push(p.item()) })
+	valid := p.list(func() { p.push(p.item()) })
 	items := p.popNodes(mark)
-	if sound {
-		return &ast.Collection{Span: p.from(start), Kind: ast.ArrayLiteral, TypeArgs: types, Items: items}
+	if valid {
+		return &ast.Collection{Span: p.spanFrom(start), Kind: ast.ArrayLiteral, TypeArgs: types, Items: items}
 	}
 	return p.bad(start)
 }
@@ -154,7 +154,7 @@ func (p *parser) collection(start diag.Span, types []*ast.Type, closer int, firs
 	if len(types) == 2 {
 		kind = ast.MapLiteral
 	}
-	sound := p.items(closer, func() {
+	valid := p.items(closer, func() {
 		x := first
 		first = nil
 		if x == nil {
@@ -170,8 +170,8 @@ func (p *parser) collection(start diag.Span, types []*ast.Type, closer int, firs
 		}
 	})
 	items := p.popNodes(mark)
-	if sound {
-		return &ast.Collection{Span: p.from(start), Kind: kind, TypeArgs: types, Items: items}
+	if valid {
+		return &ast.Collection{Span: p.spanFrom(start), Kind: kind, TypeArgs: types, Items: items}
 	}
 	return p.bad(start)
 }

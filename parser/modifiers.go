@@ -81,12 +81,12 @@ func (p *parser) pastAnnotation(index int) int {
 	if p.token(index).Kind != lexer.Name && p.token(index).Text != "[" {
 		return index
 	}
-	index = p.after(index)
-	for (p.touches(index, ".") || p.touches(index, ":")) && p.nameAt(index+1) {
+	index = p.indexAfter(index)
+	for (p.adjacent(index, ".") || p.adjacent(index, ":")) && p.isNameOnLine(index+1) {
 		index += 2
 	}
-	if p.touches(index, "(") {
-		return p.after(index)
+	if p.adjacent(index, "(") {
+		return p.indexAfter(index)
 	}
 	return index
 }
@@ -94,14 +94,14 @@ func (p *parser) pastAnnotation(index int) int {
 // modifiers parses the annotations before a statement, and the modifiers if it is a declaration.
 // Anywhere else those words are names.
 func (p *parser) modifiers(h *header, where place) {
-	for p.is("@") && !p.touches(p.at+1, "import") {
+	for p.is("@") && !p.adjacent(p.at+1, "import") {
 		p.annotation(h)
 	}
-	if _, ok := modifierOf(p.tok.Text); !ok || p.peek(1).Leads && where != inClass {
+	if _, ok := modifierOf(p.tok.Text); !ok || p.peek(1).StartsLine && where != inClass {
 		return
 	}
 	end := p.pastModifiers(p.at)
-	if last := p.tokens[end-1].Text; (last == "enum" || last == "const") && p.nameAt(end) && p.token(end).Text != "func" {
+	if last := p.tokens[end-1].Text; (last == "enum" || last == "const") && p.isNameOnLine(end) && p.token(end).Text != "func" {
 		end--
 	} else if where != inClass && !p.startsDeclaration(end) {
 		return

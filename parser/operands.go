@@ -40,7 +40,7 @@ func (p *parser) suffix(x ast.Expr) ast.Expr {
 	case ".", "?.":
 		p.next()
 		name := p.name()
-		return p.members.Put(ast.Member{Span: p.from(x.Pos()), X: x, Dot: t.Span, Name: name, Safe: t.Text == "?."})
+		return p.members.Put(ast.Member{Span: p.spanFrom(x.Pos()), X: x, Dot: t.Span, Name: name, Safe: t.Text == "?."})
 	case "(":
 		return p.call(x, nil)
 	case "[":
@@ -51,14 +51,14 @@ func (p *parser) suffix(x ast.Expr) ast.Expr {
 		return p.reference(x.Pos(), x, nil)
 	case "!!", "!":
 		p.next()
-		return &ast.Unary{Span: p.from(x.Pos()), Op: ast.NotNull, Postfix: true, X: x}
+		return &ast.Unary{Span: p.spanFrom(x.Pos()), Op: ast.NotNull, Postfix: true, X: x}
 	case "++", "--":
 		p.noteAssigned(x)
 		op := ast.Increment
 		if p.next().Text == "--" {
 			op = ast.Decrement
 		}
-		return &ast.Unary{Span: p.from(x.Pos()), Op: op, Postfix: true, X: x}
+		return &ast.Unary{Span: p.spanFrom(x.Pos()), Op: op, Postfix: true, X: x}
 	}
 	if p.atTrailingLambda() && takesLambda(x, t.Newline) {
 		return p.call(x, nil)
@@ -100,27 +100,27 @@ func (p *parser) generic(x ast.Expr) ast.Expr {
 	switch next := p.token(end); {
 	case next.Text == "::":
 		return p.reference(x.Pos(), x, p.typeArguments())
-	case next.Text == "(" && !next.Newline, next.Text == "{", p.nameAt(end) && p.touches(end+1, "@"):
+	case next.Text == "(" && !next.Newline, next.Text == "{", p.isNameOnLine(end) && p.adjacent(end+1, "@"):
 		return p.call(x, p.typeArguments())
 	case !p.tok.Spaced && (next.Newline || next.Text == "." || next.Kind == lexer.Close || next.Kind == lexer.End):
 		types := p.typeArguments()
-		p.report(p.from(x.Pos()), diag.Syntax, "expected `(` after the type arguments").Hintf("write %s()", p.excerpt(p.from(x.Pos())))
-		return &ast.Call{Span: p.from(x.Pos()), Fn: x, TypeArgs: types, Broken: true}
+		p.report(p.spanFrom(x.Pos()), diag.Syntax, "expected `(` after the type arguments").Hintf("write %s()", p.excerpt(p.spanFrom(x.Pos())))
+		return &ast.Call{Span: p.spanFrom(x.Pos()), Fn: x, TypeArgs: types, Broken: true}
 	}
 	return nil
 }
 
 func (p *parser) call(fn ast.Expr, types []*ast.Type) ast.Expr {
-	mark, sound := len(p.argStack), true
+	mark, valid := len(p.argStack), true
 	if p.is("(") {
-		sound = p.list(p.argument)
+		valid = p.list(p.argument)
 	}
 	if p.atTrailingLambda() {
 		lambda := p.operand()
 		p.argStack = append(p.argStack, ast.Arg{Value: lambda, Trailing: true})
 	}
 	args := p.args.Pop(&p.argStack, mark)
-	return p.calls.Put(ast.Call{Span: p.from(fn.Pos()), Fn: fn, TypeArgs: types, Args: args, Broken: !sound})
+	return p.calls.Put(ast.Call{Span: p.spanFrom(fn.Pos()), Fn: fn, TypeArgs: types, Args: args, Broken: !valid})
 }
 
 func (p *parser) argument() {
@@ -153,15 +153,15 @@ func (p *parser) item() ast.Expr {
 
 func (p *parser) index(x ast.Expr) ast.Expr {
 	mark, open := len(p.nodeStack), p.tok.Span
-	sound := p.list(func() { p.push(p.item()) })
+	valid := p.list(func() { p.push(p.item()) })
 	args := p.popNodes(mark)
-	if sound && len(args) == 0 {
-		p.report(p.from(open), diag.Syntax, "expected an index between these brackets")
+	if valid && len(args) == 0 {
+		p.report(p.spanFrom(open), diag.Syntax, "expected an index between these brackets")
 	}
-	if !sound || len(args) == 0 {
+	if !valid || len(args) == 0 {
 		return p.bad(x.Pos())
 	}
-	return &ast.Index{Span: p.from(x.Pos()), X: x, Args: args}
+	return &ast.Index{Span: p.spanFrom(x.Pos()), X: x, Args: args}
 }
 
 // reference parses from the :: on.
@@ -173,7 +173,7 @@ func (p *parser) reference(start diag.Span, x ast.Expr, types []*ast.Type) ast.E
 	} else {
 		ref.Name = p.name()
 	}
-	ref.Span = p.from(start)
+	ref.Span = p.spanFrom(start)
 	return ref
 }
 
@@ -210,6 +210,7 @@ func (p *parser) operand() ast.Expr {
 	return p.keywordValue()
 }
 
+// named parses an operand that starts with a name: usually an identifier, but also a labelled lambda or a foreign form.
 func (p *parser) named() ast.Expr {
 	t := p.tok
 	switch next := p.peek(1); {
@@ -223,7 +224,7 @@ func (p *parser) named() ast.Expr {
 		p.enter()
 		defer p.leave()
 		return p.prefixed()
-	case next.Spaced && !next.Leads || t.Text == "function" || t.Text == "func":
+	case next.Spaced && !next.StartsLine || t.Text == "function" || t.Text == "func":
 		if x := p.foreignPrefix(); x != nil {
 			return x
 		}
@@ -233,7 +234,7 @@ func (p *parser) named() ast.Expr {
 }
 
 func (p *parser) parenthesized() ast.Expr {
-	if p.token(p.after(p.at)).Text == "=>" {
+	if p.token(p.indexAfter(p.at)).Text == "=>" {
 		return p.arrowFunction()
 	}
 	start := p.tok.Span
@@ -245,7 +246,7 @@ func (p *parser) parenthesized() ast.Expr {
 	if !p.close(closer) {
 		return p.bad(start)
 	}
-	return &ast.Paren{Span: p.from(start), X: x}
+	return &ast.Paren{Span: p.spanFrom(start), X: x}
 }
 
 func (p *parser) keywordValue() ast.Expr {
@@ -257,7 +258,7 @@ func (p *parser) keywordValue() ast.Expr {
 		return &ast.NullLit{Span: p.next().Span}
 	case "this":
 		label := p.keywordLabel()
-		return &ast.This{Span: p.from(start), Label: label}
+		return &ast.This{Span: p.spanFrom(start), Label: label}
 	case "super":
 		return p.superReference()
 	case "if":
@@ -268,9 +269,9 @@ func (p *parser) keywordValue() ast.Expr {
 		return p.try()
 	case "break", "continue":
 		label := p.keywordLabel()
-		return &ast.Jump{Span: p.from(start), Label: label, Continue: word == "continue"}
+		return &ast.Jump{Span: p.spanFrom(start), Label: label, Continue: word == "continue"}
 	case "return", "throw":
-		return p.exit()
+		return p.returnOrThrow()
 	case "object":
 		return p.objectExpression()
 	case "fun":
@@ -283,7 +284,7 @@ func (p *parser) keywordValue() ast.Expr {
 // keywordLabel steps over a keyword and returns the label after it, if any.
 func (p *parser) keywordLabel() string {
 	p.next()
-	if !p.touches(p.at, "@") {
+	if !p.adjacent(p.at, "@") {
 		return ""
 	}
 	p.next()
@@ -292,21 +293,21 @@ func (p *parser) keywordLabel() string {
 
 func (p *parser) superReference() ast.Expr {
 	super := &ast.SuperRef{Span: p.next().Span}
-	if p.touches(p.at, "<") {
+	if p.adjacent(p.at, "<") {
 		if types := p.typeArguments(); len(types) > 0 {
 			super.Type = types[0]
 		}
 	}
-	if p.touches(p.at, "@") {
+	if p.adjacent(p.at, "@") {
 		p.fail(p.tok.Span, diag.Unsupported, "super cannot take a label").Hintf("call a function of the outer class that uses super")
 	}
-	super.Span = p.from(super.Span)
+	super.Span = p.spanFrom(super.Span)
 	return super
 }
 
 func (p *parser) anonymousFunction() ast.Expr {
 	h := header{start: p.tok.Span}
-	if p.nameAt(p.at+1) && p.peek(2).Text == "(" {
+	if p.isNameOnLine(p.at+1) && p.peek(2).Text == "(" {
 		p.expected("a value")
 		return p.bad(h.start)
 	}

@@ -92,9 +92,9 @@ func (p *parser) operator() (ast.Op, level) {
 
 func (p *parser) greater() (ast.Op, level) {
 	switch {
-	case p.touches(p.at+1, "="):
+	case p.adjacent(p.at+1, "="):
 		return ast.GreaterEqual, comparison
-	case p.touches(p.at+1, ">"):
+	case p.adjacent(p.at+1, ">"):
 		return ast.NoOp, infixCall
 	}
 	return ast.Greater, comparison
@@ -105,8 +105,8 @@ func (p *parser) namedOperator() (ast.Op, level) {
 	case p.tok.Kind != lexer.Name:
 	case p.is("not") && next.Text == "in":
 		return ast.Outside, membership
-	case (p.is("get") || p.is("set")) && p.touches(p.at+1, "(") && p.readsAsAccessor(p.at, p.at, true):
-	case next.Leads && next.Indent <= p.tok.Indent && next.Newline && !isStandardInfix(p.tok.Text):
+	case (p.is("get") || p.is("set")) && p.adjacent(p.at+1, "(") && p.readsAsAccessor(p.at, p.at, true):
+	case next.StartsLine && next.Indent <= p.tok.Indent && next.Newline && !isStandardInfix(p.tok.Text):
 		// A stray word at the end of a line must not swallow the next statement.
 	case startsValue(next) || isStandardInfix(p.tok.Text):
 		return ast.NoOp, infixCall
@@ -181,7 +181,7 @@ func (p *parser) infix(x ast.Expr) ast.Expr {
 		name = p.bitOperator()
 	}
 	y := p.binary(infixCall + 1)
-	return &ast.InfixCall{Span: p.from(x.Pos()), Name: name, X: x, Y: y}
+	return &ast.InfixCall{Span: p.spanFrom(x.Pos()), Name: name, X: x, Y: y}
 }
 
 func (p *parser) typeOperator(x ast.Expr) ast.Expr {
@@ -191,9 +191,9 @@ func (p *parser) typeOperator(x ast.Expr) ast.Expr {
 	}
 	t := p.typ()
 	if word.Text == "is" || word.Text == "!is" {
-		return &ast.Is{Span: p.from(x.Pos()), X: x, Type: t, Negated: word.Text == "!is"}
+		return &ast.Is{Span: p.spanFrom(x.Pos()), X: x, Type: t, Negated: word.Text == "!is"}
 	}
-	return &ast.As{Span: p.from(x.Pos()), X: x, Type: t, Safe: word.Text == "as?"}
+	return &ast.As{Span: p.spanFrom(x.Pos()), X: x, Type: t, Safe: word.Text == "as?"}
 }
 
 // comparisons parses a run of comparisons and of the words and and or. Kotlin binds those words
@@ -212,8 +212,8 @@ func (p *parser) comparisons(first ast.Expr, c *chain) ast.Expr {
 		run.Terms = append(run.Terms, p.binary(comparison+1))
 		p.link(c, 1)
 	}
-	run.Span = p.from(first.Pos())
-	return p.group(run, c)
+	run.Span = p.spanFrom(first.Pos())
+	return p.groupRun(run, c)
 }
 
 func (p *parser) prefixed() ast.Expr {
@@ -245,9 +245,9 @@ func (p *parser) prefixed() ast.Expr {
 		p.noteAssigned(x)
 	}
 	if sign.Text == "!!" {
-		x = &ast.Unary{Span: p.from(diag.Span{Start: sign.Start + 1}), Op: op, X: x}
+		x = &ast.Unary{Span: p.spanFrom(diag.Span{Start: sign.Start + 1}), Op: op, X: x}
 	}
-	return &ast.Unary{Span: p.from(sign.Span), Op: op, X: x}
+	return &ast.Unary{Span: p.spanFrom(sign.Span), Op: op, X: x}
 }
 
 // startsValue reports whether an expression can start with t.

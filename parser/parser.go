@@ -39,26 +39,27 @@ type parser struct {
 	src      *diag.Source
 	stream   *lexer.Stream
 	tokens   []lexer.Token
-	at       int
+	at       int          // the index of the current token
 	tok      *lexer.Token // tokens[at]
 	file     *ast.File
 	mistakes diag.List
 	input    adapter.Input[parser] // the tokens as participle reads them
 
 	// After a mistake the parser stands at the end of the text, so that every rule returns
-	// without checks of its own, until a bracket or a statement resumes from stuck.
-	failed  bool
-	stuck   int
-	refusal *diag.Diagnostic // the limit that was passed; nothing resumes
+	// without checks of its own, until a bracket or a statement resumes from failedAt.
+	failed   bool
+	failedAt int
+	refusal  *diag.Diagnostic // the limit that was passed; nothing resumes
 
 	depth  int // of nesting
-	height int // that chains add to the tallest tree finished in the current chain
+	height int // how many nodes tall chains have made the tallest tree so far in the current chain; see limits.go
 
 	anglesKnown int             // the index up to which each < has been tried as a bracket
 	bodyBrace   int             // the index of a brace that opens a body, so is no trailing lambda
 	declared    map[string]bool // the answers of [parser.declares]
 
 	*slabs
+	// The items of the lists being parsed. A list moves to a slab once its length is known.
 	nodeStack []ast.Node
 	argStack  []ast.Arg
 }
@@ -68,137 +69,4 @@ func (p *parser) release() {
 	p.stream.Release()
 	*p = parser{input: p.input, nodeStack: p.nodeStack, argStack: p.argStack}
 	parsers.Put(p)
-}
-
-func (p *parser) seek(index int) { p.at, p.tok = index, &p.tokens[index] }
-
-// respell makes the token at an index read as the given keyword or sign from now on.
-func (p *parser) respell(index int, text string) {
-	t := &p.tokens[index]
-	t.Kind, t.Text = lexer.Symbol, text
-	p.input.Update(index)
-}
-
-// token returns the token at an index, or the last one.
-func (p *parser) token(index int) *lexer.Token { return &p.tokens[min(index, len(p.tokens)-1)] }
-
-func (p *parser) peek(ahead int) *lexer.Token { return p.token(p.at + ahead) }
-
-func (p *parser) next() *lexer.Token {
-	t := p.tok
-	if t.Kind != lexer.End {
-		p.seek(p.at + 1)
-	}
-	return t
-}
-
-func (p *parser) is(text string) bool { return p.tok.Text == text }
-
-// continuesWith is [parser.is] for a token that must not start a new statement.
-func (p *parser) continuesWith(text string) bool { return p.tok.Text == text && !p.tok.Newline }
-
-// touches reports whether the token at an index is text, with no space before it.
-func (p *parser) touches(index int, text string) bool {
-	t := p.token(index)
-	return t.Text == text && !t.Spaced
-}
-
-// nameAt reports whether the token at an index is a name on the same line as the one before.
-func (p *parser) nameAt(index int) bool {
-	t := p.token(index)
-	return t.Kind == lexer.Name && !t.Leads
-}
-
-// after returns the index past the token at an index, or past the whole group that it opens.
-func (p *parser) after(index int) int {
-	if t := p.token(index); t.Kind == lexer.Open {
-		return int(t.Partner) + 1
-	}
-	return index + 1
-}
-
-func (p *parser) accept(text string) bool {
-	if p.tok.Text != text {
-		return false
-	}
-	p.next()
-	return true
-}
-
-func (p *parser) expect(text string) {
-	if !p.accept(text) {
-		p.expected("`" + text + "`")
-	}
-}
-
-func (p *parser) name() ast.Name {
-	if p.tok.Kind != lexer.Name {
-		p.expected("a name")
-		return ast.Name{Span: p.here()}
-	}
-	t := p.next()
-	return ast.Name{Span: t.Span, Text: t.Value}
-}
-
-// here returns the empty span past the last token that was parsed.
-func (p *parser) here() diag.Span {
-	at := p.at
-	if p.failed {
-		at = p.stuck
-	}
-	return p.tokens[max(at-1, 0)].After()
-}
-
-// from returns the span from start to the last token that was parsed.
-func (p *parser) from(start diag.Span) diag.Span {
-	end := p.here().End
-	return diag.Span{Start: min(start.Start, end), End: end}
-}
-
-func (p *parser) bad(start diag.Span) *ast.Bad { return &ast.Bad{Span: p.from(start)} }
-
-// open steps into the brackets at the current token and returns the index of the closer.
-func (p *parser) open() (closer int) {
-	closer = int(p.next().Partner)
-	p.enter()
-	return closer
-}
-
-// close steps out of brackets, resuming after any mistake, and reports whether there was none.
-func (p *parser) close(closer int) (sound bool) {
-	p.leave()
-	if p.at != closer {
-		p.expected("`" + p.closerText(closer) + "`")
-	}
-	sound = !p.failed
-	p.resume(closer + 1)
-	return sound
-}
-
-func (p *parser) closerText(closer int) string {
-	text := p.tokens[closer].Text
-	return text[len(text)-1:]
-}
-
-// list parses items between commas in the brackets at the current token, and reports whether
-// all were sound.
-func (p *parser) list(item func()) bool {
-	closer := p.open()
-	return p.items(closer, item)
-}
-
-func (p *parser) items(closer int, item func()) bool {
-	sound := true
-	for p.at < closer {
-		start := p.at
-		item()
-		if p.at != closer && !p.accept(",") {
-			p.expected("`,` or `" + p.closerText(closer) + "`")
-		}
-		if p.failed {
-			sound = false
-			p.skipItem(start, closer)
-		}
-	}
-	return p.close(closer) && sound
 }

@@ -51,7 +51,7 @@ func TestFileLists(t *testing.T) {
 }
 
 // Each `// error:` in mistakes.atl is one diagnostic on that line, and each `// fixed:` is one
-// whose edits mend the script.
+// whose edits fix the script.
 func TestMistakes(t *testing.T) {
 	for section := range strings.SplitSeq(read(t, "mistakes.atl"), "// ---\n") {
 		src := &diag.Source{Text: section}

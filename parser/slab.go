@@ -32,21 +32,22 @@ type slabs struct {
 
 var spareSlabs = sync.Pool{New: func() any { return new(slabs) }}
 
-type supply interface {
+// anySlab is a slab.Of of any type.
+type anySlab interface {
 	Reset()
 	Keep()
 }
 
 // Recycle and Keep implement ast.Memory.
-func (s *slabs) Recycle() { s.giveBack(supply.Reset) }
-func (s *slabs) Keep()    { s.giveBack(supply.Keep) }
+func (s *slabs) Recycle() { s.giveBack(anySlab.Reset) }
+func (s *slabs) Keep()    { s.giveBack(anySlab.Keep) }
 
-func (s *slabs) giveBack(settle func(supply)) {
-	for _, each := range [...]supply{
+func (s *slabs) giveBack(release func(anySlab)) {
+	for _, each := range [...]anySlab{
 		&s.idents, &s.members, &s.calls, &s.binaries, &s.ints, &s.strings, &s.blocks, &s.types, &s.typeLists, &s.names, &s.nodes, &s.args,
 		&s.vars, &s.funcs, &s.params, &s.paramLists, &s.lambdas, &s.bindings, &s.templates,
 	} {
-		settle(each)
+		release(each)
 	}
 	spareSlabs.Put(s)
 }

@@ -18,12 +18,12 @@ const (
 
 // statements parses up to the token at closer, and reports whether any text was skipped.
 func (p *parser) statements(where place, closer int) (list []ast.Node, broken bool) {
-	mark := len(p.nodeStack)
+	first := len(p.nodeStack)
 	for p.at < closer {
 		if p.accept(";") {
 			continue
 		}
-		attempt := p.begin()
+		mark := p.checkpoint()
 		node := p.statement(where)
 		if where == inBraces {
 			where = inBlock
@@ -33,8 +33,8 @@ func (p *parser) statements(where place, closer int) (list []ast.Node, broken bo
 			}
 		}
 		p.endStatement(node, where)
-		if !p.settle(attempt, closer) {
-			node = p.salvage(node, attempt.start)
+		if !p.recoverFrom(mark, closer) {
+			node = p.keepDeclaration(node, mark.start)
 		}
 		if _, skipped := node.(*ast.Bad); skipped {
 			broken = true
@@ -46,7 +46,7 @@ func (p *parser) statements(where place, closer int) (list []ast.Node, broken bo
 			p.push(node)
 		}
 	}
-	return p.popNodes(mark), broken
+	return p.popNodes(first), broken
 }
 
 func isValue(node ast.Node) bool {
@@ -61,6 +61,7 @@ func (p *parser) atStatementEnd() bool {
 	return p.tok.Newline || p.tok.Kind == lexer.Close || p.tok.Kind == lexer.End || p.is(";")
 }
 
+// endStatement fails unless the statement is over. As in Kotlin, a declaration that ends with a brace needs no separator.
 func (p *parser) endStatement(node ast.Node, where place) {
 	if p.atStatementEnd() {
 		return
@@ -75,7 +76,7 @@ func (p *parser) endStatement(node ast.Node, where place) {
 // statement chooses a rule by the first token. It returns nil for an import, which goes in the file.
 func (p *parser) statement(where place) ast.Node {
 	h := header{start: p.tok.Span}
-	if p.is("@") && p.touches(p.at+1, "import") {
+	if p.is("@") && p.adjacent(p.at+1, "import") {
 		p.libraryImport()
 		return nil
 	}
@@ -93,7 +94,7 @@ func (p *parser) statement(where place) ast.Node {
 	case "for", "while", "do":
 		return p.loop(p.tok.Span, "")
 	case "import", "package":
-		if next := p.peek(1); !next.Leads && next.Spaced && startsValue(next) {
+		if next := p.peek(1); !next.StartsLine && next.Spaced && startsValue(next) {
 			p.packageLine()
 			return nil
 		}
@@ -111,7 +112,7 @@ func (p *parser) statement(where place) ast.Node {
 	return p.assignment()
 }
 
-func (p *parser) atLabel() bool { return p.tok.Kind == lexer.Name && p.touches(p.at+1, "@") }
+func (p *parser) atLabel() bool { return p.tok.Kind == lexer.Name && p.adjacent(p.at+1, "@") }
 
 // assignment parses an expression, and the rest of an assignment if it is the target of one.
 func (p *parser) assignment() ast.Node {
@@ -131,7 +132,7 @@ func (p *parser) assignment() ast.Node {
 	}
 	p.next()
 	value := p.expression()
-	return &ast.Assign{Span: p.from(target.Pos()), Op: op, Target: target, Value: value}
+	return &ast.Assign{Span: p.spanFrom(target.Pos()), Op: op, Target: target, Value: value}
 }
 
 func assignmentOp(text string) (op ast.Op, ok bool) {
@@ -170,12 +171,12 @@ func (p *parser) block() *ast.Block {
 	start := p.tok.Span
 	if !p.is("{") {
 		p.expected("`{`")
-		return &ast.Block{Span: p.here(), Broken: true}
+		return &ast.Block{Span: p.afterLast(), Broken: true}
 	}
 	closer := p.open()
 	stmts, broken := p.statements(inBlock, closer)
 	p.close(closer)
-	return p.blocks.Put(ast.Block{Span: p.from(start), Stmts: stmts, Broken: broken})
+	return p.blocks.Put(ast.Block{Span: p.spanFrom(start), Stmts: stmts, Broken: broken})
 }
 
 // body parses what an if, a loop or a branch controls: a block, one statement or nothing.
@@ -184,13 +185,13 @@ func (p *parser) body() *ast.Block {
 		return p.block()
 	}
 	if p.is(";") || p.is("else") && p.tokens[p.at-1].Text == ")" {
-		return &ast.Block{Span: p.here()}
+		return &ast.Block{Span: p.afterLast()}
 	}
 	p.enter()
 	node := p.statement(inBlock)
 	p.leave()
 	if node == nil {
-		return &ast.Block{Span: p.here()}
+		return &ast.Block{Span: p.afterLast()}
 	}
 	return p.blockOf(node)
 }
@@ -213,41 +214,6 @@ func (p *parser) condition() ast.Expr {
 	return p.bad(start)
 }
 
-func (p *parser) loop(start diag.Span, label string) ast.Node {
-	if node := p.pythonBlock(); node != nil {
-		return node
-	}
-	switch p.next().Text {
-	case "while":
-		rule := parseRule(p, &whileLoops)
-		return &ast.While{Span: p.from(start), Label: label, Cond: rule.Cond.node, Body: rule.Body.node}
-	case "do":
-		rule := parseRule(p, &doLoops)
-		return &ast.While{Span: p.from(start), Label: label, Cond: rule.Cond.node, Body: rule.Body.node, BodyFirst: true}
-	}
-	loop := p.foreignFor()
-	if loop == nil {
-		loop = p.forLoop()
-	}
-	loop.Span, loop.Label = p.from(start), label
-	return loop
-}
-
-func (p *parser) forLoop() *ast.For {
-	header, start, bodyStart := p.tok, p.at, p.after(p.at)
-	rule := parseRule(p, &forLoops)
-	loop := &ast.For{Var: rule.Var.node, Over: rule.Over.node, Body: rule.Body.node}
-	if p.failed && header.Text == "(" && p.stuck < bodyStart {
-		loop.Over = &ast.Bad{Span: p.noteSkipped(start, bodyStart)}
-		if loop.Var.Name.Text == "" && loop.Var.Parts == nil {
-			loop.Var.Name = ast.Name{Span: header.Span, Text: "_"}
-		}
-		p.resume(bodyStart)
-		loop.Body = p.body()
-	}
-	return loop
-}
-
 // binding parses `name`, `name: Type` or `(a, b)`.
 func (p *parser) binding() (b ast.Binding) {
 	if p.is("(") {
@@ -263,7 +229,7 @@ func (p *parser) binding() (b ast.Binding) {
 
 func (p *parser) destructuring() (b ast.Binding) {
 	start := p.tok.Span
-	sound := p.list(func() {
+	valid := p.list(func() {
 		part := ast.Binding{Name: p.name()}
 		if p.accept(":") {
 			part.Type = p.declaredType()
@@ -272,51 +238,12 @@ func (p *parser) destructuring() (b ast.Binding) {
 			b.Parts = p.bindings.Append(b.Parts, part)
 		}
 	})
-	b.Name.Span = p.from(start)
-	if sound && b.Parts == nil {
+	b.Name.Span = p.spanFrom(start)
+	if valid && b.Parts == nil {
 		p.fail(b.Name.Span, diag.Syntax, "expected names between these brackets")
 	}
-	if !sound {
+	if !valid {
 		p.halt()
 	}
 	return b
-}
-
-// libraryImport parses @import("path").
-func (p *parser) libraryImport() {
-	p.seek(p.at + 2)
-	path := p.peek(1)
-	if !p.is("(") || path.Kind != lexer.String || p.peek(2).Text != ")" {
-		p.keepLibrary()
-		p.fail(p.tokens[p.at-2].To(p.here()), diag.Syntax, "@import takes the name of one library, as a plain string").
-			Hintf(`write @import("name")`)
-		return
-	}
-	p.file.Imports = append(p.file.Imports, ast.Name{Span: path.Span, Text: path.Value})
-	p.seek(p.at + 3)
-}
-
-// keepLibrary imports the library that a misspelt import names, so that its names are known.
-func (p *parser) keepLibrary() {
-	for i := p.at; !p.token(i).Leads && p.token(i).Kind != lexer.End && i < p.at+2; i++ {
-		if t := p.token(i); t.Kind == lexer.String && p.tokens[i-1].Kind != lexer.Quote {
-			p.file.Imports = append(p.file.Imports, ast.Name{Span: t.Span, Text: t.Value})
-			return
-		}
-	}
-}
-
-// packageLine parses `import a.b.C`, or `package a.b`, which has no effect.
-func (p *parser) packageLine() {
-	keyword := p.next()
-	if keyword.Text == "import" && p.foreignImport(keyword.Span) {
-		return
-	}
-	rule := parseRule(p, &imports)
-	if keyword.Text == "import" && !p.failed {
-		for i, part := range rule.Path {
-			rule.Path[i] = unquoted(part)
-		}
-		p.file.Packages = append(p.file.Packages, ast.PackageImport{Span: p.from(keyword.Span), Path: rule.Path, Alias: unquoted(rule.Alias)})
-	}
 }

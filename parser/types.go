@@ -1,8 +1,6 @@
 package parser
 
 import (
-	"slices"
-
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/lexer"
@@ -11,7 +9,7 @@ import (
 // receiverDot respells the dot after a receiver type, so that it does not continue the type's path.
 const receiverDot = "receiver."
 
-func (p *parser) badType() *ast.Type { return &ast.Type{Span: p.here(), Bad: true} }
+func (p *parser) badType() *ast.Type { return &ast.Type{Span: p.afterLast(), Bad: true} }
 
 // declaredType parses a type in a place where no arrow of a lambda or a branch can follow.
 func (p *parser) declaredType() *ast.Type {
@@ -28,7 +26,7 @@ func (p *parser) typ() *ast.Type {
 	for p.is("@") {
 		p.annotation(new(header))
 	}
-	if p.is("suspend") && (p.peek(1).Text == "(" || p.nameAt(p.at+1)) {
+	if p.is("suspend") && (p.peek(1).Text == "(" || p.isNameOnLine(p.at+1)) {
 		p.next()
 	}
 	start := p.tok.Span
@@ -44,7 +42,7 @@ func (p *parser) typ() *ast.Type {
 }
 
 func (p *parser) startsFunctionType(index int) bool {
-	return p.token(index).Text == "(" && p.token(p.after(index)).Text == "->"
+	return p.token(index).Text == "(" && p.token(p.indexAfter(index)).Text == "->"
 }
 
 func (p *parser) simpleType() (t *ast.Type) {
@@ -64,18 +62,18 @@ func (p *parser) simpleType() (t *ast.Type) {
 		p.expected("a type")
 		return p.badType()
 	}
-	if p.touches(p.at, "[") && p.peek(1).Text == "]" {
-		element := p.excerpt(p.from(start))
+	if p.adjacent(p.at, "[") && p.peek(1).Text == "]" {
+		element := p.excerpt(p.spanFrom(start))
 		p.seek(p.at + 2)
-		p.report(p.from(start), diag.ForeignSyntax, "an array's type is not written with []").Hintf("write List<%s>", element)
+		p.report(p.spanFrom(start), diag.ForeignSyntax, "an array's type is not written with []").Hintf("write List<%s>", element)
 		t = p.badType()
 	}
 	// A spaced ? before a value is the start of another language's conditional.
-	for p.is("?") && (!p.tok.Spaced || !startsValue(p.peek(1))) || p.touches(p.at, "??") {
+	for p.is("?") && (!p.tok.Spaced || !startsValue(p.peek(1))) || p.adjacent(p.at, "??") {
 		p.next()
 		t.Nullable = true
 	}
-	t.Span = p.from(start)
+	t.Span = p.spanFrom(start)
 	return t
 }
 
@@ -123,7 +121,7 @@ func (p *parser) functionType(start diag.Span, receiver *ast.Type, params []*ast
 	p.enter()
 	fn := &ast.FuncType{Receiver: receiver, Params: params, Result: result(p)}
 	p.leave()
-	return p.types.Put(ast.Type{Span: p.from(start), Func: fn})
+	return p.types.Put(ast.Type{Span: p.spanFrom(start), Func: fn})
 }
 
 func (p *parser) typeArgument() *ast.Type {
@@ -160,77 +158,11 @@ func (p *parser) typeArguments() (types []*ast.Type) {
 	return types
 }
 
-// typeParameters parses <T, R>, if it is there.
-func (p *parser) typeParameters() (params []ast.TypeParam) {
-	if !p.continuesWith("<") {
-		return nil
-	}
-	params = p.plainTypeParameters()
-	if params != nil {
-		return params
-	}
-	for _, rule := range parseRule(p, &typeParameters).Params {
-		param := ast.TypeParam{Name: nameOf(rule.Name)}
-		for _, word := range rule.Modifiers {
-			if word == "reified" {
-				param.Reified = true
-			} else {
-				param.Variance = varianceOf(word)
-			}
-		}
-		if rule.Bound.node != nil {
-			param.Bounds = []*ast.Type{rule.Bound.node}
-		}
-		if param.Name.Text != "" {
-			params = append(params, param)
-		}
-	}
-	return params
-}
-
-// plainTypeParameters parses a list of nothing but names, which is not worth a rule, or else returns nil.
-func (p *parser) plainTypeParameters() []ast.TypeParam {
-	isName := func(t *lexer.Token) bool { return t.Kind == lexer.Name && t.Text != "out" && t.Text != "reified" }
-	last := p.at + 1
-	for isName(p.token(last)) && p.token(last+1).Text == "," {
-		last += 2
-	}
-	if !isName(p.token(last)) || p.token(last+1).Text != ">" {
-		return nil
-	}
-	params := make([]ast.TypeParam, (last-p.at+1)/2)
-	for i := range params {
-		p.next()
-		params[i].Name = p.name()
-	}
-	p.next()
-	return params
-}
-
-// constrain adds the bounds of a where clause to the type parameters that they name.
-func (p *parser) constrain(params []ast.TypeParam, clauses []constraintSlot) {
-	if len(clauses) == 0 || p.failed {
-		return
-	}
-	byName := make(map[string]*ast.TypeParam, len(params))
-	for i := range params {
-		byName[params[i].Name.Text] = &params[i]
-	}
-	for _, clause := range clauses {
-		name := nameOf(clause.rule.Name)
-		if param := byName[name.Text]; param != nil {
-			param.Bounds = append(param.Bounds, clause.rule.Bound.node)
-		} else {
-			p.report(name.Span, diag.UnknownType, "%s is not a type parameter of this declaration", p.quote(name.Span))
-		}
-	}
-}
-
 // receiver parses the `Type.` before the name of an extension, if it is there.
 func (p *parser) receiver() *ast.Type {
 	dot := 0
 	for i := p.at; p.token(i).Kind == lexer.Name || i == p.at && p.is("("); {
-		i = p.after(i)
+		i = p.indexAfter(i)
 		if p.token(i).Text == "<" {
 			i = max(i, p.angleEnd(i))
 		}
@@ -254,51 +186,4 @@ func (p *parser) receiver() *ast.Type {
 		p.expected("`.`")
 	}
 	return t
-}
-
-// angleEnd returns the index past the > that pairs with the < at an index, or 0 if what follows
-// cannot be types. One pass settles every < that it meets, so no token is looked at twice.
-func (p *parser) angleEnd(index int) int {
-	if index >= p.anglesKnown {
-		p.pairAngles(index)
-	}
-	return int(p.tokens[index].Partner)
-}
-
-func (p *parser) pairAngles(index int) {
-	var few [8]int
-	open := append(few[:0], index)
-	for p.anglesKnown = index + 1; len(open) > 0; p.anglesKnown++ {
-		i := p.anglesKnown
-		switch t := &p.tokens[i]; t.Text {
-		case "<", "(":
-			open = append(open, i)
-		case ">", ")":
-			opener := &p.tokens[open[len(open)-1]]
-			if (opener.Text == "<") != (t.Text == ">") {
-				return
-			}
-			open = open[:len(open)-1]
-			if t.Text == ">" {
-				opener.Partner = int32(i + 1)
-			}
-		default:
-			if !fitsInType(&p.tokens[i-1], t) {
-				return
-			}
-		}
-	}
-}
-
-func fitsInType(last, t *lexer.Token) bool {
-	switch t.Text {
-	case ",", ".", "?", "?.", ":":
-		return true
-	case "*", "in":
-		return last.Text == "<" || last.Text == ","
-	case "->":
-		return last.Text == ")" || last.Kind == lexer.Name && !t.Newline
-	}
-	return t.Kind == lexer.Name &&
-		(last.Kind != lexer.Name || slices.Contains([]string{"out", "reified", "suspend"}, last.Text))
 }

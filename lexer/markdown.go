@@ -2,31 +2,11 @@ package lexer
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"github.com/autolang/autolang/internal/diag"
 )
 
 const fence = "```"
-
-// checkEncoding reports whether the text is UTF-8.
-func (s *scanner) checkEncoding() bool {
-	const hint = "save the script as UTF-8"
-	if s.sees("\xFF\xFE") || s.sees("\xFE\xFF") || len(s.text) > 1 && (s.text[0] == 0 || s.text[1] == 0) {
-		s.report(span(0, 0), diag.Encoding, "the script is UTF-16 or UTF-32 text, not UTF-8").Hintf(hint)
-		return false
-	}
-	if utf8.ValidString(s.text) {
-		return true
-	}
-	for at, r := range s.text {
-		if r == utf8.RuneError && !strings.HasPrefix(s.text[at:], "\uFFFD") {
-			s.report(span(at, at+1), diag.Encoding, "the script is not UTF-8 text: the byte 0x%02X is not valid here", s.text[at]).Hintf(hint)
-			break
-		}
-	}
-	return false
-}
 
 // script scans the text, or only its fenced code if it is Markdown. Blocks tagged with our
 // language are read as one script. Without any, the first block is the script.
@@ -43,8 +23,8 @@ func (s *scanner) script() {
 			return
 		}
 		end := s.at
-		s.at += s.run('`')
-		if rest := strings.TrimLeft(s.text[s.at:], " \t\r"); !s.leads && rest != "" && rest[0] != '\n' {
+		s.at += s.countRepeats('`')
+		if rest := strings.TrimLeft(s.text[s.at:], " \t\r"); !s.startsLine && rest != "" && rest[0] != '\n' {
 			s.report(span(end, s.at), diag.Syntax, "a Markdown fence must be on a line of its own")
 			s.emitInvalid(end)
 			continue

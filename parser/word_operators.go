@@ -6,11 +6,14 @@ import (
 	"github.com/autolang/autolang/internal/ast"
 )
 
+// The words `and` and `or` bind more tightly than a comparison in Kotlin, and less tightly in Autolang.
+// This file groups a run of those operators wherever the syntax alone decides.
+
 func isWord(op ast.Op) bool { return op == ast.And || op == ast.Or }
 
 func isComparison(op ast.Op) bool { return !isWord(op) }
 
-func isTest(x ast.Expr) bool {
+func isTypeOrMemberTest(x ast.Expr) bool {
 	switch x := x.(type) {
 	case *ast.Is:
 		return true
@@ -20,12 +23,12 @@ func isTest(x ast.Expr) bool {
 	return false
 }
 
-// group turns a run of comparisons and words into a plain tree, unless that depends on types.
-func (p *parser) group(run *ast.Worded, c *chain) ast.Expr {
+// groupRun turns a run of comparisons and words into a plain tree, unless that depends on types.
+func (p *parser) groupRun(run *ast.Worded, c *chain) ast.Expr {
 	if !slices.ContainsFunc(run.Ops, isWord) {
 		return p.groupComparisons(run)
 	}
-	mixed := slices.ContainsFunc(run.Ops, isComparison) || slices.ContainsFunc(run.Terms, isTest)
+	mixed := slices.ContainsFunc(run.Ops, isComparison) || slices.ContainsFunc(run.Terms, isTypeOrMemberTest)
 	out := &ast.Worded{Span: run.Span, Terms: []ast.Expr{run.Terms[0]}}
 	for i, op := range run.Ops {
 		y, last := run.Terms[i+1], &out.Terms[len(out.Terms)-1]
@@ -33,7 +36,7 @@ func (p *parser) group(run *ast.Worded, c *chain) ast.Expr {
 			out.Terms, out.Ops, out.OpSpans = append(out.Terms, y), append(out.Ops, op), append(out.OpSpans, run.OpSpans[i])
 			continue
 		}
-		*last = p.graft(*last, ast.Name{Span: run.OpSpans[i], Text: wordFor(op)}, y, c)
+		*last = p.insertInfix(*last, ast.Name{Span: run.OpSpans[i], Text: wordFor(op)}, y, c)
 	}
 	if len(out.Ops) == 0 {
 		return out.Terms[0]
@@ -49,25 +52,25 @@ func (p *parser) group(run *ast.Worded, c *chain) ast.Expr {
 func continuesBits(run *ast.Worded, i int) bool {
 	y, ok := run.Terms[i+1].(*ast.InfixCall)
 	between := i > 0 && isComparison(run.Ops[i-1]) && i+1 < len(run.Ops) && isComparison(run.Ops[i+1])
-	return ok && isWord(run.Ops[i]) && !between && !isTest(run.Terms[i]) &&
+	return ok && isWord(run.Ops[i]) && !between && !isTypeOrMemberTest(run.Terms[i]) &&
 		slices.Contains([]string{"shl", "shr", "ushr", "xor"}, y.Name.Text)
 }
 
-// graft joins two terms with an infix call, as if it had been parsed at its own level: below an
+// insertInfix joins two terms with an infix call, as if it had been parsed at its own level: below an
 // elvis on either side, and at the left end of a chain of infix calls.
-func (p *parser) graft(x ast.Expr, name ast.Name, y ast.Expr, c *chain) ast.Expr {
+func (p *parser) insertInfix(x ast.Expr, name ast.Name, y ast.Expr, c *chain) ast.Expr {
 	if right, ok := y.(*ast.Binary); ok && right.Op == ast.Elvis {
 		p.link(c, 1)
-		right.X, right.Start = p.graft(x, name, right.X, c), x.Pos().Start
+		right.X, right.Start = p.insertInfix(x, name, right.X, c), x.Pos().Start
 		return right
 	}
 	if left, ok := x.(*ast.Binary); ok && left.Op == ast.Elvis {
-		left.Y, left.End = p.graft(left.Y, name, y, c), y.Pos().End
+		left.Y, left.End = p.insertInfix(left.Y, name, y, c), y.Pos().End
 		return left
 	}
 	if right, ok := y.(*ast.InfixCall); ok {
 		p.link(c, 1)
-		right.X, right.Start = p.graft(x, name, right.X, c), x.Pos().Start
+		right.X, right.Start = p.insertInfix(x, name, right.X, c), x.Pos().Start
 		return right
 	}
 	return &ast.InfixCall{Span: x.Pos().To(y.Pos()), Name: name, X: x, Y: y}
