@@ -97,7 +97,7 @@ func (n *Number) Rescale(r *builtin.Run, scale int64, mode Mode) *Number {
 
 // Round returns n with at most precision digits. Zero means all of them.
 func (n *Number) Round(r *builtin.Run, precision int64, mode Mode) *Number {
-	for precision > 0 { // a carry, as from 999 to 1000, takes a second turn
+	for precision > 0 { // a carry, as from 999 to 1000, takes a second pass
 		extra := int64(len(n.Digits(r))) - precision
 		if extra <= 0 {
 			break

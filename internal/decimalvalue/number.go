@@ -61,7 +61,7 @@ func PayProduct(r *builtin.Run, a, b int) {
 	r.Work(20 + (a+b)/4 + (a/wordDigits)*(b/wordDigits)/4)
 }
 
-// Parse reads a number as BigDecimal(String) does. If it cannot, it returns Java's complaint.
+// Parse reads a number as BigDecimal(String) does. If it cannot, it returns Java's error message.
 func Parse(r *builtin.Run, text string) (n *Number, problem string) {
 	CheckDigits(r, int64(len(text)))
 	PayProduct(r, len(text), len(text))

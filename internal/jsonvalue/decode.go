@@ -48,7 +48,8 @@ func (d *decoder) fail(format string, args ...any) value.Value {
 	return d.run.Throw(Exception, "$%s: %s", d.path(), fmt.Sprintf(format, args...))
 }
 
-func (d *decoder) at(step, tree value.Value, t *value.Type) value.Value {
+// child decodes the value under a key or index, with that step on the path for messages.
+func (d *decoder) child(step, tree value.Value, t *value.Type) value.Value {
 	d.run.Descend()
 	d.steps = append(d.steps, step)
 	v := d.value(tree, t)
@@ -63,9 +64,9 @@ func (d *decoder) value(tree value.Value, t *value.Type) (v value.Value) {
 	case tree.IsNull() && (t.Nullable || t.Param > 0):
 		return tree
 	case c == nil || c == d.run.Class("Any"):
-		v = d.natural(tree)
+		v = d.untyped(tree)
 	case c.Shape == value.Enum:
-		v = d.entry(tree, c)
+		v = d.enumEntry(tree, c)
 	case c.External || c.Kinds != 0:
 		v = d.standard(tree, t)
 	case c.Internal:
@@ -79,8 +80,8 @@ func (d *decoder) value(tree value.Value, t *value.Type) (v value.Value) {
 	return v
 }
 
-// natural decodes to Any. Like the functions after it, it returns Unset for the wrong kind of JSON.
-func (d *decoder) natural(tree value.Value) value.Value {
+// untyped decodes to Any. Like the functions after it, it returns Unset for the wrong kind of JSON.
+func (d *decoder) untyped(tree value.Value) value.Value {
 	switch tree.Kind() {
 	case value.Null:
 		return value.Value{}
@@ -94,13 +95,14 @@ func (d *decoder) natural(tree value.Value) value.Value {
 	return tree
 }
 
-func argument(t *value.Type, i int) *value.Type {
+func typeArgument(t *value.Type, i int) *value.Type {
 	if i < len(t.Args) {
 		return t.Args[i]
 	}
 	return &value.Type{Nullable: true}
 }
 
+// standard decodes to a class of the standard library.
 func (d *decoder) standard(tree value.Value, t *value.Type) value.Value {
 	switch t.Class.Name {
 	case "Json":
@@ -118,7 +120,7 @@ func (d *decoder) standard(tree value.Value, t *value.Type) value.Value {
 	case "List", "MutableList", "Array", "ArrayDeque", "Collection", "MutableCollection", "Iterable":
 		return d.list(tree, t)
 	case "Boolean", "String", "Number":
-		if v := d.natural(tree); v.IsSet() && t.Has(v) {
+		if v := d.untyped(tree); v.IsSet() && t.Has(v) {
 			return v
 		}
 	default:
@@ -129,6 +131,7 @@ func (d *decoder) standard(tree value.Value, t *value.Type) value.Value {
 	return value.Value{}
 }
 
+// fromText decodes a class whose JSON form is a string.
 func (d *decoder) fromText(text value.Value, class string) value.Value {
 	d.run.Pay(builtin.Cost{Ops: 100, Bytes: int64(96 + 2*len(text.Str()))})
 	if format, ok := timevalue.ISOFormatter(timevalue.Kind(class)); ok {
@@ -217,9 +220,9 @@ func (d *decoder) list(tree value.Value, t *value.Type) value.Value {
 	if tree.Kind() != value.List {
 		return value.Value{}
 	}
-	list, element := builtin.NewList(d.run, len(tree.List().Items)), argument(t, 0)
+	list, element := builtin.NewList(d.run, len(tree.List().Items)), typeArgument(t, 0)
 	builtin.Each(d.run, tree, func(item value.Value) bool {
-		builtin.AddItem(d.run, list, d.at(value.OfInt(len(list.Items)), item, element))
+		builtin.AddItem(d.run, list, d.child(value.OfInt(len(list.Items)), item, element))
 		return true
 	})
 	return value.OfList(list)
@@ -244,7 +247,7 @@ func (d *decoder) table(tree value.Value, t *value.Type) value.Value {
 	from, to := tree.Table(), builtin.NewTable(d.run, tree.Table().Len())
 	for i := 0; i < len(from.Entries); i++ { // a constructor may change the tree
 		if entry := from.Entries[i]; entry.Key.IsSet() {
-			builtin.Put(d.run, to, d.key(entry.Key, argument(t, 0)), d.at(entry.Key, entry.Value, argument(t, 1)))
+			builtin.Put(d.run, to, d.key(entry.Key, typeArgument(t, 0)), d.child(entry.Key, entry.Value, typeArgument(t, 1)))
 		}
 	}
 	return value.OfMap(to)
@@ -257,10 +260,10 @@ func (d *decoder) key(text value.Value, t *value.Type) value.Value {
 			return value.OfInt(n)
 		}
 	}
-	return d.at(text, text, t)
+	return d.child(text, text, t)
 }
 
-func (d *decoder) entry(tree value.Value, enum *value.Class) value.Value {
+func (d *decoder) enumEntry(tree value.Value, enum *value.Class) value.Value {
 	if tree.Kind() != value.String {
 		return value.Value{}
 	}
@@ -281,7 +284,7 @@ func (d *decoder) object(members *value.Table, t *value.Type) value.Value {
 		name, want := value.OfString(param.Name), param.Type.In(t)
 		switch member := builtin.Lookup(d.run, members, name); {
 		case member.IsSet():
-			args[i] = d.at(name, member, want)
+			args[i] = d.child(name, member, want)
 		case param.Optional:
 		case want.Nullable:
 			args[i] = value.NullValue()

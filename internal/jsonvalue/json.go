@@ -1,4 +1,4 @@
-// Package jsonvalue is the Json class, and the way between JSON and script values.
+// Package jsonvalue is the Json class, and converts between JSON and script values.
 // Everything pays as it goes, and a mistake throws JsonException.
 package jsonvalue
 
@@ -15,8 +15,8 @@ const Exception = "JsonException"
 
 // JSON is a place in a tree of null, Booleans, Ints, numerals, strings, lists, and maps with string keys.
 type JSON struct {
-	tree [1]value.Value
-	path string // from the root, for messages
+	tree [1]value.Value // an array, so that Held need not allocate
+	path string         // from the root, for messages
 }
 
 // numeral is a number that is not an Int, as it was written, so that a decimal loses nothing.

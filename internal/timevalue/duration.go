@@ -16,10 +16,11 @@ const billion = 1_000_000_000
 // Duration is both Java's and Kotlin's.
 type Duration struct {
 	Seconds int64
-	Nanos   int64 // from 0 until a second
+	Nanos   int64 // from 0 to 999,999,999, even in a negative Duration
 	Kotlin  bool  // it prints as 1h 30m rather than PT1H30M
 }
 
+// normalized carries whole seconds out of nanos, which may be negative.
 func normalized(seconds, nanos int64) Duration {
 	rest := (nanos%billion + billion) % billion
 	return Duration{Seconds: seconds + (nanos-rest)/billion, Nanos: rest}
@@ -63,7 +64,6 @@ func ParseDuration(text string) (d Duration, ok bool) {
 	if !ok || text == "" || hasClock && clock == "" {
 		return d, false
 	}
-	var total time.Duration
 	for _, unit := range "dhms" {
 		from := &clock
 		if unit == 'd' {
@@ -77,15 +77,14 @@ func ParseDuration(text string) (d Duration, ok bool) {
 		if err != nil || strings.Trim(count, "+-.0123456789") != "" || unit != 's' && strings.Contains(count, ".") {
 			return d, false
 		}
-		total = part
 		if negative {
-			total = -part
+			part = -part
 		}
 		times := int64(1)
 		if unit == 'd' {
 			times = 24
 		}
-		d, *from = normalized(d.Seconds+times*int64(total/time.Second), d.Nanos+int64(total%time.Second)), rest
+		d, *from = normalized(d.Seconds+times*int64(part/time.Second), d.Nanos+int64(part%time.Second)), rest
 	}
 	return d, days == "" && clock == ""
 }
@@ -140,6 +139,7 @@ func (d Duration) AppendTo(r *builtin.Run, b []byte) []byte {
 	return b
 }
 
+// kotlinText returns a Duration that is not negative in the form 1h 30m.
 func (d Duration) kotlinText() string {
 	switch {
 	case d.Seconds > 0 || d.Nanos == 0:

@@ -52,7 +52,7 @@ func (m Moment) In(zone Zone) Moment {
 	return Moment{m.Kind, m.Time().Add(time.Duration(zone.Offset) * time.Second), zone}
 }
 
-// As returns m as another kind, without the parts that this lacks.
+// As returns m as another kind, without the parts that this kind lacks.
 func (m Moment) As(kind Kind) Moment {
 	switch kind {
 	case ZonedDateTime:
@@ -78,6 +78,17 @@ func (m Moment) secondOfDay() int64 {
 // Fields are the year, month, day, hour, minute, second and nanosecond.
 type Fields [7]int64
 
+// The indexes of Fields.
+const (
+	fieldYear = iota
+	fieldMonth
+	fieldDay
+	fieldHour
+	fieldMinute
+	fieldSecond
+	fieldNano
+)
+
 // FieldLetters are the pattern letters of Fields.
 const FieldLetters = "yMdHmsn"
 
@@ -96,7 +107,7 @@ func (m Moment) Fields() Fields {
 	return Fields{int64(year), int64(month), int64(day), second / 3600, second / 60 % 60, second % 60, int64(m.Wall.Nanosecond())}
 }
 
-// Wall returns the time that f names, or Java's complaint. With clamp, a day past its month's end is the last.
+// Wall returns the time that f names, or Java's error message. With clamp, a day past its month's end is the last.
 func (f Fields) Wall(clamp bool) (wall time.Time, problem string) {
 	for i, field := range fieldRanges {
 		if f[i] < field.low || f[i] > field.high {
@@ -104,17 +115,17 @@ func (f Fields) Wall(clamp bool) (wall time.Time, problem string) {
 			return wall, fmt.Sprintf("Invalid value for %s (valid values %d - %s): %d", field.name, field.low, high, f[i])
 		}
 	}
-	month := time.Month(f[1])
-	switch last := int64(time.Date(int(f[0]), month+1, 0, 0, 0, 0, 0, time.UTC).Day()); {
-	case f[2] <= last:
+	month := time.Month(f[fieldMonth])
+	switch last := int64(time.Date(int(f[fieldYear]), month+1, 0, 0, 0, 0, 0, time.UTC).Day()); {
+	case f[fieldDay] <= last:
 	case clamp:
-		f[2] = last
-	case f[2] == 29:
-		return wall, fmt.Sprintf("Invalid date 'February 29' as '%d' is not a leap year", f[0])
+		f[fieldDay] = last
+	case f[fieldDay] == 29:
+		return wall, fmt.Sprintf("Invalid date 'February 29' as '%d' is not a leap year", f[fieldYear])
 	default:
-		return wall, fmt.Sprintf("Invalid date '%s %d'", strings.ToUpper(month.String()), f[2])
+		return wall, fmt.Sprintf("Invalid date '%s %d'", strings.ToUpper(month.String()), f[fieldDay])
 	}
-	return time.Date(int(f[0]), month, int(f[2]), int(f[3]), int(f[4]), int(f[5]), int(f[6]), time.UTC), ""
+	return time.Date(int(f[fieldYear]), month, int(f[fieldDay]), int(f[fieldHour]), int(f[fieldMinute]), int(f[fieldSecond]), int(f[fieldNano]), time.UTC), ""
 }
 
 // With returns m with other fields, or throws.
@@ -154,13 +165,13 @@ func (m Moment) Field(letter byte) int64 {
 func (m Moment) PlusMonths(r *builtin.Run, months int64) Moment {
 	const beyondAnyYear = 100 * maxYear
 	f := m.Fields()
-	total := f[0]*12 + f[1] - 1 + min(max(months, -beyondAnyYear), beyondAnyYear)
+	total := f[fieldYear]*12 + f[fieldMonth] - 1 + min(max(months, -beyondAnyYear), beyondAnyYear)
 	month := (total%12 + 12) % 12
-	f[0], f[1] = (total-month)/12, month+1
+	f[fieldYear], f[fieldMonth] = (total-month)/12, month+1
 	return m.With(r, f, true)
 }
 
-// Plus moves m along. A LocalTime wraps at midnight.
+// Plus returns m moved by d. A LocalTime wraps at midnight.
 func (m Moment) Plus(r *builtin.Run, d Duration) Moment {
 	const longest = 2 * 366 * maxYear * secondsPerDay
 	m.Wall = time.Unix(m.Wall.Unix()+d.Seconds%longest, int64(m.Wall.Nanosecond())+d.Nanos).UTC()
@@ -185,7 +196,7 @@ func (m Moment) MonthsUntil(end Moment) int64 {
 	case clock > 0 && end.Wall.Before(m.Wall):
 		end.Wall = end.Wall.AddDate(0, 0, 1)
 	}
-	packed := func(f Fields) int64 { return (f[0]*12+f[1])*32 + f[2] }
+	packed := func(f Fields) int64 { return (f[fieldYear]*12+f[fieldMonth])*32 + f[fieldDay] }
 	return (packed(end.Fields()) - packed(m.Fields())) / 32
 }
 
@@ -218,22 +229,22 @@ func (m Moment) AppendTo(r *builtin.Run, b []byte) []byte {
 	f := m.Fields()
 	b = r.Text.Reserve(b, 80)
 	if m.Kind != LocalTime {
-		if f[0] > 9999 {
+		if f[fieldYear] > 9999 {
 			b = append(b, '+')
 		}
-		b = fmt.Appendf(b, "%.4d-%02d", f[0], f[1])
+		b = fmt.Appendf(b, "%.4d-%02d", f[fieldYear], f[fieldMonth])
 		if m.Kind == YearMonth {
 			return b
 		}
-		b = fmt.Appendf(b, "-%02d", f[2])
+		b = fmt.Appendf(b, "-%02d", f[fieldDay])
 		if m.Kind == LocalDate {
 			return b
 		}
 		b = append(b, 'T')
 	}
-	b = fmt.Appendf(b, "%02d:%02d", f[3], f[4])
-	if f[5]+f[6] > 0 || m.Kind == Instant || m.Kind == Date {
-		b = append(fmt.Appendf(b, ":%02d", f[5]), fraction(f[6], "000")...)
+	b = fmt.Appendf(b, "%02d:%02d", f[fieldHour], f[fieldMinute])
+	if f[fieldSecond]+f[fieldNano] > 0 || m.Kind == Instant || m.Kind == Date {
+		b = append(fmt.Appendf(b, ":%02d", f[fieldSecond]), fraction(f[fieldNano], "000")...)
 	}
 	if m.Kind == LocalTime || m.Kind == LocalDateTime {
 		return b

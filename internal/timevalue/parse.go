@@ -31,67 +31,69 @@ func ISOFormatter(kind Kind) (f Formatter, ok bool) {
 	return f, f.Pattern != ""
 }
 
-// reading is how far a parse has come.
-type reading struct {
-	rest                   string
-	fields                 Fields
-	seen                   string // the letters read
-	halfDay, weekday, days int64
-	zone                   Zone
+// parseState is what has been read of a text so far.
+type parseState struct {
+	rest                        string
+	fields                      Fields
+	seen                        string // the letters read
+	halfDay, weekday, dayOfYear int64
+	zone                        Zone
 }
 
-// Parse reads text as a kind. If it cannot, it returns Java's complaint.
+// Parse reads text as a kind. If it cannot, it returns Java's error message.
 func (f Formatter) Parse(r *builtin.Run, kind Kind, text string) (m Moment, problem string) {
 	failure := func(format string, detail any) (Moment, string) {
 		return Moment{}, fmt.Sprintf("Text '%.64s' could not be parsed"+format, text, detail)
 	}
-	now := reading{rest: text, fields: Fields{1970, 1, 1}}
-	var sections []reading
+	state := parseState{rest: text, fields: Fields{1970, 1, 1}}
+	var sections []parseState // the state at the start of each optional section that is open
 	parts := f.parts(r)
 	for i := 0; i < len(parts); i++ {
 		switch p, open := parts[i], len(sections)-1; {
 		case p.letter == '[':
-			sections = append(sections, now)
+			sections = append(sections, state)
 		case p.letter == ']':
 			sections = sections[:max(open, 0)]
-		case now.read(p):
+		case state.read(p):
 		case open < 0:
-			return failure(" at index %d", len(text)-len(now.rest))
-		default:
-			now, sections, i = sections[open], sections[:open], sectionEnd(r, parts, i)
+			return failure(" at index %d", len(text)-len(state.rest))
+		default: // the optional section does not match, so it is undone and skipped
+			state, sections, i = sections[open], sections[:open], sectionEnd(r, parts, i)
 		}
 	}
-	if now.rest != "" {
-		return failure(", unparsed text found at index %d", len(text)-len(now.rest))
+	if state.rest != "" {
+		return failure(", unparsed text found at index %d", len(text)-len(state.rest))
 	}
-	if f.Zone != nil && !now.has("X") {
-		now.zone, now.seen = *f.Zone, now.seen+"X"
+	if f.Zone != nil && !state.has("X") {
+		state.zone, state.seen = *f.Zone, state.seen+"X"
 	}
-	m, problem = now.resolve(kind, !f.ISO)
+	m, problem = state.resolve(kind, !f.ISO)
 	if problem != "" {
 		return failure(": %s", problem)
 	}
 	return m, ""
 }
 
-func (g *reading) has(letters string) bool { return strings.Trim(letters, g.seen) == "" }
+// has reports whether each of the pattern letters has been read.
+func (s *parseState) has(letters string) bool { return strings.Trim(letters, s.seen) == "" }
 
-func (g *reading) resolve(kind Kind, clamp bool) (m Moment, problem string) {
-	if hour := g.fields[3]; g.has("ha") && hour <= 12 {
-		g.fields[3], g.seen = hour%12+12*(g.halfDay-1), g.seen+"H"
+// resolve makes a Moment of the fields that were read, or says which are missing or in conflict.
+func (s *parseState) resolve(kind Kind, clamp bool) (m Moment, problem string) {
+	if hour := s.fields[fieldHour]; s.has("ha") && hour <= 12 {
+		s.fields[fieldHour], s.seen = hour%12+12*(s.halfDay-1), s.seen+"H"
 	}
-	m.Wall, problem = g.fields.Wall(clamp)
+	m.Wall, problem = s.fields.Wall(clamp)
 	if problem != "" {
 		return m, problem
 	}
-	if g.has("yD") && !g.has("Md") {
-		m.Wall = m.Wall.AddDate(0, 0, int(g.days)-m.Wall.YearDay())
-		if m.Field('y') == g.fields[0] {
-			g.seen += "Md"
+	if s.has("yD") && !s.has("Md") {
+		m.Wall = m.Wall.AddDate(0, 0, int(s.dayOfYear)-m.Wall.YearDay())
+		if m.Field('y') == s.fields[fieldYear] {
+			s.seen += "Md"
 		}
 	}
 	needs := "yMdHX"
-	m.Zone = g.zone
+	m.Zone = s.zone
 	switch kind {
 	case YearMonth:
 		needs = "yM"
@@ -103,96 +105,97 @@ func (g *reading) resolve(kind Kind, clamp bool) (m Moment, problem string) {
 		needs = "yMdH"
 	}
 	switch {
-	case !g.has(needs):
+	case !s.has(needs):
 		return m, fmt.Sprintf("Unable to obtain %s from TemporalAccessor", kind)
-	case g.has("yMdE") && g.weekday != m.Field('E'):
-		return m, fmt.Sprintf("Conflict found: Field DayOfWeek %d differs from DayOfWeek %d derived from %s", m.Field('E'), g.weekday, m.Wall.Format("2006-01-02"))
+	case s.has("yMdE") && s.weekday != m.Field('E'):
+		return m, fmt.Sprintf("Conflict found: Field DayOfWeek %d differs from DayOfWeek %d derived from %s", m.Field('E'), s.weekday, m.Wall.Format("2006-01-02"))
 	}
 	return m.As(kind), ""
 }
 
-func (g *reading) take(prefix string) (found bool) {
-	g.rest, found = strings.CutPrefix(g.rest, prefix)
+func (s *parseState) take(prefix string) (found bool) {
+	s.rest, found = strings.CutPrefix(s.rest, prefix)
 	return found
 }
 
 // digits reads a number, and returns how long it was, or zero.
-func (g *reading) digits(least, most int) (n int64, length int) {
-	head := g.rest[:min(most, len(g.rest))]
+func (s *parseState) digits(least, most int) (n int64, length int) {
+	head := s.rest[:min(most, len(s.rest))]
 	length = len(head) - len(strings.TrimLeft(head, "0123456789"))
 	if length < least {
 		return 0, 0
 	}
 	n, _ = strconv.ParseInt(head[:length], 10, 64) // at most nine digits
-	g.rest = g.rest[length:]
+	s.rest = s.rest[length:]
 	return n, length
 }
 
-func (g *reading) nanos(least, most int) bool {
-	n, length := g.digits(least, most)
+func (s *parseState) nanos(least, most int) bool {
+	n, length := s.digits(least, most)
 	for range 9 - length {
 		n *= 10
 	}
-	g.fields[6] = n
+	s.fields[fieldNano] = n
 	return length > 0
 }
 
-func (g *reading) read(p part) bool {
+// read takes one part of a pattern from the text, and reports whether it was there.
+func (s *parseState) read(p part) bool {
 	switch p.letter {
 	case 0:
-		return g.take(p.text)
+		return s.take(p.text)
 	case 'f':
-		return !g.take(".") || g.nanos(1, 9)
+		return !s.take(".") || s.nanos(1, 9)
 	case 'S':
-		return g.nanos(p.count, p.count)
+		return s.nanos(p.count, p.count)
 	case 'r':
-		if g.zone.Offset == 0 && g.take("[UTC]") {
-			g.zone.Name = "UTC"
+		if s.zone.Offset == 0 && s.take("[UTC]") {
+			s.zone.Name = "UTC"
 		}
 		return true
 	case 'X', 'x', 'Z', 'V', 'z':
-		return g.readZone(p)
+		return s.readZone(p)
 	}
-	n, ok := g.number(p)
+	n, ok := s.number(p)
 	switch at := strings.IndexByte(FieldLetters, p.letter); {
 	case at >= 0:
-		g.fields[at] = n
+		s.fields[at] = n
 	case p.letter == 'h':
-		g.fields[3] = n
+		s.fields[fieldHour] = n
 	case p.letter == 'a':
-		g.halfDay = n
+		s.halfDay = n
 	case p.letter == 'E':
-		g.weekday = n
+		s.weekday = n
 	case p.letter == 'D':
-		g.days = n
+		s.dayOfYear = n
 	}
-	g.note(p.letter)
+	s.markSeen(p.letter)
 	return ok
 }
 
-func (g *reading) note(letter byte) {
-	if strings.IndexByte(g.seen, letter) < 0 {
-		g.seen += string(rune(letter))
+func (s *parseState) markSeen(letter byte) {
+	if strings.IndexByte(s.seen, letter) < 0 {
+		s.seen += string(rune(letter))
 	}
 }
 
-func (g *reading) readZone(p part) bool {
-	g.note('X')
-	if (p.letter == 'V' || p.letter == 'z') && g.take("UTC") {
-		g.zone = Zone{Name: "UTC"}
+func (s *parseState) readZone(p part) bool {
+	s.markSeen('X')
+	if (p.letter == 'V' || p.letter == 'z') && s.take("UTC") {
+		s.zone = Zone{Name: "UTC"}
 		return true
 	}
-	zone, rest, ok := cutOffset(g.rest)
+	zone, rest, ok := cutOffset(s.rest)
 	if ok {
-		g.zone, g.rest = zone, rest
+		s.zone, s.rest = zone, rest
 	}
 	return ok
 }
 
-func (g *reading) number(p part) (n int64, ok bool) {
+func (s *parseState) number(p part) (n int64, ok bool) {
 	if p.name(1) != "" {
 		for n = 1; n <= 12; n++ {
-			if g.take(p.name(n)) {
+			if s.take(p.name(n)) {
 				return n, true
 			}
 		}
@@ -205,7 +208,7 @@ func (g *reading) number(p part) (n int64, ok bool) {
 	case p.letter == 'y' && p.count != 2:
 		most = max(p.count, 4)
 	}
-	n, length := g.digits(p.count, most)
+	n, length := s.digits(p.count, most)
 	if p.letter == 'y' && p.count == 2 {
 		n += 2000
 	}

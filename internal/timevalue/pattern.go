@@ -32,6 +32,7 @@ func (f Formatter) Size() int { return 56 + len(f.Pattern) }
 // Check throws if the pattern is wrong.
 func (f Formatter) Check(r *builtin.Run) { f.parts(r) }
 
+// parts splits the pattern, or throws.
 func (f Formatter) parts(r *builtin.Run) []part {
 	const longest = 1000
 	if len(f.Pattern) > longest {
@@ -109,8 +110,8 @@ func (p part) name(n int64) (name string) {
 	return name
 }
 
-// lacks returns the name of the field that a letter needs, if the kind does not have it.
-func (k Kind) lacks(letter byte) string {
+// missingField returns the name of the field that a letter needs, if the kind does not have it.
+func (k Kind) missingField(letter byte) string {
 	has := "yMQdDEHhamsSf"
 	switch k {
 	case LocalDate:
@@ -167,10 +168,10 @@ func (f Formatter) Format(r *builtin.Run, m Moment) string {
 			sections = append(sections, len(b))
 		case p.letter == ']':
 			sections = sections[:max(open, 0)]
-		case m.Kind.lacks(p.letter) == "":
+		case m.Kind.missingField(p.letter) == "":
 			b = append(b, p.format(m)...)
 		case open < 0:
-			r.Throw(unsupported, "Unsupported field: %s", m.Kind.lacks(p.letter))
+			r.Throw(unsupported, "Unsupported field: %s", m.Kind.missingField(p.letter))
 		default:
 			b, sections, i = b[:sections[open]], sections[:open], sectionEnd(r, parts, i)
 		}

@@ -87,7 +87,7 @@ func (s *spec) convert(r *builtin.Run, symbols Symbols, v value.Value) string {
 	return text.Str()
 }
 
-func (s *spec) mismatch(r *builtin.Run, v value.Value) {
+func (s *spec) throwMismatch(r *builtin.Run, v value.Value) {
 	name := v.TypeName()
 	switch {
 	case v.Kind() == value.Int:
@@ -104,7 +104,7 @@ func (s *spec) mismatch(r *builtin.Run, v value.Value) {
 
 func (s *spec) character(r *builtin.Run, v value.Value) string {
 	if v.Kind() != value.Char && !v.IsInt() {
-		s.mismatch(r, v)
+		s.throwMismatch(r, v)
 	}
 	if v.Int() < 0 || v.Int() > utf8.MaxRune {
 		r.Throw("IllegalFormatException", "Code point = %#x", uint32(v.Int()))
@@ -125,9 +125,9 @@ func (s *spec) inRadix(r *builtin.Run, v value.Value) string {
 		return s.signed(r, n.Sign() < 0, prefix, strings.TrimPrefix(n.Unscaled().Text(radix), "-"))
 	}
 	if !v.IsInt() {
-		s.mismatch(r, v)
+		s.throwMismatch(r, v)
 	}
-	s.refuse(r, "+ (")
+	s.refuseFlags(r, "+ (")
 	// The static type is gone, so the width of a negative number is judged from its size and the field's.
 	bits := uint64(v.Int())
 	switch n := v.Int(); {
@@ -158,7 +158,7 @@ func (s *spec) signed(r *builtin.Run, negative bool, prefix, body string) string
 
 func (s *spec) decimal(r *builtin.Run, symbols Symbols, v value.Value) string {
 	if n := bigNumber(v); s.verb == 'd' && !v.IsInt() && (n == nil || !n.IsInteger()) {
-		s.mismatch(r, v)
+		s.throwMismatch(r, v)
 	}
 	if v.Kind() == value.Float && math.IsNaN(v.Float()) {
 		return "NaN"
@@ -169,7 +169,7 @@ func (s *spec) decimal(r *builtin.Run, symbols Symbols, v value.Value) string {
 	}
 	d, ok := digitsOf(r, v)
 	if !ok {
-		s.mismatch(r, v)
+		s.throwMismatch(r, v)
 	}
 	return s.signed(r, d.negative, "", value.UnsafeString(s.magnitude(r, symbols, d)))
 }

@@ -81,17 +81,18 @@ func (s *spec) check(r *builtin.Run) {
 	default:
 		r.Throw("UnknownFormatConversionException", "Conversion = '%c'", s.verb)
 	}
+	numeric := strings.IndexByte("dgxoef", s.verb) >= 0
 	switch {
 	case s.index == 0:
 		r.Throw("IllegalFormatException", "Illegal format argument index = 0")
 	case s.precision != absent && strings.IndexByte("cdxo%n", s.verb) >= 0:
 		r.Throw("IllegalFormatPrecisionException", "%s", strconv.Itoa(s.precision))
-	case s.width == absent && (s.has('-') || s.has('0') && len(refused) <= 1):
+	case s.width == absent && (s.has('-') || s.has('0') && numeric):
 		r.Throw("MissingFormatWidthException", "%.100s", s.source)
-	case len(refused) <= 1 && (s.has('+') && s.has(' ') || s.has('-') && s.has('0')):
+	case numeric && (s.has('+') && s.has(' ') || s.has('-') && s.has('0')):
 		r.Throw("IllegalFormatFlagsException", "Flags = '%s'", s.among(flagOrder))
 	}
-	s.refuse(r, refused)
+	s.refuseFlags(r, refused)
 }
 
 // among returns those of flags that s has.
@@ -104,7 +105,7 @@ func (s *spec) among(flags string) (found string) {
 	return found
 }
 
-func (s *spec) refuse(r *builtin.Run, flags string) {
+func (s *spec) refuseFlags(r *builtin.Run, flags string) {
 	if found := s.among(flags); found != "" {
 		r.Throw("FormatFlagsConversionMismatchException", "Conversion = %c, Flags = %s", s.verb, found)
 	}

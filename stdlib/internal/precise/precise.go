@@ -6,60 +6,63 @@ package precise
 
 import "math"
 
-// wide is the unevaluated sum of two floats, the second far smaller than the first.
-type wide struct{ high, low float64 }
+// doubleDouble is the unevaluated sum of two floats, the second far smaller than the first.
+type doubleDouble struct{ high, low float64 }
 
-func ln2() wide    { return wide{math.Ln2, 2.3190468138462996e-17} }
-func log10E() wide { return wide{math.Log10E, 1.098319650216765e-17} }
-func halfPi() wide { return wide{math.Pi / 2, 6.123233995736766e-17} }
+func ln2() doubleDouble    { return doubleDouble{math.Ln2, 2.3190468138462996e-17} }
+func log10E() doubleDouble { return doubleDouble{math.Log10E, 1.098319650216765e-17} }
+func halfPi() doubleDouble { return doubleDouble{math.Pi / 2, 6.123233995736766e-17} }
 
-func of(x float64) wide { return wide{high: x} }
+func of(x float64) doubleDouble { return doubleDouble{high: x} }
 
-func sum(a, b float64) wide {
+// sum returns a + b exactly, by Knuth's two-sum.
+func sum(a, b float64) doubleDouble {
 	s := a + b
 	part := s - a
-	return wide{s, (a - (s - part)) + (b - part)}
+	return doubleDouble{s, (a - (s - part)) + (b - part)}
 }
 
-func (a wide) plus(b wide) wide {
+func (a doubleDouble) plus(b doubleDouble) doubleDouble {
 	s := sum(a.high, b.high)
 	return sum(s.high, s.low+a.low+b.low)
 }
 
-func (a wide) minus(b wide) wide { return a.plus(wide{-b.high, -b.low}) }
+func (a doubleDouble) minus(b doubleDouble) doubleDouble {
+	return a.plus(doubleDouble{-b.high, -b.low})
+}
 
-func (a wide) times(b wide) wide {
+func (a doubleDouble) times(b doubleDouble) doubleDouble {
 	p := float64(a.high * b.high) // the conversion forbids fusing it with the addition in sum
 	return sum(p, math.FMA(a.high, b.high, -p)+a.high*b.low+a.low*b.high)
 }
 
-func (a wide) over(b wide) wide {
+func (a doubleDouble) over(b doubleDouble) doubleDouble {
 	q := a.high / b.high
 	return sum(q, a.minus(b.times(of(q))).high/b.high)
 }
 
 // series sums 1 + x/d(1) + x²/(d(1)d(2)) + ... for |x| under 1. The small terms need only one float.
-func series(x wide, divisor func(n float64) float64) wide {
-	const terms, wideTerms = 18, 5
+func series(x doubleDouble, divisor func(n float64) float64) doubleDouble {
+	const terms, preciseTerms = 18, 5
 	tail := 1.0
-	for n := float64(terms); n > wideTerms; n-- {
+	for n := float64(terms); n > preciseTerms; n-- {
 		tail = 1 + tail*x.high/divisor(n)
 	}
 	total := of(tail)
-	for n := float64(wideTerms); n > 0; n-- {
+	for n := float64(preciseTerms); n > 0; n-- {
 		total = total.times(x).over(of(divisor(n))).plus(of(1))
 	}
 	return total
 }
 
 // exp returns e to the x as a fraction and a power of two.
-func exp(x wide) (wide, int) {
+func exp(x doubleDouble) (doubleDouble, int) {
 	k := math.Round(x.high / math.Ln2)
 	return series(x.minus(ln2().times(of(k))), func(n float64) float64 { return n }), int(k)
 }
 
 // log corrects the estimate of package math by a step of Newton's method.
-func log(x float64) wide {
+func log(x float64) doubleDouble {
 	guess := math.Log(x)
 	inverse, k := exp(of(-guess))
 	return of(guess).plus(inverse.times(of(math.Ldexp(x, k))).minus(of(1)))
@@ -109,7 +112,7 @@ func Pow(x, y float64) float64 {
 	return math.Copysign(math.Ldexp(fraction.high, k), rough)
 }
 
-func wholePower(x wide, n int) wide {
+func wholePower(x doubleDouble, n int) doubleDouble {
 	result := of(1)
 	for ; n > 0; n >>= 1 {
 		if n&1 == 1 {
@@ -121,11 +124,11 @@ func wholePower(x wide, n int) wide {
 }
 
 // sine returns the sine of x plus a number of quarter turns.
-func sine(x float64, quarters int) wide {
+func sine(x float64, quarters int) doubleDouble {
 	k := math.Round(x / (math.Pi / 2))
 	r := of(x).minus(of(halfPi().high).times(of(k))).minus(of(halfPi().low).times(of(k)))
 	square := of(0).minus(r.times(r))
-	var result wide
+	var result doubleDouble
 	quarters += int(k)
 	if quarters&1 == 0 {
 		result = r.times(series(square, func(n float64) float64 { return 2 * n * (2*n + 1) }))
@@ -138,6 +141,7 @@ func sine(x float64, quarters int) wide {
 	return result
 }
 
+// reducible reports whether sine can take the multiples of π/2 out of an angle precisely enough.
 func reducible(angle float64) bool { return ordinary(angle) && math.Abs(angle) < 1e9 }
 
 // Sin returns the sine of x.
@@ -165,7 +169,7 @@ func Tan(x float64) float64 {
 }
 
 // angle corrects the estimate of package math by the small angle that is left after turning back by it.
-func angle(y, x wide) float64 {
+func angle(y, x doubleDouble) float64 {
 	guess := math.Atan2(y.high, x.high)
 	if !ordinary(x.high) || !ordinary(y.high) {
 		return guess
@@ -174,7 +178,7 @@ func angle(y, x wide) float64 {
 	return guess + y.times(cos).minus(x.times(sin)).high/(x.high*cos.high+y.high*sin.high)
 }
 
-func root(x wide) wide {
+func sqrt(x doubleDouble) doubleDouble {
 	guess := of(math.Sqrt(x.high))
 	if guess.high == 0 {
 		return guess
@@ -182,21 +186,21 @@ func root(x wide) wide {
 	return sum(guess.high, x.minus(guess.times(guess)).high/(2*guess.high))
 }
 
-func otherLeg(x float64) wide { return root(sum(1, -x).times(sum(1, x))) }
+func sqrtOneMinusSquare(x float64) doubleDouble { return sqrt(sum(1, -x).times(sum(1, x))) }
 
 // Atan2 returns the angle of the point (x, y).
 func Atan2(y, x float64) float64 { return angle(of(y), of(x)) }
 
 // Asin returns the angle whose sine is x.
-func Asin(x float64) float64 { return angle(of(x), otherLeg(x)) }
+func Asin(x float64) float64 { return angle(of(x), sqrtOneMinusSquare(x)) }
 
 // Acos returns the angle whose cosine is x.
-func Acos(x float64) float64 { return angle(otherLeg(x), of(x)) }
+func Acos(x float64) float64 { return angle(sqrtOneMinusSquare(x), of(x)) }
 
 // Hypot returns the distance of the point (x, y) from the origin.
 func Hypot(x, y float64) float64 {
 	if !ordinary(x) || !ordinary(y) {
 		return math.Hypot(x, y)
 	}
-	return root(of(x).times(of(x)).plus(of(y).times(of(y)))).high
+	return sqrt(of(x).times(of(x)).plus(of(y).times(of(y)))).high
 }

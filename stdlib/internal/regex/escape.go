@@ -84,7 +84,7 @@ func (t *translator) escaped() (c rune, set string) {
 			c = utf16.DecodeRune(c, t.code(4, 16))
 		}
 	case 'k', '1', '2', '3', '4', '5', '6', '7', '8', '9':
-		t.refuse(cannot+"refer back to a group",
+		t.refuse(unsupportedPrefix+"refer back to a group",
 			"capture both parts and compare their groupValues; for runs of one character use zipWithNext or a loop")
 	default:
 		if c < unicode.MaxASCII && unicode.IsLetter(c) {
@@ -161,7 +161,7 @@ func (t *translator) class() {
 			t.malformed("Unclosed character class", len(t.source)-1)
 			return
 		case t.take("&&") || t.take("[^"):
-			t.refuse(cannot+"intersect classes, or negate one inside another", "list the ranges that remain, as in [b-df-hj-np-tv-z]")
+			t.refuse(unsupportedPrefix+"intersect classes, or negate one inside another", "list the ranges that remain, as in [b-df-hj-np-tv-z]")
 		case t.take("["):
 			depth++
 		case !first && t.take("]"):

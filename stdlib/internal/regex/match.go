@@ -12,7 +12,7 @@ import (
 type Match struct {
 	regex   *Regex
 	held    [2]value.Value // the Regex and the text
-	offsets []int          // the first and last byte of each group, or -1
+	offsets []int          // the start and end of each group in bytes, or -1
 	index   int            // the code point at which it starts
 }
 
@@ -33,18 +33,19 @@ func Find(r *builtin.Run, regex, text value.Value, index int) *Match {
 	return search(r, regex, text, r.Text.Offset(text, index), index)
 }
 
+// search finds the first match at or after the byte offset from, which is code point index.
 func search(r *builtin.Run, regex, text value.Value, from, index int) *Match {
 	re, s := value.As[*Regex](regex), text.Str()
 	f, base := anywhere, from
 	if re.looksBehind && from > 0 {
 		_, size := utf8.DecodeLastRuneInString(s[:from])
-		f, base = afterOne, from-size
+		f, base = afterChar, from-size
 	}
 	found := re.compiled(r, f).FindReaderSubmatchIndex(re.reader(r, s[base:]))
 	if found == nil {
 		return nil
 	}
-	if f == afterOne {
+	if f == afterChar {
 		found = found[2:]
 	}
 	m := &Match{regex: re, held: [2]value.Value{regex, text}, offsets: re.scriptGroups(found, base)}
@@ -56,7 +57,7 @@ func search(r *builtin.Run, regex, text value.Value, from, index int) *Match {
 // scriptGroups rewrites RE2's offsets in place, without the groups that stand for $ or the line break that they took.
 func (re *Regex) scriptGroups(found []int, base int) []int {
 	end := found[1]
-	for _, group := range re.ends {
+	for _, group := range re.endGroups {
 		if found[2*group] >= 0 {
 			end = min(end, found[2*group])
 		}

@@ -29,10 +29,10 @@ const (
 type form int
 
 const (
-	anywhere    form = iota
-	afterOne         // it first skips a character, which ^ and \b need to see
-	entire           // it must match all of the text
-	numberForms = iota
+	anywhere  form = iota
+	afterChar      // it first skips a character, which ^ and \b need to see
+	entire         // it must match all of the text
+	numForms  = iota
 )
 
 // Regex is a pattern. Each form of it is compiled on first use, so it belongs to one run.
@@ -42,7 +42,7 @@ type Regex struct {
 
 	translation
 	steps, classBytes int
-	forms             [numberForms]*regexp.Regexp
+	forms             [numForms]*regexp.Regexp
 }
 
 // Vet returns what is wrong with a pattern, or nil. Its time is linear in the pattern's length.
@@ -58,6 +58,7 @@ func tooLarge(what string, limit int) *Problem {
 	return &Problem{Message: fmt.Sprintf("a regular expression cannot have more than %d %s", limit, what), Hint: "split it up, or use + or * and check the length yourself"}
 }
 
+// prepare translates a pattern and checks the limits that need no parse.
 func prepare(source string, options Options) (*Regex, *Problem) {
 	if len(source) > maxLength {
 		return nil, tooLarge("bytes", maxLength)
@@ -66,7 +67,7 @@ func prepare(source string, options Options) (*Regex, *Problem) {
 	switch {
 	case problem != nil:
 		return nil, problem
-	case len(t.groups)+len(t.ends) > maxGroups:
+	case len(t.groups)+len(t.endGroups) > maxGroups:
 		return nil, tooLarge("groups", maxGroups)
 	case t.work > maxWork:
 		return nil, &Problem{Message: "a regular expression has too many large classes", Hint: "split it up"}
@@ -74,10 +75,11 @@ func prepare(source string, options Options) (*Regex, *Problem) {
 	return &Regex{Options: options, translation: t}, nil
 }
 
+// measure parses the translation, to count the steps that it compiles to.
 func (re *Regex) measure() *Problem {
 	tree, err := syntax.Parse(string(re.text), syntax.Perl)
 	if err != nil {
-		return refusal(err)
+		return problemOf(err)
 	}
 	re.count(tree, 1)
 	if re.steps > maxSteps {
@@ -86,7 +88,7 @@ func (re *Regex) measure() *Problem {
 	return nil
 }
 
-func refusal(err error) *Problem {
+func problemOf(err error) *Problem {
 	var wrong *syntax.Error
 	if !errors.As(err, &wrong) {
 		return &Problem{Message: err.Error()}
@@ -150,7 +152,7 @@ func (re *Regex) parseCost() int { return 100 + re.work + 20*len(re.text) }
 
 // formBytes is the memory of one compiled form, and of the threads that run it.
 func (re *Regex) formBytes() int {
-	return 512 + re.classBytes + re.steps*(200+32*(len(re.groups)+len(re.ends)))
+	return 512 + re.classBytes + re.steps*(200+32*(len(re.groups)+len(re.endGroups)))
 }
 
 func (re *Regex) compiled(r *builtin.Run, f form) *regexp.Regexp {
@@ -160,7 +162,7 @@ func (re *Regex) compiled(r *builtin.Run, f form) *regexp.Regexp {
 	r.Pay(builtin.Bytes(re.formBytes()).Plus(builtin.Ops(2*re.parseCost() + 30*re.steps)))
 	text := string(re.text)
 	switch f {
-	case afterOne:
+	case afterChar:
 		text = `(?s:.)(` + text + `)`
 	case entire:
 		t, _ := translate(re.Source.Str(), re.Options, true) // it has passed once
@@ -168,14 +170,14 @@ func (re *Regex) compiled(r *builtin.Run, f form) *regexp.Regexp {
 	}
 	compiled, err := regexp.Compile(text)
 	if err != nil {
-		throwIf(r, refusal(err))
+		throwIf(r, problemOf(err))
 	}
 	re.forms[f] = compiled
 	return compiled
 }
 
 // charCost is the most that a character of text can cost: every step may have a thread, which copies its groups.
-func (re *Regex) charCost() int { return 4 + re.steps + re.steps*(len(re.groups)+len(re.ends))/16 }
+func (re *Regex) charCost() int { return 4 + re.steps + re.steps*(len(re.groups)+len(re.endGroups))/16 }
 
 // Test reports whether the pattern matches all of text, or else any part of it.
 func (re *Regex) Test(r *builtin.Run, text string, all bool) bool {
@@ -192,18 +194,19 @@ func (re *Regex) Test(r *builtin.Run, text string, all bool) bool {
 	return compiled.MatchReader(re.reader(r, text))
 }
 
-type paidReader struct {
+// meteredReader pays for each character before the matcher gets it.
+type meteredReader struct {
 	run  *builtin.Run
 	text string
 	cost int
 }
 
-func (re *Regex) reader(r *builtin.Run, text string) *paidReader {
+func (re *Regex) reader(r *builtin.Run, text string) *meteredReader {
 	r.Work(10 + re.charCost())
-	return &paidReader{r, text, re.charCost()}
+	return &meteredReader{r, text, re.charCost()}
 }
 
-func (p *paidReader) ReadRune() (c rune, size int, err error) {
+func (p *meteredReader) ReadRune() (c rune, size int, err error) {
 	if p.text == "" {
 		return 0, 0, io.EOF
 	}

@@ -26,17 +26,17 @@ type Problem struct {
 	Unsupported   bool // it is good Java
 }
 
-// cannot starts the message for what RE2 lacks.
-const cannot = "a regular expression cannot "
+// unsupportedPrefix starts the message for what RE2 lacks.
+const unsupportedPrefix = "a regular expression cannot "
 
 // translation is a pattern in RE2's syntax.
 type translation struct {
 	text   []byte
 	groups []int          // RE2's number for each of the script's groups, from 1
 	names  map[string]int // the script's number for each name
-	// ends are empty groups that stand for a $. RE2 cannot look ahead, so the line
+	// endGroups are empty groups that stand for a $. RE2 cannot look ahead, so the line
 	// break after one is consumed, and the match is then cut back to the group.
-	ends        []int
+	endGroups   []int
 	looksBehind bool // it has ^, \A, \b or \B
 	work        int  // the operations that parsing its classes takes
 }
@@ -45,13 +45,13 @@ type translator struct {
 	translation
 	source, rest string
 	options      Options
-	outer        []Options
-	whole        bool // it is to match all of a text, so $ need not allow for a last line break
+	outer        []Options // those to restore at the end of each open group
+	entire       bool      // it is to match all of a text, so $ need not allow for a last line break
 	problem      *Problem
 }
 
-func translate(source string, options Options, whole bool) (translation, *Problem) {
-	t := translator{source: source, rest: source, options: options, whole: whole}
+func translate(source string, options Options, entire bool) (translation, *Problem) {
+	t := translator{source: source, rest: source, options: options, entire: entire}
 	if options&IgnoreCase != 0 {
 		t.emit("(?i)")
 	}
@@ -84,10 +84,11 @@ func (t *translator) take(prefix string) (found bool) {
 // last returns where the byte just read is.
 func (t *translator) last() int { return len(t.source) - len(t.rest) - 1 }
 
+// refuse keeps the first problem, and ends the translation.
 func (t *translator) refuse(message, hint string) {
 	t.rest = ""
 	if t.problem == nil {
-		t.problem = &Problem{Message: message, Hint: hint, Unsupported: strings.HasPrefix(message, cannot)}
+		t.problem = &Problem{Message: message, Hint: hint, Unsupported: strings.HasPrefix(message, unsupportedPrefix)}
 	}
 }
 
@@ -170,20 +171,21 @@ func (t *translator) dot() {
 	}
 }
 
+// lineEnd translates $ or \Z, which in Java also match before a last line break. See translation.endGroups.
 func (t *translator) lineEnd(multiline bool) {
 	plain, lineBreak := `\z`, `\r?\n\z`
 	if multiline {
 		plain, lineBreak = `(?m:$)`, `\r`
 	}
-	if t.whole || multiline && (t.options&UnixLines != 0 || strings.TrimLeft(t.rest, ")") != "") {
+	if t.entire || multiline && (t.options&UnixLines != 0 || strings.TrimLeft(t.rest, ")") != "") {
 		t.emit(plain)
 		return
 	}
-	t.ends = append(t.ends, t.nextGroup())
+	t.endGroups = append(t.endGroups, t.nextGroup())
 	t.emit(`(?:` + plain + `|()` + lineBreak + `)`)
 }
 
-func (t *translator) nextGroup() int { return len(t.groups) + len(t.ends) + 1 }
+func (t *translator) nextGroup() int { return len(t.groups) + len(t.endGroups) + 1 }
 
 func (t *translator) repetition(c rune) {
 	if at := t.last(); c != '{' && (at == 0 || len(t.text) > 0 && t.text[len(t.text)-1] == '(') {
@@ -200,7 +202,7 @@ func (t *translator) repetition(c rune) {
 		t.rest = rest
 	}
 	if t.take("+") {
-		t.refuse(cannot+"have a possessive quantifier", "drop the last +; matching takes linear time without it")
+		t.refuse(unsupportedPrefix+"have a possessive quantifier", "drop the last +; matching takes linear time without it")
 	} else if t.take("?") {
 		t.emit("?")
 	}
@@ -210,13 +212,13 @@ func (t *translator) group() {
 	t.outer = append(t.outer, t.options)
 	switch {
 	case t.take("?=") || t.take("?!"):
-		t.refuse(cannot+"look ahead with (?= or (?!",
+		t.refuse(unsupportedPrefix+"look ahead with (?= or (?!",
 			"match that text too and take the part you want from a group, or test each condition with a Regex of its own")
 	case t.take("?<=") || t.take("?<!"):
-		t.refuse(cannot+"look behind with (?<= or (?<!",
+		t.refuse(unsupportedPrefix+"look behind with (?<= or (?<!",
 			`match that text too and take the part you want from a group, as in replace(Regex("([a-z])([A-Z])"), "$1 $2")`)
 	case t.take("?>"):
-		t.refuse(cannot+"have an atomic group", "write (?: instead; matching takes linear time without it")
+		t.refuse(unsupportedPrefix+"have an atomic group", "write (?: instead; matching takes linear time without it")
 	case t.take("?<"):
 		t.groupName()
 		fallthrough
