@@ -22,14 +22,14 @@ type library struct {
 
 // entry is a declaration without its body.
 type entry struct {
-	library *library
-	owner   *entry // the class that it is in, or nil
-	node    ast.Node
-	name    string
-	doc     string
-	head    string
-	uses    []string // the names of the types in head
-	members []*entry
+	library   *library
+	owner     *entry // the class that it is in, or nil
+	node      ast.Node
+	name      string
+	doc       string
+	signature string
+	uses      []string // the names of the types in signature
+	members   []*entry
 }
 
 func newCatalog(libs []*bindings.Library) (catalog, error) {
@@ -40,7 +40,7 @@ func newCatalog(libs []*bindings.Library) (catalog, error) {
 			return nil, fmt.Errorf("library %q: %w", lib.Name(), err)
 		}
 		c[i] = &library{name: lib.Name(), autoImport: (*build.Library)(lib).Definition().AutoImport}
-		c[i].entries = (&outliner{library: c[i], text: source.Text}).entries(file.Stmts, nil, "")
+		c[i].entries = (&entryBuilder{library: c[i], text: source.Text}).entries(file.Stmts, nil, "")
 	}
 	return c, nil
 }
@@ -105,11 +105,11 @@ func write(b *strings.Builder, entries []*entry, indent string, show func(*entry
 		switch {
 		case !show(e):
 		case slices.ContainsFunc(e.members, show):
-			b.WriteString(declare.Line(indent, e.doc, e.head+" {"))
+			b.WriteString(declare.Line(indent, e.doc, e.signature+" {"))
 			write(b, e.members, indent+"  ", show)
 			b.WriteString(indent + "}\n")
 		default:
-			b.WriteString(declare.Line(indent, e.doc, e.head))
+			b.WriteString(declare.Line(indent, e.doc, e.signature))
 		}
 	}
 }

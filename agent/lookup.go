@@ -41,13 +41,14 @@ func (c catalog) search(query string) string {
 	return b.String() + `Use "describe" for their declarations.`
 }
 
+// weight says how well a word matches e: best in its name, then in its doc, then in its signature.
 func (e *entry) weight(word string) float64 {
 	switch {
 	case strings.Contains(strings.ToLower(e.library.name+" "+e.path()), word):
 		return 4
 	case strings.Contains(strings.ToLower(e.doc), word):
 		return 2
-	case strings.Contains(strings.ToLower(e.head), word):
+	case strings.Contains(strings.ToLower(e.signature), word):
 		return 1
 	}
 	return 0
@@ -56,7 +57,7 @@ func (e *entry) weight(word string) float64 {
 // describe returns the declarations with the given names, and those of the types that they use.
 func (c catalog) describe(names []string) string {
 	const mostNames = 100
-	s := selection{shown: map[*entry]bool{}, whole: map[*entry]bool{}, types: map[string][]*entry{}}
+	s := selection{shown: map[*entry]bool{}, withMembers: map[*entry]bool{}, types: map[string][]*entry{}}
 	named := map[string][]*entry{}
 	c.each(func(e *entry) {
 		for _, name := range []string{e.path(), e.name, e.library.name, e.library.name + "/" + e.name} {
@@ -78,24 +79,25 @@ func (c catalog) describe(names []string) string {
 	return strings.TrimSpace(unknown + c.declarations(func(e *entry) bool { return s.shown[e] }))
 }
 
+// selection is the entries that describe will show. types finds a class or alias by its name.
 type selection struct {
-	shown, whole map[*entry]bool
-	types        map[string][]*entry
+	shown, withMembers map[*entry]bool
+	types              map[string][]*entry
 }
 
 // add shows e with all its members.
 func (s *selection) add(e *entry) {
-	if s.whole[e] {
+	if s.withMembers[e] {
 		return
 	}
-	s.whole[e] = true
+	s.withMembers[e] = true
 	s.show(e)
 	for _, member := range e.members {
 		s.add(member)
 	}
 }
 
-// show shows the head of e, what it is in, and the types that it uses.
+// show shows the signature of e, what it is in, and the types that it uses.
 func (s *selection) show(e *entry) {
 	if e == nil || s.shown[e] {
 		return

@@ -36,6 +36,7 @@ func (c catalog) restrict(libs []*bindings.Library, p *policy.Policy) error {
 	return err
 }
 
+// permitted drops forbidden functions, and any object that this leaves with no members.
 func permitted(entries []*entry, guards map[declaredAt]*policy.Guard) []*entry {
 	return slices.DeleteFunc(entries, func(e *entry) bool {
 		had := len(e.members)

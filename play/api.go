@@ -20,12 +20,12 @@ type request struct {
 	Run string `json:"run"`
 }
 
-type checked struct {
+type checkResponse struct {
 	Diagnostics []autolang.Diagnostic `json:"diagnostics"`
 	Bytecode    string                `json:"bytecode"`
 }
 
-type ran struct {
+type runResponse struct {
 	*autolang.Result
 	// Value is JSON as text, because a browser would round a large integer.
 	Value   string `json:"value"`
@@ -34,8 +34,8 @@ type ran struct {
 }
 
 func (p *Playground) serveAPI(w http.ResponseWriter, r *http.Request, action string) {
-	var asked request
-	if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxRequest)).Decode(&asked); errors.As(err, new(*http.MaxBytesError)) {
+	var req request
+	if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxRequest)).Decode(&req); errors.As(err, new(*http.MaxBytesError)) {
 		http.Error(w, fmt.Sprintf("the script passes the playground's limit of %d MiB", maxRequest>>20), http.StatusRequestEntityTooLarge)
 		return
 	} else if err != nil {
@@ -46,11 +46,11 @@ func (p *Playground) serveAPI(w http.ResponseWriter, r *http.Request, action str
 	case "setup":
 		reply(w, p.setup)
 	case "check":
-		p.check(w, asked.Script)
+		p.check(w, req.Script)
 	case "run":
-		p.run(r.Context(), w, asked)
+		p.run(r.Context(), w, req)
 	case "stop":
-		reply(w, p.runs.stop(asked.Run))
+		reply(w, p.runs.stop(req.Run))
 	default:
 		http.NotFound(w, r)
 	}
@@ -65,24 +65,24 @@ func (p *Playground) check(w http.ResponseWriter, script string) {
 	var refused *autolang.CompileError
 	switch program, err := autolang.Compile(script, p.libs, p.opts...); {
 	case errors.As(err, &refused):
-		reply(w, checked{Diagnostics: refused.Diagnostics})
+		reply(w, checkResponse{Diagnostics: refused.Diagnostics})
 	case err != nil:
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 	default:
-		reply(w, checked{Diagnostics: []autolang.Diagnostic{}, Bytecode: program.Disassemble()})
+		reply(w, checkResponse{Diagnostics: []autolang.Diagnostic{}, Bytecode: program.Disassemble()})
 	}
 }
 
-func (p *Playground) run(ctx context.Context, w http.ResponseWriter, asked request) {
+func (p *Playground) run(ctx context.Context, w http.ResponseWriter, req request) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	if err := p.runs.start(asked.Run, cancel); err != nil {
+	if err := p.runs.start(req.Run, cancel); err != nil {
 		http.Error(w, err.Error(), http.StatusTooManyRequests)
 		return
 	}
-	result, err := autolang.RunContext(ctx, asked.Script, p.libs, p.opts...)
-	p.runs.end(asked.Run)
-	answer := ran{Result: result, Value: valueText(result.Value), Outcome: outcome(err)}
+	result, err := autolang.RunContext(ctx, req.Script, p.libs, p.opts...)
+	p.runs.end(req.Run)
+	answer := runResponse{Result: result, Value: valueText(result.Value), Outcome: outcome(err)}
 	if err != nil {
 		answer.Error = err.Error()
 	}

@@ -24,8 +24,8 @@ func playground(t *testing.T, config Config) *Playground {
 	return p
 }
 
-func post(p *Playground, action string, asked request, changes ...func(*http.Request)) *httptest.ResponseRecorder {
-	body, _ := json.Marshal(asked)
+func post(p *Playground, action string, req request, changes ...func(*http.Request)) *httptest.ResponseRecorder {
+	body, _ := json.Marshal(req)
 	r := httptest.NewRequest(http.MethodPost, "http://localhost:1/api/"+action, strings.NewReader(string(body)))
 	r.Header.Set("Autolang-Token", p.token)
 	for _, change := range changes {
@@ -41,10 +41,10 @@ func decoded[T any](t *testing.T, w *httptest.ResponseRecorder) (answer T) {
 	return answer
 }
 
-func runExamples(t *testing.T, p *Playground) map[string]ran {
-	results := map[string]ran{}
+func runExamples(t *testing.T, p *Playground) map[string]runResponse {
+	results := map[string]runResponse{}
 	for _, example := range decoded[setup](t, post(p, "setup", request{})).Examples {
-		results[example.Title] = decoded[ran](t, post(p, "run", request{Script: example.Script}))
+		results[example.Title] = decoded[runResponse](t, post(p, "run", request{Script: example.Script}))
 	}
 	return results
 }
@@ -85,7 +85,7 @@ func TestAHostsPolicyReplacesTheDemos(t *testing.T) {
 	all, err := policy.New(policy.Rule{Allow: "**"})
 	require.NoError(t, err)
 	p := playground(t, Config{Options: []autolang.Option{autolang.WithPolicy(all)}})
-	assert.Equal(t, "Finished", decoded[ran](t, post(p, "run", request{Script: demoFile("refused")})).Outcome)
+	assert.Equal(t, "Finished", decoded[runResponse](t, post(p, "run", request{Script: demoFile("refused")})).Outcome)
 }
 
 func TestNewNamesWhatIsWrong(t *testing.T) {
@@ -96,7 +96,7 @@ func TestNewNamesWhatIsWrong(t *testing.T) {
 }
 
 func TestAValueThatJSONCannotHold(t *testing.T) {
-	assert.Contains(t, decoded[ran](t, post(playground(t, Config{}), "run", request{Script: "0.0 / 0.0"})).Value, "NaN")
+	assert.Contains(t, decoded[runResponse](t, post(playground(t, Config{}), "run", request{Script: "0.0 / 0.0"})).Value, "NaN")
 }
 
 func TestRequestsThatAreRefused(t *testing.T) {
@@ -153,7 +153,7 @@ func TestRunsAreCappedAndAStoppedOneKeepsItsOutput(t *testing.T) {
 	assert.Equal(t, 429, post(p, "run", request{Run: "one more"}).Code)
 	for i := range maxRuns {
 		assert.True(t, decoded[bool](t, post(p, "stop", request{Run: fmt.Sprint(i)})))
-		result := decoded[ran](t, <-ended)
+		result := decoded[runResponse](t, <-ended)
 		assert.Equal(t, "Stopped", result.Outcome)
 		assert.Equal(t, "before\n", result.Output)
 		assert.Len(t, result.Calls, 1)

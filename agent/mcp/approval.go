@@ -2,12 +2,8 @@ package mcp
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
-	"slices"
 	"strconv"
-	"sync"
-	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -15,41 +11,22 @@ import (
 	"github.com/autolang/autolang/agent"
 )
 
-// What a server holds for runs that wait for an answer. Past either bound, the oldest is dropped.
-const (
-	longestWait  = time.Hour
-	mostHeld     = 1000
-	mostHeldSize = 256 << 20
-)
-
-// retryingProtocol is the first on which a handler cannot ask the client, and is run again instead.
+// retryingProtocol is the first version of MCP in which a handler cannot ask the client while it runs.
+// It returns its questions instead, and is called again with the answers.
 const retryingProtocol = "2026-07-28"
-
-// paused is a run that is waiting for answers.
-type paused struct {
-	calls  []autolang.PendingCall
-	size   int
-	resume func(ctx context.Context, yes []bool) (agent.Reply, *paused)
-	drop   func()
-
-	state  string
-	expiry *time.Timer
-}
 
 // handler runs scripts, and gets their approvals from the client.
 type handler struct {
-	tool *agent.Tool
-	mu   sync.Mutex
-	held []*paused // oldest first
-	size int
+	tool   *agent.Tool
+	paused pausedRuns
 }
 
 func (h *handler) call(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 	var reply agent.Reply
-	var waiting *paused
+	var waiting *pausedRun
 	if state := request.Params.RequestState; state == "" {
 		reply, waiting = h.begin(ctx, request)
-	} else if earlier := h.take(state); earlier != nil {
+	} else if earlier := h.paused.take(state); earlier != nil {
 		yes := make([]bool, len(earlier.calls))
 		for i := range yes {
 			answer, _ := request.Params.InputResponses[strconv.Itoa(i)].(*sdk.ElicitResult)
@@ -67,20 +44,23 @@ func (h *handler) call(ctx context.Context, request *sdk.CallToolRequest) (*sdk.
 	for i, call := range waiting.calls {
 		questions[strconv.Itoa(i)] = question(call)
 	}
-	return &sdk.CallToolResult{InputRequests: questions, RequestState: h.hold(waiting)}, nil
+	return &sdk.CallToolResult{InputRequests: questions, RequestState: h.paused.hold(waiting)}, nil
 }
 
 // begin first runs the script as the tool's own options say, since they may have an approver.
-func (h *handler) begin(ctx context.Context, request *sdk.CallToolRequest) (agent.Reply, *paused) {
+func (h *handler) begin(ctx context.Context, request *sdk.CallToolRequest) (agent.Reply, *pausedRun) {
 	arguments := string(request.Params.Arguments)
 	reply := h.tool.Call(ctx, arguments)
 	var pending *autolang.PendingError
 	var resume autolang.Option
-	if errors.As(reply.Err, &pending) {
+	switch {
+	case errors.As(reply.Err, &pending):
 		resume = autolang.WithResume(pending.Journal)
-	} else if !errors.Is(reply.Err, autolang.ErrJournal) || errors.As(reply.Err, new(*autolang.RuntimeError)) {
+	case errors.Is(reply.Err, autolang.ErrJournal) && !errors.As(reply.Err, new(*autolang.RuntimeError)):
+		// The run cannot have a journal, so it has not started, and can start again with an approver.
+	default:
 		return reply, nil
-	} // Otherwise it cannot have a journal, and so has not started.
+	}
 	switch {
 	case !canElicit(request.ClientCapabilities()):
 		reply = h.tool.Call(ctx, arguments, resume, autolang.WithApprover(func(context.Context, autolang.PendingCall) (bool, error) { return false, nil }))
@@ -110,16 +90,16 @@ func question(call autolang.PendingCall) *sdk.ElicitParams {
 func isYes(answer *sdk.ElicitResult) bool { return answer != nil && answer.Action == "accept" }
 
 // fromJournal returns the reply if the run has ended, or else how to resume it.
-func (h *handler) fromJournal(arguments string, reply agent.Reply) (agent.Reply, *paused) {
+func (h *handler) fromJournal(arguments string, reply agent.Reply) (agent.Reply, *pausedRun) {
 	var pending *autolang.PendingError
 	if !errors.As(reply.Err, &pending) {
 		return reply, nil
 	}
-	waiting := &paused{calls: pending.Calls, size: len(arguments) + len(pending.Journal), drop: func() {}}
+	waiting := &pausedRun{calls: pending.Calls, size: len(arguments) + len(pending.Journal), drop: func() {}}
 	for _, call := range pending.Calls {
 		waiting.size += len(call.Args)
 	}
-	waiting.resume = func(ctx context.Context, yes []bool) (agent.Reply, *paused) {
+	waiting.resume = func(ctx context.Context, yes []bool) (agent.Reply, *pausedRun) {
 		opts := []autolang.Option{autolang.WithResume(pending.Journal)}
 		for i, call := range pending.Calls {
 			opts = append(opts, autolang.WithApproval(call.Key, yes[i]))
@@ -130,7 +110,7 @@ func (h *handler) fromJournal(arguments string, reply agent.Reply) (agent.Reply,
 }
 
 // inMemory is for a run with a session or handles. It outlives the request, and waits in its approver.
-func (h *handler) inMemory(ctx context.Context, arguments string) (agent.Reply, *paused) {
+func (h *handler) inMemory(ctx context.Context, arguments string) (agent.Reply, *pausedRun) {
 	runCtx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	questions, answers, replies := make(chan autolang.PendingCall, 1), make(chan bool, 1), make(chan agent.Reply, 1)
 	go func() {
@@ -145,53 +125,20 @@ func (h *handler) inMemory(ctx context.Context, arguments string) (agent.Reply, 
 			}
 		}))
 	}()
-	var await func(context.Context) (agent.Reply, *paused)
-	await = func(ctx context.Context) (agent.Reply, *paused) {
+	var await func(context.Context) (agent.Reply, *pausedRun)
+	await = func(ctx context.Context) (agent.Reply, *pausedRun) {
 		defer context.AfterFunc(ctx, cancel)()
 		select {
 		case reply := <-replies:
 			return reply, nil
 		case call := <-questions:
 			const share = mostHeldSize / 16 // what it really holds is known only to be under its limit
-			return agent.Reply{}, &paused{calls: []autolang.PendingCall{call}, size: share, drop: cancel,
-				resume: func(ctx context.Context, yes []bool) (agent.Reply, *paused) {
+			return agent.Reply{}, &pausedRun{calls: []autolang.PendingCall{call}, size: share, drop: cancel,
+				resume: func(ctx context.Context, yes []bool) (agent.Reply, *pausedRun) {
 					answers <- yes[0]
 					return await(ctx)
 				}}
 		}
 	}
 	return await(ctx)
-}
-
-// hold keeps a run, and returns the state that takes it out again.
-func (h *handler) hold(p *paused) string {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	for len(h.held) > 0 && (len(h.held) >= mostHeld || h.size+p.size > mostHeldSize) {
-		h.remove(0).drop()
-	}
-	p.state = rand.Text()
-	p.expiry = time.AfterFunc(longestWait, func() {
-		if h.take(p.state) != nil {
-			p.drop()
-		}
-	})
-	h.held, h.size = append(h.held, p), h.size+p.size
-	return p.state
-}
-
-func (h *handler) take(state string) *paused {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if at := slices.IndexFunc(h.held, func(p *paused) bool { return p.state == state }); at >= 0 {
-		return h.remove(at)
-	}
-	return nil
-}
-
-func (h *handler) remove(at int) *paused {
-	p := h.held[at]
-	p.expiry.Stop()
-	h.held, h.size = slices.Delete(h.held, at, at+1), h.size-p.size
-	return p
 }

@@ -41,7 +41,7 @@ func Library(ctx context.Context, name string, session *sdk.ClientSession, opts 
 const maxPages = 10_000
 
 func listTools(ctx context.Context, session *sdk.ClientSession) (tools []*sdk.Tool, err error) {
-	if hello := session.InitializeResult(); hello != nil && hello.Capabilities != nil && hello.Capabilities.Tools == nil {
+	if initialized := session.InitializeResult(); initialized != nil && initialized.Capabilities != nil && initialized.Capabilities.Tools == nil {
 		return nil, nil
 	}
 	seen := map[string]bool{}

@@ -112,18 +112,18 @@ func parseConfig(config []byte) (map[string]server, error) {
 }
 
 func (s server) connect(ctx context.Context, name string) (session *sdk.ClientSession, err error) {
-	var log tail
+	var log stderrTail
 	transport, err := s.transport(&log)
 	if err == nil {
 		session, err = sdk.NewClient(implementation(), nil).Connect(ctx, transport, nil)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("mcp: connecting to %q: %w%s", name, err, log.note())
+		return nil, fmt.Errorf("mcp: connecting to %q: %w%s", name, err, log.suffix())
 	}
 	return session, nil
 }
 
-func (s server) transport(log *tail) (sdk.Transport, error) {
+func (s server) transport(log *stderrTail) (sdk.Transport, error) {
 	if s.URL != "" {
 		endpoint, err := url.Parse(s.URL)
 		if err != nil {
@@ -156,13 +156,13 @@ func (w withHeaders) RoundTrip(request *http.Request) (*http.Response, error) {
 	return http.DefaultTransport.RoundTrip(request)
 }
 
-// tail keeps the end of a server's standard error, which says why it did not start.
-type tail struct {
+// stderrTail keeps the end of a server's standard error, which says why it did not start.
+type stderrTail struct {
 	mu   sync.Mutex
 	text []byte
 }
 
-func (t *tail) Write(p []byte) (int, error) {
+func (t *stderrTail) Write(p []byte) (int, error) {
 	const kept = 1000
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -171,7 +171,8 @@ func (t *tail) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func (t *tail) note() string {
+// suffix returns what to add to an error message, which is nothing if the server wrote nothing.
+func (t *stderrTail) suffix() string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if text := strings.TrimSpace(strings.ToValidUTF8(string(t.text), "")); text != "" {

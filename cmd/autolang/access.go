@@ -1,15 +1,12 @@
 package main
 
 import (
-	"errors"
 	"fmt"
-	"io"
 	"os"
 	"strings"
 
 	"github.com/autolang/autolang"
 	"github.com/autolang/autolang/bindings"
-	"github.com/autolang/autolang/policy"
 	"github.com/autolang/autolang/policy/policyfile"
 	"github.com/autolang/autolang/std/csv"
 	"github.com/autolang/autolang/std/file"
@@ -29,7 +26,7 @@ const fileQuota = 64 << 20
 
 func (f *accessFlags) access(c *console) (libs []*bindings.Library, opts []autolang.Option, err error) {
 	if f.Policy != nil {
-		data, err := readFile(*f.Policy, func(data []byte) ([]byte, error) { return data, nil })
+		data, err := readBytes(*f.Policy)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -79,61 +76,4 @@ func (f *accessFlags) files(c *console) (*file.FS, error) {
 		}
 	}
 	return files, nil
-}
-
-// auditFlags are for the commands that run scripts.
-type auditFlags struct {
-	Audit       *string `placeholder:"FILE" help:"Append a JSON line to FILE before and after each host call."`
-	AuditValues bool    `help:"Put the arguments in the audit, and not only their hash."`
-}
-
-// audit returns a nil option if none is wanted.
-func (f *auditFlags) audit(c *console) (autolang.Option, error) {
-	if f.Audit == nil {
-		if f.AuditValues {
-			return nil, errors.New("--audit-values needs --audit")
-		}
-		return nil, nil
-	}
-	log, err := os.OpenFile(*f.Audit, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
-	if err != nil {
-		return nil, err
-	}
-	c.opened = append(c.opened, log)
-	audit := policy.JSONLines(log)
-	audit.Values = f.AuditValues
-	return autolang.WithAudit(audit), nil
-}
-
-// permission is a host function that a script can reach, and the policy's terms for it.
-type permission struct {
-	Function string `json:"function"`
-	Terms    string `json:"terms,omitempty"`
-	// Denied is true only for a call in a library's own code, which is refused when it happens.
-	Denied bool `json:"denied,omitempty"`
-}
-
-// permissions is empty without a program that has a policy.
-func permissions(program *autolang.Program) (list []permission) {
-	if program == nil || program.Policy() == nil {
-		return nil
-	}
-	for _, name := range program.Natives() {
-		guard := program.Policy().Guard(policy.Function{Name: name})
-		list = append(list, permission{name, guard.Terms(), guard.Forbids()})
-	}
-	return list
-}
-
-func printPermissions(w io.Writer, list []permission) error {
-	var b strings.Builder
-	for _, p := range list {
-		if p.Denied {
-			fmt.Fprintf(&b, "will be refused %s, if a library calls it\n", p.Function)
-		} else {
-			fmt.Fprintln(&b, strings.TrimSuffix("may call "+p.Function+": "+p.Terms, ": "))
-		}
-	}
-	_, err := io.WriteString(w, b.String())
-	return err
 }

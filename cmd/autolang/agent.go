@@ -56,13 +56,13 @@ func (cmd *mcpCommand) Run(c *console) error {
 	if !closable {
 		in = io.NopCloser(c.in)
 	}
-	err = mcp.NewServer(tool).Run(c.ctx, &sdk.IOTransport{Reader: in, Writer: keptOpen{c.out}})
+	err = mcp.NewServer(tool).Run(c.ctx, &sdk.IOTransport{Reader: in, Writer: nopWriteCloser{c.out}})
 	if errors.Is(err, context.Canceled) || errors.Is(err, io.EOF) { // the two ways in which a host says that it has finished
 		return nil
 	}
 	return err
 }
 
-type keptOpen struct{ io.Writer }
+type nopWriteCloser struct{ io.Writer }
 
-func (keptOpen) Close() error { return nil }
+func (nopWriteCloser) Close() error { return nil }

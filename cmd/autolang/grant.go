@@ -1,15 +1,12 @@
 package main
 
 import (
-	"fmt"
-	"io"
 	"os"
 
 	"github.com/autolang/autolang"
 	"github.com/autolang/autolang/agent/mcp"
 	"github.com/autolang/autolang/bindings"
 	"github.com/autolang/autolang/internal/build"
-	"github.com/autolang/autolang/internal/run"
 )
 
 // grantFlags say what a script may use.
@@ -51,27 +48,4 @@ func (f *grantFlags) grant(c *console) (libs []*bindings.Library, opts []autolan
 		libs, c.opened = append(libs, servers.Libraries...), append(c.opened, servers)
 	}
 	return libs, opts, nil
-}
-
-const maxFile = 64 << 20
-
-// readFile parses a file, and names it in any error.
-func readFile[T any](path string, parse func([]byte) (T, error)) (parsed T, err error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return parsed, err
-	}
-	defer func() { _ = file.Close() }() // it was only read
-	data, err := io.ReadAll(io.LimitReader(file, maxFile+1))
-	if err != nil {
-		return parsed, err
-	}
-	if len(data) > maxFile {
-		return parsed, fmt.Errorf("%s passes the limit of %s", path, run.ByteCount(maxFile))
-	}
-	parsed, err = parse(data)
-	if err != nil {
-		err = fmt.Errorf("%s: %w", path, err)
-	}
-	return parsed, err
 }

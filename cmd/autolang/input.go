@@ -100,7 +100,7 @@ func objectType(samples []any, depth int) reflect.Type {
 		}
 	}
 	keys := slices.Sorted(maps.Keys(columns))
-	if len(keys) == 0 || len(keys) > maxInputFields || slices.ContainsFunc(keys, isData) {
+	if len(keys) == 0 || len(keys) > maxInputFields || slices.ContainsFunc(keys, isDataKey) {
 		var all []any
 		for _, key := range keys {
 			all = append(all, columns[key]...)
@@ -117,5 +117,5 @@ func objectType(samples []any, depth int) reflect.Type {
 	return reflect.StructOf(fields)
 }
 
-// isData reports whether a key is not a name, even with its dashes taken for underscores.
-func isData(key string) bool { return strings.ReplaceAll(key, "-", "_") != declare.Identifier(key) }
+// isDataKey reports whether a key is not a name, even with its dashes taken for underscores.
+func isDataKey(key string) bool { return strings.ReplaceAll(key, "-", "_") != declare.Identifier(key) }

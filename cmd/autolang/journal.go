@@ -27,7 +27,7 @@ func (f *journalFlags) journal(c *console) (opts []autolang.Option, err error) {
 		return nil, errors.New("--approve, --retry and --refuse need --resume")
 	}
 	if path := cmp.Or(f.Replay, f.Resume); path != nil {
-		earlier, err := readFile(*path, func(data []byte) ([]byte, error) { return data, nil })
+		earlier, err := readBytes(*path)
 		if err != nil || f.Replay != nil {
 			return []autolang.Option{autolang.WithReplay(earlier)}, err
 		}
@@ -60,8 +60,8 @@ func (f *journalFlags) answers() (opts []autolang.Option) {
 	return opts
 }
 
-// advise adds, to the error of a run that is waiting, how to go on.
-func (f *journalFlags) advise(err error) error {
+// addResumeHint adds, to the error of a run that is waiting, how to go on.
+func (f *journalFlags) addResumeHint(err error) error {
 	var pending *autolang.PendingError
 	if !errors.As(err, &pending) {
 		return err
@@ -80,8 +80,8 @@ func (f *journalFlags) advise(err error) error {
 	return err
 }
 
-// asker puts each question to the person at the terminal, after flush has shown what the script printed.
-func (c *console) asker(flush func() error) autolang.Option {
+// terminalApprover puts each question to the person at the terminal, after flush has shown what the script printed.
+func (c *console) terminalApprover(flush func() error) autolang.Option {
 	lines := bufio.NewScanner(c.in)
 	return autolang.WithApprover(func(_ context.Context, call autolang.PendingCall) (bool, error) {
 		if err := flush(); err != nil {

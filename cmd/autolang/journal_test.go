@@ -46,7 +46,7 @@ func TestAskingOnATerminal(t *testing.T) {
 	for typed, want := range map[string]int{"Y\n": 0, "yes\r\n": 0, "\n": 5, "yeah no\n": 5, "": 5} {
 		workInAskingFolder(t)
 		var screen strings.Builder
-		status := execute(strings.Fields(askingRun), &console{ctx: t.Context(), in: strings.NewReader(typed), out: &screen, err: &screen, attended: true})
+		status := execute(strings.Fields(askingRun), &console{ctx: t.Context(), in: strings.NewReader(typed), out: &screen, err: &screen, interactive: true})
 		assert.Equal(t, want, status, typed)
 		assert.Regexp(t, `^hello\nAllow std/file/File.write {"path":"d/b.txt","\w+":"hello"} at line 1\? \[y/N\] `, screen.String())
 		_, err := os.Stat("d/b.txt")

@@ -50,12 +50,12 @@ func grammarFor(args []string) any {
 
 // console is the process's surroundings, which tests replace.
 type console struct {
-	ctx      context.Context
-	in       io.Reader
-	out, err io.Writer
-	color    bool        // of what goes to err
-	attended bool        // a person is at in and err
-	opened   []io.Closer // what to close when the command ends
+	ctx         context.Context
+	in          io.Reader
+	out, err    io.Writer
+	color       bool        // of what goes to err
+	interactive bool        // a person is at in and err
+	opened      []io.Closer // what to close when the command ends
 }
 
 func main() {
@@ -63,7 +63,7 @@ func main() {
 	go build.Warm() // while the flags are parsed and the script is read
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	status := execute(os.Args[1:], &console{ctx: ctx, in: os.Stdin, out: os.Stdout, err: os.Stderr, color: wantsColor(os.Stderr),
-		attended: isTerminal(os.Stdin) && isTerminal(os.Stderr)})
+		interactive: isTerminal(os.Stdin) && isTerminal(os.Stderr)})
 	stop()
 	os.Exit(status)
 }

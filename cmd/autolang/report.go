@@ -12,10 +12,10 @@ import (
 	"github.com/autolang/autolang"
 )
 
-// shown is an error that has been printed as JSON, and only sets the exit status.
-type shown struct{ error }
+// printedError is an error that has been printed as JSON, and only sets the exit status.
+type printedError struct{ error }
 
-func (s shown) Unwrap() error { return s.error }
+func (s printedError) Unwrap() error { return s.error }
 
 func wantsColor(f *os.File) bool {
 	return os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && isTerminal(f)
@@ -24,7 +24,7 @@ func wantsColor(f *os.File) bool {
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 
 func (c *console) report(err error) {
-	if err == nil || errors.As(err, new(shown)) {
+	if err == nil || errors.As(err, new(printedError)) {
 		return
 	}
 	text := err.Error()
@@ -56,14 +56,14 @@ func colorize(text string) string {
 	return strings.Join(lines, "\n")
 }
 
-// printJSON prints a report of err, and returns err as shown.
+// printJSON prints a report of err, and returns err as a printedError.
 func (c *console) printJSON(report any, err error) error {
 	encoder := json.NewEncoder(c.out)
 	encoder.SetEscapeHTML(false)
 	if writeErr := encoder.Encode(report); writeErr != nil || err == nil {
 		return writeErr
 	}
-	return shown{err}
+	return printedError{err}
 }
 
 func diagnosticsOf(err error) []autolang.Diagnostic {

@@ -66,7 +66,7 @@ func (cmd *runCommand) Run(c *console) error {
 		report.Result, err = cmd.execute(c, program)
 	}
 	if !errors.As(err, &report.Error) && status(err) == exitUsage || !cmd.JSON {
-		return cmd.advise(err)
+		return cmd.addResumeHint(err)
 	}
 	errors.As(err, &report.Pending)
 	return c.printJSON(report, err)
@@ -77,38 +77,40 @@ func (cmd *runCommand) execute(c *console, program *autolang.Program) (*autolang
 	if err != nil {
 		return nil, err
 	}
-	out := newStream(c.out)
+	out := newBatchWriter(c.out)
 	if !cmd.JSON {
 		opts = append(opts, autolang.WithOutput(out))
 	}
-	if c.attended {
-		opts = append(opts, c.asker(out.finish))
+	if c.interactive {
+		opts = append(opts, c.terminalApprover(out.flush))
 	}
 	result, err := program.Run(c.ctx, opts...)
-	return result, errors.Join(err, out.finish())
+	return result, errors.Join(err, out.flush())
 }
 
-// stream gathers small writes, and passes them on within a few milliseconds.
-type stream struct {
+// batchWriter gathers small writes, and passes them on within a few milliseconds.
+type batchWriter struct {
 	mu      sync.Mutex
 	buffer  *bufio.Writer
-	pending bool
+	pending bool // a flush is scheduled
 }
 
-func newStream(w io.Writer) *stream { return &stream{buffer: bufio.NewWriterSize(w, 32<<10)} }
+func newBatchWriter(w io.Writer) *batchWriter {
+	return &batchWriter{buffer: bufio.NewWriterSize(w, 32<<10)}
+}
 
-func (s *stream) Write(p []byte) (int, error) {
+func (s *batchWriter) Write(p []byte) (int, error) {
 	const delay = 10 * time.Millisecond
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !s.pending {
 		s.pending = true
-		time.AfterFunc(delay, func() { _ = s.finish() }) // the buffer keeps an error for the next call
+		time.AfterFunc(delay, func() { _ = s.flush() }) // the buffer keeps an error for the next call
 	}
 	return s.buffer.Write(p)
 }
 
-func (s *stream) finish() error {
+func (s *batchWriter) flush() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.pending = false

@@ -110,7 +110,7 @@ func format(rows [][]any, separator string) (_ string, err error) {
 			switch cell := cell.(type) {
 			case nil:
 			case string:
-				cells[j] = defuse(cell, writer.Comma)
+				cells[j] = escapeFormulas(cell, writer.Comma)
 			case float64:
 				cells[j] = strconv.FormatFloat(cell, 'f', -1, 64)
 			case int64, bool:
@@ -127,9 +127,9 @@ func format(rows [][]any, separator string) (_ string, err error) {
 	return text.String(), writer.Error()
 }
 
-// defuse marks each place where a formula could start: the start of the cell,
+// escapeFormulas marks each place where a formula could start: the start of the cell,
 // and wherever a spreadsheet that expects another separator would start one.
-func defuse(cell string, separator rune) string {
+func escapeFormulas(cell string, separator rune) string {
 	var safe strings.Builder
 	for {
 		end := strings.IndexFunc(cell, func(c rune) bool { return c != separator && strings.ContainsRune(usualSeparators+"\r\n", c) })

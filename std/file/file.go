@@ -71,7 +71,7 @@ func (f *FS) MountWritable(name string, root *os.Root, quota int64) error {
 }
 
 func (f *FS) mount(name string, m *mount) error {
-	if !isPlain(name) || strings.Contains(name, "/") || m.root == nil {
+	if !isCanonical(name) || strings.Contains(name, "/") || m.root == nil {
 		return fmt.Errorf("file: mount %q needs a folder, and a name with no slash", name)
 	}
 	f.mu.Lock()
@@ -89,19 +89,19 @@ func (f *FS) Library() *bindings.Library {
 		"read": f.text, "lines": f.lines, "list": f.List,
 		"write":  func(path, text string) error { return f.write(path, text, false) },
 		"append": func(path, text string) error { return f.write(path, text, true) },
-		"exists": func(path string) (bool, error) { return at(f, path, store.exists) },
+		"exists": func(path string) (bool, error) { return inStore(f, path, store.exists) },
 		"delete": f.remove,
 	})
 }
 
-// isPlain reports whether path is the only way to spell itself, so that a policy on its text cannot be sidestepped.
-func isPlain(path string) bool {
+// isCanonical reports whether path is the only way to spell itself, so that a policy on its text cannot be sidestepped.
+func isCanonical(path string) bool {
 	return path != "." && len(path) <= maxPath && fs.ValidPath(path) && !strings.ContainsFunc(path, func(c rune) bool { return c < ' ' || c == '\\' })
 }
 
-// at does something in the store that holds path.
-func at[T any](f *FS, path string, do func(store, string) (T, error)) (result T, err error) {
-	if !isPlain(path) {
+// inStore calls do with the store that holds path, and the path within that store.
+func inStore[T any](f *FS, path string, do func(store, string) (T, error)) (result T, err error) {
+	if !isCanonical(path) {
 		return result, fmt.Errorf(`%.100q is not a path such as "reports/may.csv": it must be relative, of at most %d bytes, with no ., .., \ or empty part`, path, maxPath)
 	}
 	top, rest, nested := strings.Cut(path, "/")
@@ -126,7 +126,7 @@ func at[T any](f *FS, path string, do func(store, string) (T, error)) (result T,
 }
 
 // ReadFile returns a copy of a file.
-func (f *FS) ReadFile(path string) ([]byte, error) { return at(f, path, store.read) }
+func (f *FS) ReadFile(path string) ([]byte, error) { return inStore(f, path, store.read) }
 
 // WriteFile replaces a file, within the same quotas as a script.
 func (f *FS) WriteFile(path string, data []byte) error { return f.write(path, string(data), false) }
@@ -143,19 +143,19 @@ func (f *FS) List(path string) ([]string, error) {
 			names = append(names, name+"/")
 		}
 	} else {
-		names, err = at(f, strings.TrimSuffix(path, "/"), store.list)
+		names, err = inStore(f, strings.TrimSuffix(path, "/"), store.list)
 	}
 	slices.Sort(names)
 	return names, err
 }
 
 func (f *FS) write(path, text string, appending bool) error {
-	_, err := at(f, path, func(s store, path string) (struct{}, error) { return struct{}{}, s.write(path, text, appending) })
+	_, err := inStore(f, path, func(s store, path string) (struct{}, error) { return struct{}{}, s.write(path, text, appending) })
 	return err
 }
 
 func (f *FS) remove(path string) error {
-	_, err := at(f, path, func(s store, path string) (struct{}, error) { return struct{}{}, s.remove(path) })
+	_, err := inStore(f, path, func(s store, path string) (struct{}, error) { return struct{}{}, s.remove(path) })
 	return err
 }
 

@@ -68,12 +68,12 @@ func (m *memory) write(name, text string, appending bool) error {
 	}
 	m.files[name], m.used = append(data, text...), m.used+growth
 	if !found {
-		m.count(name, 1)
+		m.countInFolders(name, 1)
 	}
 	return nil
 }
 
-func (m *memory) count(name string, change int) {
+func (m *memory) countInFolders(name string, change int) {
 	for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
 		m.folders[folder] += change
 		if m.folders[folder] == 0 {
@@ -118,7 +118,7 @@ func (m *memory) remove(name string) error {
 	if err == nil {
 		delete(m.files, name)
 		m.used -= overhead(name) + int64(len(data))
-		m.count(name, -1)
+		m.countInFolders(name, -1)
 	}
 	return err
 }

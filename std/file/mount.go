@@ -22,8 +22,8 @@ type mount struct {
 
 var errReadOnly = errors.New("its folder is read-only")
 
-// regular refuses what is not an ordinary file, since opening a pipe or a device could block for ever.
-func (m *mount) regular(name string) error {
+// checkRegular refuses what is not an ordinary file, since opening a pipe or a device could block for ever.
+func (m *mount) checkRegular(name string) error {
 	switch info, err := m.root.Stat(name); {
 	case err != nil:
 		return err
@@ -36,7 +36,7 @@ func (m *mount) regular(name string) error {
 }
 
 func (m *mount) read(name string) ([]byte, error) {
-	if err := m.regular(name); err != nil {
+	if err := m.checkRegular(name); err != nil {
 		return nil, err
 	}
 	file, err := m.root.Open(name)
@@ -60,7 +60,7 @@ func (m *mount) write(name, text string, appending bool) error {
 		return errReadOnly
 	}
 	cost := int64(len(text))
-	if err := m.regular(name); errors.Is(err, fs.ErrNotExist) {
+	if err := m.checkRegular(name); errors.Is(err, fs.ErrNotExist) {
 		cost += blockSize * int64(1+strings.Count(name, "/"))
 	} else if err != nil {
 		return err
@@ -94,7 +94,7 @@ func (m *mount) spend(bytes int64) error {
 }
 
 func (m *mount) list(name string) (names []string, err error) {
-	if err := m.regular(name); !errors.Is(err, errFolder) {
+	if err := m.checkRegular(name); !errors.Is(err, errFolder) {
 		if err == nil {
 			err = errNotFolder
 		}
@@ -133,7 +133,7 @@ func (m *mount) remove(name string) error {
 	if !m.writable {
 		return errReadOnly
 	}
-	if err := m.regular(name); err != nil {
+	if err := m.checkRegular(name); err != nil {
 		return err
 	}
 	return m.root.Remove(name)

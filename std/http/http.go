@@ -72,18 +72,18 @@ type client struct {
 
 // Library returns "std/http". It keeps connections open between runs, so make it once. It uses no proxy and keeps no cookies.
 func Library(config Config) (*bindings.Library, error) {
-	g, err := newGate(config)
+	a, err := newAllowlist(config)
 	if err != nil {
 		return nil, fmt.Errorf("http: %w", err)
 	}
 	if config.MaxBody < 0 || config.MaxBody > 1<<30 {
 		return nil, errors.New("http: MaxBody must be from 0 to 1 GiB")
 	}
-	g.next = &http.Transport{
-		DialContext: g.dial, TLSClientConfig: config.TLS.Clone(), ForceAttemptHTTP2: true,
+	a.next = &http.Transport{
+		DialContext: a.dial, TLSClientConfig: config.TLS.Clone(), ForceAttemptHTTP2: true,
 		MaxResponseHeaderBytes: maxHeaders, IdleConnTimeout: time.Minute, TLSHandshakeTimeout: 10 * time.Second,
 	}
-	c := &client{Client: http.Client{Transport: g, CheckRedirect: checkRedirect}, maxBody: cmp.Or(config.MaxBody, 4<<20), secrets: redactor(config.Endpoints)}
+	c := &client{Client: http.Client{Transport: a, CheckRedirect: checkRedirect}, maxBody: cmp.Or(config.MaxBody, 4<<20), secrets: redactor(config.Endpoints)}
 	natives := bindings.Natives{}
 	for _, method := range []string{"get", "delete"} {
 		natives[method] = func(ctx context.Context, url string, headers map[string]string) (response, error) {
@@ -96,7 +96,7 @@ func Library(config Config) (*bindings.Library, error) {
 		}
 	}
 	// A star is escaped so that a URL cannot open or close a comment.
-	return bindings.NewLibrary("std/http", fmt.Sprintf(declaration, strings.ReplaceAll(g.listed, "*", "%2A")), natives)
+	return bindings.NewLibrary("std/http", fmt.Sprintf(declaration, strings.ReplaceAll(a.listed, "*", "%2A")), natives)
 }
 
 func checkRedirect(_ *http.Request, earlier []*http.Request) error {

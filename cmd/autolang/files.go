@@ -1,0 +1,36 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/autolang/autolang/internal/run"
+)
+
+const maxFile = 64 << 20
+
+// readFile parses a file, and names it in any error.
+func readFile[T any](path string, parse func([]byte) (T, error)) (parsed T, err error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return parsed, err
+	}
+	defer func() { _ = file.Close() }() // it was only read
+	data, err := io.ReadAll(io.LimitReader(file, maxFile+1))
+	if err != nil {
+		return parsed, err
+	}
+	if len(data) > maxFile {
+		return parsed, fmt.Errorf("%s passes the limit of %s", path, run.ByteCount(maxFile))
+	}
+	parsed, err = parse(data)
+	if err != nil {
+		err = fmt.Errorf("%s: %w", path, err)
+	}
+	return parsed, err
+}
+
+func readBytes(path string) ([]byte, error) {
+	return readFile(path, func(data []byte) ([]byte, error) { return data, nil })
+}

@@ -1,0 +1,43 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/autolang/autolang"
+	"github.com/autolang/autolang/policy"
+)
+
+// permission is a host function that a script can reach, and the policy's terms for it.
+type permission struct {
+	Function string `json:"function"`
+	Terms    string `json:"terms,omitempty"`
+	// Denied is true only for a call in a library's own code, which is refused when it happens.
+	Denied bool `json:"denied,omitempty"`
+}
+
+// permissions is empty without a program that has a policy.
+func permissions(program *autolang.Program) (list []permission) {
+	if program == nil || program.Policy() == nil {
+		return nil
+	}
+	for _, name := range program.Natives() {
+		guard := program.Policy().Guard(policy.Function{Name: name})
+		list = append(list, permission{name, guard.Terms(), guard.Forbids()})
+	}
+	return list
+}
+
+func printPermissions(w io.Writer, list []permission) error {
+	var b strings.Builder
+	for _, p := range list {
+		if p.Denied {
+			fmt.Fprintf(&b, "will be refused %s, if a library calls it\n", p.Function)
+		} else {
+			fmt.Fprintln(&b, strings.TrimSuffix("may call "+p.Function+": "+p.Terms, ": "))
+		}
+	}
+	_, err := io.WriteString(w, b.String())
+	return err
+}
