@@ -21,14 +21,14 @@ var builderFuncs = []builtin.Func{
 		Decl:   "val StringBuilder.length: Int",
 		Doc:    "The number of code points.",
 		Traits: builtin.SetByMethod,
-		Cost:   builtin.Fixed, Body: func(a args) val { return value.OfInt(len(builderOf(a).chars)) },
+		Cost:   builtin.Fixed, Body: func(a args) val { return value.OfInt(len(builderArg(a).chars)) },
 	},
 	{
 		Decl: "fun StringBuilder.append(value: Any?): StringBuilder",
 		Doc:  "Adds the text of a value at the end.",
 		Cost: builtin.Metered, Body: func(a args) val {
 			text := builtin.AppendValue(a.Run, a.Text.Buffer(), a.At(1))
-			b := builderOf(a)
+			b := builderArg(a)
 			b.splice(a.Run, len(b.chars), len(b.chars), value.UnsafeString(text))
 			a.Text.Recycle(text)
 			return a.At(0)
@@ -38,7 +38,7 @@ var builderFuncs = []builtin.Func{
 		Decl: "fun StringBuilder.replace(start: Int, end: Int, text: String): StringBuilder",
 		Doc:  "Replaces the characters from start until end, or until the builder ends.",
 		Cost: builtin.Metered, Body: func(a args) val {
-			b := builderOf(a)
+			b := builderArg(a)
 			start, end := a.Int(1), min(a.Int(2), int64(len(b.chars)))
 			if start < 0 || start > end {
 				return a.Throw(builtin.StringIndexOutOfBounds, "Range [%d, %d) out of bounds for length %d", start, end, len(b.chars))
@@ -64,7 +64,7 @@ var builderFuncs = []builtin.Func{
 		Decl: "fun StringBuilder.substring(start: Int, end: Int? = null): String",
 		Doc:  "Returns the text from start until end, or to the end.",
 		Cost: builtin.Metered, Body: func(a args) val {
-			chars := builderOf(a).chars
+			chars := builderArg(a).chars
 			from, to := textRange(a, len(chars))
 			return a.Text.Finish(appendChars(a.Run, a.Text.Buffer(), chars[from:to]))
 		},
@@ -73,8 +73,8 @@ var builderFuncs = []builtin.Func{
 		Decl: "fun StringBuilder.reverse(): StringBuilder",
 		Doc:  "Reverses the characters in place.",
 		Cost: builtin.Metered, Body: func(a args) val {
-			a.Work(len(builderOf(a).chars) >> 3)
-			slices.Reverse(builderOf(a).chars)
+			a.Work(len(builderArg(a).chars) >> 3)
+			slices.Reverse(builderArg(a).chars)
 			return a.At(0)
 		},
 	},
@@ -102,10 +102,10 @@ func appendChars(r *builtin.Run, text []byte, chars []rune) []byte {
 	return text
 }
 
-func builderOf(a args) *builder { return value.As[*builder](a.At(0)) }
+func builderArg(a args) *builder { return value.As[*builder](a.At(0)) }
 
 func builderSlot(a args) *rune {
-	chars := builderOf(a).chars
+	chars := builderArg(a).chars
 	if uint64(a.Int(1)) >= uint64(len(chars)) {
 		a.Throw(builtin.StringIndexOutOfBounds, "Index %d out of bounds for length %d", a.Int(1), len(chars))
 	}

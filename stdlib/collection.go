@@ -172,7 +172,7 @@ var collectionFuncs = []builtin.Func{
 			if a.At(0).Kind() == value.Char {
 				return value.OfInt(a.Int(0))
 			}
-			return ofKind(value.Int, a.At(0))
+			return checkKind(value.Int, a.At(0))
 		},
 	},
 	{
@@ -187,6 +187,7 @@ var collectionFuncs = []builtin.Func{
 	},
 }
 
+// knownSize returns the size of a list, set or map, and 0 for an Iterable that would have to be counted.
 func knownSize(v val) int {
 	switch v.Kind() {
 	case value.List:
@@ -291,7 +292,7 @@ func clearAll(a args) val {
 func sumInts(a args) val {
 	var sum int64
 	builtin.Each(a.Run, a.At(0), func(item val) bool {
-		n := ofKind(value.Int, item).Int()
+		n := checkKind(value.Int, item).Int()
 		if (sum+n > sum) != (n > 0) {
 			a.ThrowOverflow()
 		}
@@ -310,6 +311,7 @@ func sumNumbers(a args) (sum, count float64) {
 	return sum, count
 }
 
+// extremeItem returns the greatest element of the receiver if sign is 1, the least if it is -1, or null if there are none.
 func extremeItem(a args, sign int) val {
 	var best val
 	builtin.Each(a.Run, a.At(0), func(item val) bool {

@@ -36,7 +36,7 @@ var decimalFuncs = []builtin.Func{
 	{
 		Decl: "fun BigDecimal(unscaledVal: BigInteger, scale: Int = 0): BigDecimal",
 		Doc:  "Returns a big integer with the point moved left by scale places.",
-		Cost: fewOps, Body: func(a args) val { return value.OfNative(decimalvalue.New(a.Run, bigWhole(a, 0), a.Int(1))) },
+		Cost: fewOps, Body: func(a args) val { return value.OfNative(decimalvalue.New(a.Run, unscaledArg(a, 0), a.Int(1))) },
 	},
 	{
 		Decl: "operator fun BigDecimal.plus(other: BigDecimal): BigDecimal",
@@ -104,7 +104,7 @@ var decimalFuncs = []builtin.Func{
 	{
 		Decl: "fun BigDecimal.unscaledValue(): BigInteger",
 		Doc:  "Returns the digits without the point.",
-		Cost: fewOps, Body: func(a args) val { return ofBigWhole(a, bigWhole(a, 0)) },
+		Cost: fewOps, Body: func(a args) val { return newBigInteger(a, unscaledArg(a, 0)) },
 	},
 	{
 		Decl: "fun BigDecimal.toPlainString(): String",
@@ -136,13 +136,13 @@ var bigIntegerFuncs = []builtin.Func{
 			if !ok {
 				return a.Throw(builtin.NumberFormat, `For input string: "%.100s"`, text)
 			}
-			return ofBigWhole(a, n)
+			return newBigInteger(a, n)
 		},
 	},
 	{
 		Decl: "static fun BigInteger.valueOf(value: Long): BigInteger",
 		Doc:  "Returns an integer as a big one.",
-		Cost: fewOps, Body: func(a args) val { return ofBigWhole(a, big.NewInt(a.Int(0))) },
+		Cost: fewOps, Body: func(a args) val { return newBigInteger(a, big.NewInt(a.Int(0))) },
 	},
 	{Decl: "operator fun BigInteger.plus(other: BigInteger): BigInteger", Doc: "Adds.", Cost: builtin.Metered, Body: addBig},
 	{Decl: "operator fun BigInteger.times(other: BigInteger): BigInteger", Doc: "Multiplies.", Cost: builtin.Metered, Body: multiplyBig},
@@ -158,13 +158,13 @@ var bigIntegerFuncs = []builtin.Func{
 	{
 		Decl: "infix fun BigInteger.and(other: BigInteger): BigInteger",
 		Doc:  "Returns the bits that both have.",
-		Cost: fewOps, Body: func(a args) val { return ofBigWhole(a, new(big.Int).And(bigWhole(a, 0), bigWhole(a, 1))) },
+		Cost: fewOps, Body: func(a args) val { return newBigInteger(a, new(big.Int).And(unscaledArg(a, 0), unscaledArg(a, 1))) },
 	},
 	{
 		Decl: "fun BigInteger.bitLength(): Int",
 		Doc:  "Returns the number of bits, without the sign.",
 		Cost: fewOps, Body: func(a args) val {
-			n := bigWhole(a, 0)
+			n := unscaledArg(a, 0)
 			if n.Sign() < 0 {
 				n.Not(n)
 			}
@@ -175,7 +175,7 @@ var bigIntegerFuncs = []builtin.Func{
 		Decl: "fun BigInteger.toLong(): Long",
 		Doc:  "Returns the number as a Long, or throws if it needs over 64 bits.",
 		Cost: fewOps, Body: func(a args) val {
-			n := bigWhole(a, 0)
+			n := unscaledArg(a, 0)
 			if !n.IsInt64() {
 				return a.ThrowOverflow()
 			}
@@ -191,20 +191,20 @@ var bigIntegerFuncs = []builtin.Func{
 				radix = 10
 			}
 			decimalvalue.PayProduct(a.Run, 8*length, length)
-			return a.Text.New(bigWhole(a, 0).Text(int(radix)))
+			return a.Text.New(unscaledArg(a, 0).Text(int(radix)))
 		},
 	},
 }
 
 func bigArg(a args, i int) *decimalvalue.Number { return value.As[*decimalvalue.Number](a.At(i)) }
 
-// bigWhole pays for and returns a copy of an argument's digits.
-func bigWhole(a args, i int) *big.Int {
+// unscaledArg pays for and returns a copy of an argument's digits.
+func unscaledArg(a args, i int) *big.Int {
 	a.Alloc(bigArg(a, i).Size())
 	return bigArg(a, i).Unscaled()
 }
 
-func ofBigWhole(a args, n *big.Int) val { return value.OfNative(decimalvalue.NewInteger(a.Run, n)) }
+func newBigInteger(a args, n *big.Int) val { return value.OfNative(decimalvalue.NewInteger(a.Run, n)) }
 
 func roundingMode(a args, i int) decimalvalue.Mode { return decimalvalue.Mode(enumOrdinal(a, i)) }
 

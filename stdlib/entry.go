@@ -11,8 +11,8 @@ type (
 	val  = value.Value
 )
 
-// receiver is the body of an entry that only changes the static type of its first argument.
-func receiver(a args) val { return a.At(0) }
+// returnReceiver is the body of an entry that only changes the static type of its first argument.
+func returnReceiver(a args) val { return a.At(0) }
 
 // orNull turns the Unset of a missing key into null.
 func orNull(v val) val {
@@ -22,8 +22,8 @@ func orNull(v val) val {
 	return value.NullValue()
 }
 
-// ofKind guards the reading of an element, which an unchecked cast may have left with another type.
-func ofKind(kind value.Kind, v val) val {
+// checkKind returns v, or throws if it is of another kind, as an element can be after an unchecked cast.
+func checkKind(kind value.Kind, v val) val {
 	if v.Kind() != kind {
 		panic(value.WrongKind{Want: kind})
 	}
@@ -32,3 +32,12 @@ func ofKind(kind value.Kind, v val) val {
 
 // fewOps is the Cost of a body that takes up to a hundred nanoseconds and allocates nothing.
 func fewOps(args) builtin.Cost { return builtin.Ops(5) }
+
+// newNative pays for and returns a value that Go implements.
+func newNative(a args, data value.NativeData) val {
+	a.Alloc(2*value.SlotSize + data.Size())
+	return value.OfNative(data)
+}
+
+// enumOrdinal returns the position of an enum argument among its entries.
+func enumOrdinal(a args, i int) int { return int(a.At(i).Field(value.EnumOrdinal).Int()) }

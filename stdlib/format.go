@@ -76,12 +76,3 @@ func localeSymbols(a args, locale val) format.Symbols {
 	a.Throw(builtin.UnsupportedOperation, "numbers can be formatted for Locale.US, UK, GERMANY and FRANCE only")
 	return format.Symbols{}
 }
-
-// newNative pays for and returns a value that Go implements.
-func newNative(a args, data value.NativeData) val {
-	a.Alloc(2*value.SlotSize + data.Size())
-	return value.OfNative(data)
-}
-
-// enumOrdinal returns the position of an enum argument among its entries.
-func enumOrdinal(a args, i int) int { return int(a.At(i).Field(value.EnumOrdinal).Int()) }

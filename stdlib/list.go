@@ -12,7 +12,7 @@ var listFuncs = []builtin.Func{
 		Decl:   "fun <T> listOf(vararg elements: T): List<T>",
 		Doc:    "Returns a list of the elements.",
 		Traits: builtin.ReadOnlyResult,
-		Cost:   builtin.Fixed, Body: receiver,
+		Cost:   builtin.Fixed, Body: returnReceiver,
 	},
 	{
 		Decl: "fun <T> mutableListOf(): MutableList<T>",
@@ -22,7 +22,7 @@ var listFuncs = []builtin.Func{
 	{
 		Decl: "fun <T> mutableListOf(vararg elements: T): MutableList<T>",
 		Doc:  "Returns a new list of the elements.",
-		Cost: builtin.Fixed, Body: receiver,
+		Cost: builtin.Fixed, Body: returnReceiver,
 	},
 	{
 		Decl: "fun <T> ArrayList(): MutableList<T>",
@@ -37,7 +37,7 @@ var listFuncs = []builtin.Func{
 	{
 		Decl: "fun <T> arrayOf(vararg elements: T): Array<T>",
 		Doc:  "Returns an array of the elements.",
-		Cost: builtin.Fixed, Body: receiver,
+		Cost: builtin.Fixed, Body: returnReceiver,
 	},
 	{
 		Decl: "private fun <T> roomFor(source: Any): Array<T>",
@@ -91,7 +91,7 @@ var listFuncs = []builtin.Func{
 	{
 		Decl: "fun <T> MutableList<T>.reverse()",
 		Doc:  "Reverses the list in place.",
-		Cost: perItem, Body: func(a args) val {
+		Cost: listLengthCost, Body: func(a args) val {
 			slices.Reverse(a.List(0).Items)
 			return val{}
 		},
@@ -135,7 +135,8 @@ var listFuncs = []builtin.Func{
 			items := a.List(0).Items
 			i := len(items) - 1
 			for ; i >= 0; i-- {
-				if a.Work(1); builtin.Equal(a.Run, a.At(1), items[i]) {
+				a.Work(1)
+				if builtin.Equal(a.Run, a.At(1), items[i]) {
 					break
 				}
 			}
@@ -144,7 +145,7 @@ var listFuncs = []builtin.Func{
 	},
 }
 
-func perItem(a args) builtin.Cost { return builtin.Ops(1 + len(a.List(0).Items)>>1) }
+func listLengthCost(a args) builtin.Cost { return builtin.Ops(1 + len(a.List(0).Items)>>1) }
 
 func emptyList(a args) val { return value.OfList(builtin.NewList(a.Run, 0)) }
 

@@ -185,7 +185,8 @@ var mapFuncs = []builtin.Func{
 		Doc:  "Returns the first position of a map or set, at or after from, that holds a key, or -1.",
 		Cost: builtin.Metered, Body: func(a args) val {
 			for at, entries := int(a.Int(1)), a.Table(0).Entries; at < len(entries); at++ {
-				if a.Work(1); entries[at].Key.IsSet() {
+				a.Work(1)
+				if entries[at].Key.IsSet() {
 					return value.OfInt(at)
 				}
 			}
@@ -273,6 +274,7 @@ func sortedTable(a args) *value.Table {
 	return t
 }
 
+// entryAt returns the entry at a position of the receiver. Its key is Unset if there is none.
 func entryAt(a args) value.Entry {
 	if entries := a.Table(0).Entries; uint64(a.Int(1)) < uint64(len(entries)) {
 		return entries[a.Int(1)]

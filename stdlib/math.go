@@ -157,7 +157,7 @@ var mathFuncs = []builtin.Func{
 			if a.Float(0)-whole >= 0.5 {
 				whole++
 			}
-			return value.OfInt(saturate(whole))
+			return value.OfInt(truncateToLong(whole))
 		},
 	},
 }

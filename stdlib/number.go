@@ -30,7 +30,7 @@ var numberFuncs = []builtin.Func{
 	{
 		Decl: "fun Int.toLong(): Long",
 		Doc:  "Returns the same number.", Instruction: "move",
-		Cost: builtin.Fixed, Body: receiver,
+		Cost: builtin.Fixed, Body: returnReceiver,
 	},
 	{
 		Decl: "fun Number.toLong(): Long",
@@ -39,13 +39,13 @@ var numberFuncs = []builtin.Func{
 			if a.At(0).IsInt() {
 				return a.At(0)
 			}
-			return value.OfInt(saturate(a.Float(0)))
+			return value.OfInt(truncateToLong(a.Float(0)))
 		},
 	},
 	{
 		Decl: "fun Long.toInt(): Int",
 		Doc:  "Returns the same number, however wide.", Instruction: "move",
-		Cost: builtin.Fixed, Body: receiver,
+		Cost: builtin.Fixed, Body: returnReceiver,
 	},
 	{
 		Decl: "fun Number.toInt(): Int",
@@ -54,7 +54,7 @@ var numberFuncs = []builtin.Func{
 			if a.At(0).IsInt() {
 				return a.At(0)
 			}
-			return value.OfInt(min(max(saturate(a.Float(0)), math.MinInt32), math.MaxInt32))
+			return value.OfInt(min(max(truncateToLong(a.Float(0)), math.MinInt32), math.MaxInt32))
 		},
 	},
 	{
@@ -211,7 +211,7 @@ func numberAsFloat(v val) float64 {
 	if v.IsInt() {
 		return float64(v.Int())
 	}
-	return ofKind(value.Float, v).Float()
+	return checkKind(value.Float, v).Float()
 }
 
 // floatBits gives every NaN the one pattern that the JVM uses.
@@ -222,7 +222,8 @@ func floatBits(f float64) uint64 {
 	return math.Float64bits(f)
 }
 
-func saturate(f float64) int64 {
+// truncateToLong is Kotlin's Double.toLong: it clamps, and NaN gives 0.
+func truncateToLong(f float64) int64 {
 	switch {
 	case math.IsNaN(f):
 		return 0
@@ -236,6 +237,7 @@ func saturate(f float64) int64 {
 
 func fitsInt32(n int64) bool { return n == int64(int32(n)) }
 
+// bits32 returns the receiver of one of Int's bit operations. An Int may hold 64 bits here, so it throws if it does.
 func bits32(a args) uint32 {
 	if !fitsInt32(a.Int(0)) {
 		a.Throw(builtin.Arithmetic, "%d does not fit in the 32 bits of an Int's bit operation; call toLong() on it first", a.Int(0))

@@ -163,8 +163,8 @@ func compileRegex(a args) val {
 	return regex.Compile(a.Run, a.At(0), options)
 }
 
-// vetRegex cannot see options. With any, it reports only what is wrong with and without
-// COMMENTS and is not a slip of syntax, which LITERAL would excuse.
+// vetRegex checks a constant pattern at compile time. It cannot see the values of any options. So given some, it
+// reports only a feature that is unsupported, and only if COMMENTS would not hide it.
 func vetRegex(constants []val) (problem, hint string) {
 	if constants[0].Kind() != value.String {
 		return "", ""

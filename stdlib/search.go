@@ -90,7 +90,8 @@ var searchFuncs = []builtin.Func{
 			for s, t := a.Str(0), a.Str(1); s != "" && t != ""; {
 				x, xSize := utf8.DecodeRuneInString(s)
 				y, ySize := utf8.DecodeRuneInString(t)
-				if x, y = foldCase(a.Run, x), foldCase(a.Run, y); x != y {
+				x, y = foldCase(a.Run, x), foldCase(a.Run, y)
+				if x != y {
 					return value.OfInt(int(x - y))
 				}
 				s, t = s[xSize:], t[ySize:]
@@ -117,7 +118,8 @@ func needleOf(r *builtin.Run, v val, ignoreCase bool) needle {
 }
 
 func foldCase(r *builtin.Run, c rune) rune {
-	if r.Work(1); c >= utf8.RuneSelf {
+	r.Work(1)
+	if c >= utf8.RuneSelf {
 		r.Work(5)
 	}
 	return unicode.ToLower(unicode.ToUpper(c))
@@ -126,7 +128,8 @@ func foldCase(r *builtin.Run, c rune) rune {
 // matchAt returns where a match that starts at an offset ends, or -1.
 func (n needle) matchAt(s string, at int) int {
 	if !n.ignoreCase {
-		if n.run.Work(1 + min(len(n.text), len(s)-at)>>6); strings.HasPrefix(s[at:], n.text) {
+		n.run.Work(1 + min(len(n.text), len(s)-at)>>6)
+		if strings.HasPrefix(s[at:], n.text) {
 			return at + len(n.text)
 		}
 		return -1
@@ -151,7 +154,8 @@ func (n needle) find(s string, at int) (start, end int) {
 		if at < len(s) && !utf8.RuneStart(s[at]) {
 			continue
 		}
-		if end = n.matchAt(s, at); end >= 0 {
+		end = n.matchAt(s, at)
+		if end >= 0 {
 			return at, end
 		}
 	}

@@ -25,12 +25,12 @@ var sortFuncs = []builtin.Func{
 func sortRange(a args) val {
 	l, comparator, changes := a.List(0), a.At(3), a.List(0).Changes
 	items := itemRange(a, 1)
-	compare := plainOrder(a.Run, items)
+	compare := primitiveOrder(a.Run, items)
 	if compare != nil && comparator.IsNull() {
 		stableSort(a.Run, items, a.Bool(4), compare)
 		return val{}
 	}
-	// Script code runs between comparisons, so it must not see, or be able to spoil, a half-sorted list.
+	// Script code runs between comparisons, so it must not see or change a half-sorted list.
 	sorted := copyOfItems(a.Run, items).List().Items
 	stableSort(a.Run, sorted, a.Bool(4), func(x, y val) int { return value.ClampInt(builtin.CompareWith(a.Run, comparator, x, y)) })
 	if l.Changes != changes {
@@ -45,7 +45,7 @@ func sortByKeys(a args) val {
 	if len(keys) != len(l.Items) {
 		return a.Throw(builtin.ConcurrentModification, "")
 	}
-	compare := plainOrder(a.Run, keys)
+	compare := primitiveOrder(a.Run, keys)
 	if compare == nil {
 		compare = func(x, y val) int { return value.ClampInt(compareNullable(a.Run, x, y)) }
 	}
@@ -60,15 +60,15 @@ func sortByKeys(a args) val {
 	}
 	a.Work(len(order))
 	for i, from := range order {
-		keys[i] = l.Items[from] // the keys have served, so their room is reused
+		keys[i] = l.Items[from] // the keys are no longer needed, so their storage is reused
 	}
 	copy(l.Items, keys)
 	return val{}
 }
 
-// plainOrder returns a comparison that pays for itself and runs no script code, if the items are all
+// primitiveOrder returns a comparison that pays for itself and runs no script code, if the items are all
 // integers, all characters, all doubles or all strings. Otherwise it returns nil.
-func plainOrder(r *builtin.Run, items []val) func(x, y val) int {
+func primitiveOrder(r *builtin.Run, items []val) func(x, y val) int {
 	if len(items) == 0 {
 		return nil
 	}

@@ -1,6 +1,6 @@
 // Package stdlib is the library that every script has.
 //
-// Leaf functions are Go entries. Classes, and functions that take a lambda, are written in the
+// Functions that work directly on values are Go entries. Classes, and functions that take a lambda, are written in the
 // language, under src/, so the VM meters them. Both are found by name and parsed on first use.
 package stdlib
 

@@ -109,7 +109,8 @@ func textRange(a args, length int) (from, to int) {
 
 func repeatText(r *builtin.Run, s val, count int64) val {
 	cost := builtin.Bytes(len(s.Str())).Times(count)
-	if r.Pay(cost.Plus(builtin.Bytes(value.MinStringSize))); cost.Bytes > value.MaxString {
+	r.Pay(cost.Plus(builtin.Bytes(value.MinStringSize)))
+	if cost.Bytes > value.MaxString {
 		return r.Throw(builtin.IllegalState, "a string cannot be longer than 1 GiB")
 	}
 	copies := value.ClampInt(count)
@@ -133,7 +134,7 @@ func trimEnd(r *builtin.Run, s string) string {
 	return strings.TrimRightFunc(s, func(c rune) bool { r.Work(1); return isWhitespace(c) })
 }
 
-// changeCase maps ASCII text at once, and other text by one code point, at an offset, at a time.
+// changeCase maps ASCII text with one call of ascii. For other text it calls appendMapped with each code point and its offset.
 func changeCase(a args, ascii func(string) string, appendMapped func(b []byte, s string, at int, c rune) []byte) val {
 	const longestMapping, lookupCost = 8, 4
 	s := a.Str(0)
