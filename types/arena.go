@@ -60,6 +60,10 @@ func (a *arena) forgetCalls() {
 	a.ints.Reset()
 }
 
-func (c *checker) childScope(of *scope) *scope {
-	return c.mem.scopes.Put(scope{parent: of, file: of.file})
+func (a *arena) childScope(of *scope) *scope {
+	return a.scopes.Put(scope{parent: of, file: of.file})
 }
+
+func (a *arena) note(p *path, more *extra) *notes { return a.notes.Put(notes{p, more}) }
+
+func (a *arena) noteMore(more extra) *notes { return a.note(nil, a.extras.Put(more)) }

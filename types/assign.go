@@ -126,7 +126,7 @@ func (c *checker) store(p *place, item ast.Expr) ir.Expr {
 		return c.storeVariable(p, item)
 	case p.getter != nil && p.getter.fn.property.setter != nil:
 		site := &callSite{span: p.member.Span, name: p.member.Name, args: []argument{{Arg: ast.Arg{Value: item}}}}
-		c.add(site, p.getter.candidate)
+		c.mem.add(site, p.getter.candidate)
 		site.candidates[0].fn = p.getter.fn.property.setter
 		return c.resolveCall(site).expr
 	case p.setBy != "":

@@ -46,9 +46,9 @@ func (b *body) function() *function {
 	return nil
 }
 
-func (c *checker) newLocal(name ast.Name, t *typ, mutable bool) *variable {
-	v := c.mem.locals.New()
-	v.name, v.typ, v.mutable, v.storage, v.body, v.slot, v.scope = name.Text, t, mutable, c.out.Var(name.Text, mutable), c.body, -1, c.scope
+func (r *resolver) newLocal(name ast.Name, t *typ, mutable bool) *variable {
+	v := r.mem.locals.New()
+	v.name, v.typ, v.mutable, v.storage, v.body, v.slot, v.scope = name.Text, t, mutable, r.out.Var(name.Text, mutable), r.body, -1, r.scope
 	v.root = path{variable: v, stable: true}
 	return v
 }
@@ -57,14 +57,14 @@ func (c *checker) newLocal(name ast.Name, t *typ, mutable bool) *variable {
 func (c *checker) declareLocal(name ast.Name, t *typ, mutable bool) *variable {
 	v := c.newLocal(name, t, mutable)
 	if name.Text != "_" && name.Text != "" {
-		c.enterVariable(c.enter(&c.scope.names, name.Text), v, name)
+		c.enterVariable(c.mem.enter(&c.scope.names, name.Text), v, name)
 	}
 	return v
 }
 
 // declareThis opens a scope with a new implicit receiver, which is the next parameter.
 func (c *checker) declareThis(label string, t *typ) *receiver {
-	c.scope = c.childScope(c.scope)
+	c.scope = c.mem.childScope(c.scope)
 	c.scope.this = &receiver{label: label, variable: c.newLocal(ast.Name{Text: "this"}, t, false)}
 	c.body.params = append(c.body.params, c.scope.this.variable.storage)
 	return c.scope.this
@@ -76,7 +76,7 @@ func (c *checker) enterFunction(f *function) context {
 	c.context = context{scope: c.inside(f), body: c.mem.bodies.Put(body{fn: f, name: f.name, noReturn: f.constructs != nil})}
 	c.body.label, c.body.params = &c.body.own, c.out.Vars(len(f.params)+1)
 	if f.closure != nil {
-		c.body.parent, c.flow = f.closure.body, c.stableFacts(saved.flow)
+		c.body.parent, c.flow = f.closure.body, stableFacts(saved.flow)
 	} else if f.env != nil {
 		c.body.parent = f.class.closure.body
 	}
@@ -112,7 +112,7 @@ func (c *checker) enterReceiver(this *receiver) {
 	if k := this.class; k.runtime.HasOuter() {
 		c.enterReceiver(&receiver{label: k.class.name, class: k.class, inner: this})
 	}
-	c.scope = c.childScope(c.scope)
+	c.scope = c.mem.childScope(c.scope)
 	c.scope.this = this
 }
 
@@ -288,12 +288,21 @@ func (c *checker) typedBody(d *ast.Func, result *typ) ir.Expr {
 // localFunction checks a function declared in a block. It is a closure in a variable.
 func (c *checker) localFunction(d *ast.Func) ir.Expr {
 	outer := c.postponeQueues()
-	n := c.enter(&c.scope.names, d.Name.Text)
+	n := c.mem.enter(&c.scope.names, d.Name.Text)
 	f := c.declare(d, n, nil, false)
 	f.closure = c.newLocal(d.Name, c.std.any, false)
 	f.env = lower.NewEnv(f.closure.storage)
 	c.checkBody(f)
 	c.finishDeclarations()
-	c.restoreQueues(outer)
+	c.queues = outer
 	return c.out.DeclareClosure(at(d), f.env)
+}
+
+// checkOverrideResult holds an override to the result of what it overrides.
+func (c *checker) checkOverrideResult(f *function) {
+	for _, o := range f.overrides {
+		if o.base.result != nil || o.base.state != underWay {
+			c.requireResult(f, c.inherited(f, c.resultOf(o.base, f.span), o.base, o.owner))
+		}
+	}
 }

@@ -12,7 +12,7 @@ import (
 
 func (c *checker) call(e *ast.Call, w want) operand {
 	site := &callSite{span: e.Span, want: w.typ, broken: e.Broken}
-	c.setArgs(site, e.Args)
+	c.mem.setArgs(site, e.Args)
 	for _, t := range e.TypeArgs {
 		site.typeArgs = append(site.typeArgs, c.resolveType(t))
 	}
@@ -34,7 +34,7 @@ func (c *checker) callBare(site *callSite, e *ast.Call) operand {
 	if v == nil || v.body == nil || v.topLevel || !c.isCallable(v, site) {
 		c.gatherBare(site)
 	}
-	if v != nil && (len(site.candidates) == 0 || c.isCallable(v, site) && !c.ownFunctionFits(site)) {
+	if v != nil && (len(site.candidates) == 0 || c.isCallable(v, site) && !ownFunctionFits(site)) {
 		return c.callValue(c.read(v, owner, site.name.Span), site, nil)
 	}
 	if c.anyReceiverFits(site) {
@@ -66,7 +66,7 @@ func (c *checker) isCallable(v *variable, site *callSite) bool {
 	return t.kind == funcKind
 }
 
-func (c *checker) ownFunctionFits(site *callSite) bool {
+func ownFunctionFits(site *callSite) bool {
 	return slices.ContainsFunc(site.candidates, func(each candidate) bool {
 		_, problem := mapArguments(each.fn, site.args, nil)
 		return !each.fn.scope.file.module.standard && problem.kind == noProblem
@@ -153,7 +153,7 @@ func (c *checker) callOn(x operand, site *callSite) operand {
 	}
 	c.gatherOn(site, site.receiver)
 	v := c.property(x.typ, site.name.Text)
-	holdsFunction := v != nil && !x.typ.mayBeNull() && c.isCallable(v, site) && !c.ownFunctionFits(site)
+	holdsFunction := v != nil && !x.typ.mayBeNull() && c.isCallable(v, site) && !ownFunctionFits(site)
 	if !holdsFunction && c.anyReceiverFits(site) {
 		return c.resolveCall(site)
 	}
@@ -214,14 +214,6 @@ func (c *checker) callOtherwise(x operand, v *variable, site *callSite) operand 
 	return c.useArgs(site)
 }
 
-// hasPropertyCall reports whether x has an extension property with the name that is being called.
-func (c *checker) hasPropertyCall(x operand, site *callSite) bool {
-	x.typ = c.definite(x.typ)
-	probe := callSite{name: site.name, property: true}
-	c.gatherOn(&probe, &x)
-	return site.member != nil && c.anyReceiverFits(&probe)
-}
-
 // callOperator checks an operator as the call that Kotlin's convention makes of it.
 func (c *checker) callOperator(x operand, written ast.Expr, name string, where ast.Node, w want, args ...ast.Expr) operand {
 	site := &callSite{span: where.Pos(), name: ast.Name{Span: where.Pos(), Text: name}, operator: true, want: w.typ}
@@ -235,13 +227,6 @@ func (c *checker) callOperator(x operand, written ast.Expr, name string, where a
 		x = bad
 	}
 	return c.callOn(c.trusted(x, written), site)
-}
-
-// hasOperator reports whether x has any function of a name.
-func (c *checker) hasOperator(x operand, name string) bool {
-	site := callSite{name: ast.Name{Text: name}}
-	c.gatherOn(&site, &x)
-	return c.anyReceiverFits(&site)
 }
 
 // callValue calls a function value. With this, it was written as this.f(...).
@@ -300,43 +285,4 @@ func (c *checker) useArgs(site *callSite) operand {
 		arg.done = true
 	}
 	return bad
-}
-
-// invoke returns the call of f with all of its arguments. With direct, no override replaces it.
-func (c *checker) invoke(f *function, args []ir.Expr, span diag.Span, direct bool) ir.Expr {
-	from := f.scope.file.module
-	if !from.standard && from == c.module && c.body.function() != f {
-		f.used = true
-	}
-	mode := lower.Plain
-	switch {
-	case f.closure != nil:
-		return lower.CallValue(at(span), c.local(f.closure, span), args)
-	case f.abstract && direct:
-		c.errorf(span, diag.Misplaced, "super.%s is abstract", f.name)
-	case f.abstract && f.code.HasSelector():
-		mode = lower.Abstract
-	case f.virtual && f.code.HasSelector() && !direct:
-		mode = lower.Virtual
-	case f.code.IsInGo():
-		if f.needsDefaults(args) {
-			c.need(f)
-			mode = lower.ThroughDefaults
-		}
-	case from == c.module || from.standard:
-		c.need(f)
-		mode = lower.Inlinable
-	}
-	return c.out.Call(span, &f.code, args, mode)
-}
-
-// needsDefaults reports whether args leave out one whose default is not a constant.
-func (f *function) needsDefaults(args []ir.Expr) bool {
-	first := len(args) - len(f.params) - f.reifiedCount()
-	for i, p := range f.params {
-		if args[first+i] == lower.Omitted && p.constant == nil {
-			return true
-		}
-	}
-	return false
 }

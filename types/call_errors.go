@@ -109,7 +109,7 @@ func (c *checker) addSignatures(d *diag.Diagnostic, site *callSite) {
 	var all []string
 	var a attempt
 	for _, each := range site.candidates {
-		if text := each.fn.String(); len(all) < most && !slices.Contains(all, text) && !each.isHidden(c) && c.begin(&a, &each, site) {
+		if text := each.fn.String(); len(all) < most && !slices.Contains(all, text) && !c.isHidden(each.fn) && c.begin(&a, &each, site) {
 			all = append(all, text)
 			c.noteSignature(d, each.fn)
 		}

@@ -1,11 +1,8 @@
 package types
 
 import (
-	"slices"
-
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/diag"
-	"github.com/autolang/autolang/internal/ir"
 	"github.com/autolang/autolang/internal/lower"
 )
 
@@ -13,13 +10,13 @@ import (
 const maxAncestors = 100
 
 // newClass makes a class and those nested in it, and queues them to be resolved.
-func (c *checker) newClass(d *ast.Class, in *scope, outer *class) *class {
+func (r *resolver) newClass(d *ast.Class, in *scope, outer *class) *class {
 	k := &class{access: access{d.Mods, outer, in}, name: d.Name.Text, decl: d, file: in.file, broken: d.Broken}
 	if k.name == "" {
 		k.name = "object"
 	}
 	if d.Mods.Has(ast.External) && !in.file.module.standard {
-		c.errorf(d.Name, diag.Misplaced, "only the standard library can declare an external class")
+		r.errorf(d.Name, diag.Misplaced, "only the standard library can declare an external class")
 	}
 	k.typeParams = newTypeParams(d.TypeParams)
 	k.inside = &scope{parent: in, file: in.file, typeParams: k.typeParams, class: k}
@@ -30,45 +27,45 @@ func (c *checker) newClass(d *ast.Class, in *scope, outer *class) *class {
 	k.self = (&typ{kind: classKind, class: k}).withArgs(args)
 	orNull := *k.self
 	orNull.nullable, k.orNull = true, &orNull
-	c.out.DeclareClass(&k.runtime, k.name, d)
-	c.classes = append(c.classes, k)
+	r.out.DeclareClass(&k.runtime, k.name, d)
+	r.classes = append(r.classes, k)
 
-	saved := c.scope
-	c.scope = k.inside
+	saved := r.scope
+	r.scope = k.inside
 	for _, member := range d.Members {
 		switch m := member.(type) {
 		case *ast.Class:
-			n := c.enter(&k.statics, m.Name.Text)
-			c.declare(m, n, k, false)
+			n := r.mem.enter(&k.statics, m.Name.Text)
+			r.declare(m, n, k, false)
 			if m.Mods.Has(ast.Companion) {
 				k.companion = n.class
 			}
 		case *ast.TypeAlias:
-			c.declare(m, c.enter(&k.statics, m.Name.Text), k, false)
+			r.declare(m, r.mem.enter(&k.statics, m.Name.Text), k, false)
 		}
 	}
-	c.scope = saved
+	r.scope = saved
 	return k
 }
 
 // resolveHeader finds what a class extends.
-func (c *checker) resolveHeader(k *class) {
+func (r *resolver) resolveHeader(k *class) {
 	if k.header != pending {
 		return
 	}
 	k.header = underWay
-	c.within(context{scope: k.inside}, func() {
-		c.resolveBounds(k.typeParams, k.decl.TypeParams)
+	r.within(context{scope: k.inside}, func() {
+		r.resolveBounds(k.typeParams, k.decl.TypeParams)
 		if k.mods.Has(ast.Enum) {
-			c.inherit(k, c.standardOf("Enum", k.self))
+			r.inherit(k, r.standardOf("Enum", k.self))
 		}
 		for _, written := range k.decl.Supers {
-			super := c.resolveType(written.Type)
+			super := r.resolveType(written.Type)
 			if super.prim == anyClass {
 				continue
 			}
-			if c.mayExtend(k, super, written) {
-				c.inherit(k, super)
+			if r.mayExtend(k, super, written) {
+				r.inherit(k, super)
 			} else {
 				k.broken = true
 			}
@@ -77,12 +74,12 @@ func (c *checker) resolveHeader(k *class) {
 	k.header = finished
 }
 
-func (c *checker) mayExtend(k *class, super *typ, written ast.Super) bool {
+func (r *resolver) mayExtend(k *class, super *typ, written ast.Super) bool {
 	if super.kind == classKind {
-		c.resolveHeader(super.class)
+		r.resolveHeader(super.class)
 	}
 	refuse := func(format string, args ...any) *diag.Diagnostic {
-		return c.errorf(written.Type, diag.WrongInheritance, format, args...)
+		return r.errorf(written.Type, diag.WrongInheritance, format, args...)
 	}
 	switch parent := super.class; {
 	case super.kind != classKind || super.nullable:
@@ -90,8 +87,8 @@ func (c *checker) mayExtend(k *class, super *typ, written ast.Super) bool {
 	case parent.header == underWay:
 		refuse("%s cannot extend itself", k.name)
 	case len(k.ancestors)+len(parent.ancestors) >= maxAncestors:
-		c.errorf(written.Type, diag.TooComplex, "%s passes the limit of %d supertypes", k.name, maxAncestors)
-	case k.isExternal() && c.locked:
+		r.errorf(written.Type, diag.TooComplex, "%s passes the limit of %d supertypes", k.name, maxAncestors)
+	case k.isExternal() && r.locked:
 		return true
 	case parent.isExternal() || parent.mods.Has(ast.Enum|ast.Data) || parent.decl.Kind == ast.Object || super.isStandard("Enum") || k.isExternal():
 		refuse("%s cannot be extended", parent.name).Hintf("keep one in a property instead")
@@ -114,21 +111,21 @@ func (c *checker) mayExtend(k *class, super *typ, written ast.Super) bool {
 	return false
 }
 
-func (c *checker) inherit(k *class, super *typ) {
+func (r *resolver) inherit(k *class, super *typ) {
 	parent := super.class
-	c.resolveHeader(parent)
+	r.resolveHeader(parent)
 	k.supers = append(k.supers, super)
 	k.broken = k.broken || parent.broken
 	if !parent.isInterface() && !parent.isExternal() {
 		k.super = parent
 	}
-	if parent.file.module == k.file.module && !c.locked {
+	if parent.file.module == k.file.module && !r.locked {
 		parent.subclasses = append(parent.subclasses, k)
 	}
 	for i := -1; i < len(parent.ancestors); i++ {
 		ancestor := super
 		if i >= 0 {
-			ancestor = c.bounded(c.substitute(parent.ancestors[i], super.argument), k.decl.Name.Span)
+			ancestor = r.bounded(r.substitute(parent.ancestors[i], super.argument), k.decl.Name.Span)
 		}
 		if ancestor.kind == classKind && !k.extends(ancestor.class) {
 			k.ancestors = append(k.ancestors, ancestor)
@@ -138,59 +135,59 @@ func (c *checker) inherit(k *class, super *typ) {
 }
 
 // resolveMembers declares what is in a class, lays out its fields and fills in its methods.
-func (c *checker) resolveMembers(k *class) {
+func (r *resolver) resolveMembers(k *class) {
 	if k.layout != pending {
 		return
 	}
 	k.layout = finished
-	c.resolveHeader(k)
+	r.resolveHeader(k)
 	for _, super := range k.supers {
-		c.resolveMembers(super.class)
+		r.resolveMembers(super.class)
 	}
-	c.within(context{scope: k.inside}, func() {
-		c.at = k.decl.Name.Span
+	r.within(context{scope: k.inside}, func() {
+		r.at = k.decl.Name.Span
 		var super *lower.Class
 		if k.super != nil {
 			super = &k.super.runtime
 		}
-		c.spend(6 * k.runtime.Extend(super, len(k.decl.Params)))
+		r.spend(6 * k.runtime.Extend(super, len(k.decl.Params)))
 		if k.env != nil {
 			k.runtime.AddEnvField()
 		}
 		if k.mods.Has(ast.Inner) && k.class != nil {
 			k.runtime.AddOuterField()
 		}
-		c.declareConstructors(k)
+		r.declareConstructors(k)
 		for _, member := range k.decl.Members {
-			c.declareMember(k, member)
+			r.declareMember(k, member)
 		}
-		c.declareInstances(k)
+		r.declareInstances(k)
 		for _, f := range k.functions {
-			c.resolveSignature(f)
+			r.resolveSignature(f)
 		}
-		c.resolveOverrides(k)
-		c.finishRuntime(k)
+		r.resolveOverrides(k)
+		r.finishRuntime(k)
 	})
 }
 
-func (c *checker) declareMember(k *class, member ast.Node) {
+func (r *resolver) declareMember(k *class, member ast.Node) {
 	switch m := member.(type) {
 	case *ast.Func:
-		c.declare(m, c.enter(k.tableFor(m.Mods), m.Name.Text), k, false)
+		r.declare(m, r.mem.enter(k.tableFor(m.Mods), m.Name.Text), k, false)
 	case *ast.Var:
 		if m.Parts != nil {
-			c.errorf(m.Name, diag.Misplaced, "a class cannot destructure into properties").Hintf("declare each property by itself")
+			r.errorf(m.Name, diag.Misplaced, "a class cannot destructure into properties").Hintf("declare each property by itself")
 			k.broken = true
 			return
 		}
-		v := c.declareProperty(m, c.enter(k.tableFor(m.Mods), m.Name.Text), k, false)
+		v := r.declareProperty(m, r.mem.enter(k.tableFor(m.Mods), m.Name.Text), k, false)
 		if v.owner == nil || m.Receiver != nil {
 			return
 		}
 		if m.Mods.Has(ast.Abstract) || k.isInterface() && m.Value == nil {
 			v.slot = -1
 		}
-		c.addProperty(k, v)
+		r.addProperty(k, v)
 	}
 }
 
@@ -201,15 +198,15 @@ func (k *class) tableFor(mods ast.Modifiers) *table {
 	return &k.members
 }
 
-func (c *checker) addProperty(k *class, v *variable) {
+func (r *resolver) addProperty(k *class, v *variable) {
 	const maxFields = 10_000
 	k.properties = append(k.properties, v)
 	switch {
 	case v.slot < 0:
 	case k.isInterface() || k.isExternal():
-		c.errorf(v.decl.Name, diag.Misplaced, "%s cannot store a property", k.name).Hintf("write get() = …, or a function")
+		r.errorf(v.decl.Name, diag.Misplaced, "%s cannot store a property", k.name).Hintf("write get() = …, or a function")
 	case k.runtime.FieldCount() >= maxFields:
-		c.giveUp("a class has too many properties")
+		r.giveUp("a class has too many properties")
 	default:
 		v.slot = k.runtime.AddField(v.name, v.mods.Has(ast.Private|ast.Protected) || v.lazy)
 	}
@@ -217,69 +214,25 @@ func (c *checker) addProperty(k *class, v *variable) {
 
 // member calls visit with each meaning of a name among the members of t, most derived first,
 // and with t seen as the class that declares it.
-func (c *checker) member(t *typ, name string, visit func(n *named, owner *typ)) {
+func (r *resolver) member(t *typ, name string, visit func(n *named, owner *typ)) {
 	switch t.kind {
 	case classKind:
-		c.resolveMembers(t.class)
+		r.resolveMembers(t.class)
 		if n := t.class.members.find(name); n != nil {
 			visit(n, t)
 		}
-		c.spend(1 + len(t.class.ancestors))
+		r.spend(1 + len(t.class.ancestors))
 		for _, ancestor := range t.class.ancestors {
 			if n := ancestor.class.members.find(name); n != nil {
-				visit(n, c.substitute(ancestor, t.argument))
+				visit(n, r.substitute(ancestor, t.argument))
 			}
 		}
 	case paramKind:
 		for _, bound := range t.param.bounds {
-			c.member(bound, name, visit)
+			r.member(bound, name, visit)
 		}
 	}
 	if t.also != nil {
-		c.member(t.also, name, visit)
+		r.member(t.also, name, visit)
 	}
 }
-
-// localClass checks a class declared in a block, or an object expression, and returns the code that sets it up.
-func (c *checker) localClass(d *ast.Class) (*class, ir.Expr) {
-	outer := c.postponeQueues()
-	k := c.newClass(d, c.scope, nil)
-	if d.Name.Text != "" {
-		n := c.enter(&c.scope.names, d.Name.Text)
-		c.refuseSecondType(n, d.Name)
-		n.class = k
-	}
-	setUp := lower.Unit
-	if mayCapture(d) {
-		k.closure = c.newLocal(d.Name, c.std.any, false)
-		k.env = lower.NewEnv(k.closure.storage)
-		setUp = c.out.DeclareClosure(at(d), k.env)
-	}
-	c.resolveDeclarations()
-	for _, f := range k.functions {
-		c.need(f)
-	}
-	c.finishDeclarations()
-	c.restoreQueues(outer)
-	return k, setUp
-}
-
-// mayCapture reports whether a local class has code that could use the variables around it.
-func mayCapture(d *ast.Class) bool {
-	if d.Kind == ast.Interface || d.Mods.Has(ast.Enum) || d.Kind == ast.Object && d.Name.Text != "" {
-		return false
-	}
-	hasDefault := func(p *ast.Param) bool {
-		return p.Default != nil && !lower.IsLiteral(p.Default)
-	}
-	return len(d.Members) > 0 || len(d.Supers) > 0 || slices.ContainsFunc(d.Params, hasDefault)
-}
-
-// postponeQueues sets aside what is waiting, so that a local declaration can be finished by itself.
-func (c *checker) postponeQueues() queues {
-	waiting := c.queues
-	c.queues = queues{}
-	return waiting
-}
-
-func (c *checker) restoreQueues(waiting queues) { c.queues = waiting }

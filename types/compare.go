@@ -142,7 +142,7 @@ func (c *checker) cast(e *ast.As) operand {
 		facts := c.isA(x, t.nonNull())
 		x = c.hold(x, &setUp)
 		choice := lower.If(at(e), c.isExpr(x.expr, t, e), x.expr, lower.Null)
-		return c.after(setUp, operand{expr: choice, typ: t.orNull(), notes: c.noteMore(extra{ifNotNull: facts})})
+		return c.after(setUp, operand{expr: choice, typ: t.orNull(), notes: c.mem.noteMore(extra{ifNotNull: facts})})
 	case erased:
 		return operand{expr: x.expr, typ: t}
 	}

@@ -5,10 +5,6 @@ import (
 
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/builtin"
-	"github.com/autolang/autolang/internal/diag"
-	"github.com/autolang/autolang/internal/ir"
-	"github.com/autolang/autolang/internal/lower"
-	"github.com/autolang/autolang/internal/value"
 )
 
 // complete checks the remaining arguments of the chosen function, and builds the call.
@@ -143,128 +139,6 @@ func (c *checker) settleInputs(a *attempt, formal *typ, lambda *ast.Lambda) (sin
 // unlikely to be that of what follows it, which is a wanted.
 func isTooNarrow(start, wanted *typ) bool {
 	return start.isNull() || wanted.kind == classKind && wanted.class.mods.Has(ast.Sealed)
-}
-
-// build returns the code of a call whose arguments have been checked.
-func (c *checker) build(site *callSite, a *attempt) ir.Expr {
-	f := a.fn
-	if f.kind == interfaceConversion {
-		return site.args[0].expr
-	}
-	var setUp []ir.Expr
-	args := c.orderArguments(site, a, &setUp)
-	c.vet(f, args, site)
-	target := a.candidate
-	if f.kind == dataCopy { // the instance was only the source of the defaults
-		target, args = candidate{fn: f.owner.primary}, args[1:]
-	}
-	if target.fn.constructs != nil {
-		return c.out.After(setUp, c.construct(target, args, site))
-	}
-	return c.out.After(setUp, c.invoke(f, args, site.fromName(), a.instance != nil && a.instance.notes == viaSuper))
-}
-
-// orderArguments returns a value for each of the function's parameters. They are evaluated in
-// the order in which they are written, so if that is another order, it adds them to setUp.
-func (c *checker) orderArguments(site *callSite, a *attempt, setUp *[]ir.Expr) []ir.Expr {
-	f := a.fn
-	reordered := !slices.IsSorted(a.mapping) || f.kind == dataCopy
-	keep := func(x operand) ir.Expr {
-		if reordered {
-			return c.out.Hold(x.expr, setUp)
-		}
-		return x.expr
-	}
-	args := c.out.Exprs(len(f.params) + 2)
-	if f.owner != nil && f.constructs == nil {
-		args = append(args, keep(*a.instance))
-	}
-	if f.receiver != nil {
-		receiver := *a.receiver
-		if !c.isApplied(&a.inference, receiver.typ, f.receiver) {
-			receiver = c.coerce(receiver, c.apply(&a.inference, f.receiver), site.name)
-		}
-		args = append(args, keep(receiver))
-	}
-	first := len(args)
-	c.spend(8 * len(f.params))
-	args = args[:first+len(f.params)]
-	for i := range site.args {
-		arg, slot := &site.args[i], &args[first+a.mapping[i]]
-		if !f.params[a.mapping[i]].vararg {
-			*slot = keep(arg.operand)
-			continue
-		}
-		if *slot == nil {
-			*slot = lower.List(at(site.name), c.out.Exprs(len(site.args)-i)...)
-		}
-		lower.AppendItem(*slot, keep(arg.operand), arg.Spread || arg.Name.Text != "")
-	}
-	for i := range f.params {
-		if args[first+i] == nil {
-			args[first+i] = c.defaultArgument(f, i, args, site)
-		}
-	}
-	for i, p := range f.typeParams {
-		if p.reified != nil {
-			args = append(args, c.reify(c.reifiable(&a.vars[i], site), site.name))
-		}
-	}
-	return args
-}
-
-func (c *checker) defaultArgument(f *function, index int, args []ir.Expr, site *callSite) ir.Expr {
-	switch p := f.params[index]; {
-	case f.kind == dataCopy:
-		return c.out.ParamField(at(site.name), args[0], &f.owner.runtime, index)
-	case p.constant != nil:
-		return p.constant
-	case p.fallback != nil:
-		return lower.Omitted
-	}
-	return lower.List(at(site.name)) // a vararg with no elements
-}
-
-func (c *checker) reifiable(b *bounds, site *callSite) *typ {
-	t := c.solve(b)
-	if t == nil || t.kind == unknownKind {
-		c.errorf(site.name, diag.CannotInfer, "nothing says what type %s is for", site.name.Text).Hintf("write it, as in %s<String>(…)", site.name.Text)
-		return invalid
-	}
-	return t
-}
-
-// vet lets a built-in judge constant arguments, such as a regular expression.
-func (c *checker) vet(f *function, args []ir.Expr, site *callSite) {
-	entry := f.code.Builtin()
-	if entry == nil || entry.Vet == nil {
-		return
-	}
-	values := make([]value.Value, len(args))
-	for i, arg := range args {
-		values[i], _ = lower.Constant(arg)
-		if values[i].Kind() == value.String {
-			c.spend(2000 + 200*values[i].Length())
-		}
-	}
-	if problem, hint := entry.Vet(values); problem != "" {
-		c.errorf(site.span, diag.BadPattern, "%s", problem).Hint = hint
-	}
-}
-
-func (c *checker) construct(target candidate, args []ir.Expr, site *callSite) ir.Expr {
-	k := target.fn.constructs
-	call := lower.Construction{Class: &k.runtime, Constructor: &target.fn.code, Args: args}
-	switch {
-	case target.instance != nil:
-		call.Instance = target.instance.expr
-	case k.isAbstract() || k.mods.Has(ast.Enum) || k.decl.Kind == ast.Object:
-		c.cannotConstruct(k, site.name)
-	case target.outer != nil:
-		call.Outer = target.outer.expr
-	}
-	call.Env = c.envOf(k, site.name.Span)
-	return c.out.Construct(at(site.name), call)
 }
 
 // withContract applies what a standard function's traits say of its arguments. x is the call.

@@ -108,7 +108,7 @@ func (c *checker) catch(o *outcome, clause ast.Catch, caught *ir.Var, from flow,
 		}
 	}
 	outer := c.scope
-	c.scope = c.childScope(outer)
+	c.scope = c.mem.childScope(outer)
 	v := c.declareLocal(clause.Var.Name, t, false)
 	handler = c.out.After([]ir.Expr{c.out.Declare(0, v.storage, caught)}, c.branch(o, clause.Body, from, w))
 	c.scope = outer
@@ -177,8 +177,8 @@ func (c *checker) returnHint() string {
 }
 
 // isConfused reports whether the current lambda is an argument of a call that has a mistake.
-func (c *checker) isConfused() bool {
-	for b := c.body; b != nil; b = b.parent {
+func (r *resolver) isConfused() bool {
+	for b := r.body; b != nil; b = b.parent {
 		if b.confused {
 			return true
 		}

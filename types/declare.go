@@ -5,68 +5,69 @@ import (
 
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/ir"
 	"github.com/autolang/autolang/internal/lower"
 	"github.com/autolang/autolang/internal/value"
 )
 
 // declare enters a declaration under its name and queues it to be resolved. in is the class whose body
 // it is in, if any. It returns the function, or the property's getter, that Go implements when inGo is set.
-func (c *checker) declare(decl ast.Node, n *named, in *class, inGo bool) *function {
+func (r *resolver) declare(decl ast.Node, n *named, in *class, inGo bool) *function {
 	switch d := decl.(type) {
 	case *ast.Func:
-		f := c.newFunction(d, in)
+		f := r.newFunction(d, in)
 		n.funcs = append(n.funcs, f)
 		return f
 	case *ast.Var:
-		return c.declareProperty(d, n, in, inGo).getter
+		return r.declareProperty(d, n, in, inGo).getter
 	case *ast.Class:
-		c.refuseSecondType(n, d.Name)
-		n.class = c.newClass(d, c.scope, in)
+		r.refuseSecondType(n, d.Name)
+		n.class = r.newClass(d, r.scope, in)
 	case *ast.TypeAlias:
-		c.refuseSecondType(n, d.Name)
-		n.alias = &alias{decl: d, scope: c.scope, typeParams: newTypeParams(d.TypeParams)}
-		c.aliases = append(c.aliases, n.alias)
+		r.refuseSecondType(n, d.Name)
+		n.alias = &alias{decl: d, scope: r.scope, typeParams: newTypeParams(d.TypeParams)}
+		r.aliases = append(r.aliases, n.alias)
 	}
 	return nil
 }
 
-func (c *checker) refuseSecondType(n *named, name ast.Name) {
+func (r *resolver) refuseSecondType(n *named, name ast.Name) {
 	if n.isType() {
-		c.redeclared(name)
+		r.redeclared(name)
 	}
 }
 
-func (c *checker) redeclared(name ast.Name) *diag.Diagnostic {
-	return c.errorf(name, diag.Redeclared, "%s is already declared", name.Text).Hintf("give one of them another name")
+func (r *resolver) redeclared(name ast.Name) *diag.Diagnostic {
+	return r.errorf(name, diag.Redeclared, "%s is already declared", name.Text).Hintf("give one of them another name")
 }
 
-func (c *checker) enterVariable(n *named, v *variable, name ast.Name) {
+func (r *resolver) enterVariable(n *named, v *variable, name ast.Name) {
 	if n.variable != nil {
-		c.redeclared(name).Hintf("give one of them another name, or assign to a var")
+		r.redeclared(name).Hintf("give one of them another name, or assign to a var")
 	}
 	n.variable = v
 }
 
 // newFunction makes a function and queues its signature and body.
-func (c *checker) newFunction(decl *ast.Func, in *class) *function {
-	f := c.blankFunction(decl.Name.Text, decl.Name.Span, in)
+func (r *resolver) newFunction(decl *ast.Func, in *class) *function {
+	f := r.blankFunction(decl.Name.Text, decl.Name.Span, in)
 	f.decl, f.mods, f.broken, f.typeParams = decl, decl.Mods, decl.Broken, newTypeParams(decl.TypeParams)
 	if decl.Mods.Has(ast.Static) {
 		f.owner = nil
 	}
 	f.signature = pending
-	c.functions = append(c.functions, f)
-	if c.locked {
-		c.readTraits(f)
+	r.functions = append(r.functions, f)
+	if r.locked {
+		r.readTraits(f)
 	}
 	return f
 }
 
 // blankFunction makes a function whose signature the caller fills in.
-func (c *checker) blankFunction(name string, span diag.Span, in *class) *function {
-	source := c.scope.file
-	f := c.mem.functions.New()
-	f.class, f.scope, f.name, f.span, f.owner, f.signature = in, c.scope, name, span, in, finished
+func (r *resolver) blankFunction(name string, span diag.Span, in *class) *function {
+	source := r.scope.file
+	f := r.mem.functions.New()
+	f.class, f.scope, f.name, f.span, f.owner, f.signature = in, r.scope, name, span, in, finished
 	qualified := name
 	if in != nil {
 		f.env, in.functions = in.env, append(in.functions, f)
@@ -74,130 +75,130 @@ func (c *checker) blankFunction(name string, span diag.Span, in *class) *functio
 			qualified = in.name + "." + name
 		}
 	}
-	c.out.DeclareFunc(&f.code, qualified, source.source)
+	r.out.DeclareFunc(&f.code, qualified, source.source)
 	if !source.module.standard || f.env != nil {
-		c.bodies = append(c.bodies, f)
+		r.bodies = append(r.bodies, f)
 	}
 	return f
 }
 
-func (c *checker) inside(f *function) *scope {
-	inside := c.childScope(f.scope)
+func (r *resolver) inside(f *function) *scope {
+	inside := r.mem.childScope(f.scope)
 	inside.typeParams = f.typeParams
 	return inside
 }
 
-func (c *checker) resolveSignature(f *function) {
+func (r *resolver) resolveSignature(f *function) {
 	if f.signature != pending {
 		return
 	}
 	f.signature = finished
 	d := f.decl
-	c.within(context{scope: c.inside(f)}, func() {
-		c.resolveBounds(f.typeParams, d.TypeParams)
+	r.within(context{scope: r.inside(f)}, func() {
+		r.resolveBounds(f.typeParams, d.TypeParams)
 		for i, p := range d.TypeParams {
 			if p.Reified {
-				f.typeParams[i].reified = c.newLocal(p.Name, c.std.any, false)
+				f.typeParams[i].reified = r.newLocal(p.Name, r.std.any, false)
 			}
 		}
 		if d.Receiver != nil && d.Mods.Has(ast.Static) {
-			f.staticOf = c.resolveLoosely(d.Receiver, true).class
+			f.staticOf = r.resolveLoosely(d.Receiver, true).class
 		} else if d.Receiver != nil {
-			f.receiver = c.resolveType(d.Receiver)
+			f.receiver = r.resolveType(d.Receiver)
 		}
-		f.params = c.resolveParams(d.Params)
+		f.params = r.resolveParams(d.Params)
 		switch {
 		case d.Result != nil:
-			f.result = c.resolveType(d.Result)
+			f.result = r.resolveType(d.Result)
 		case d.Broken:
 			f.result = invalid
 		case d.Value == nil && (f.property == nil || len(d.Params) > 0):
-			f.result = c.std.unit
+			f.result = r.std.unit
 		}
-		if f.result == nil && c.locked && f.env == nil {
-			c.bodies = append(c.bodies, f) // it must be complete before other goroutines see it
+		if f.result == nil && r.locked && f.env == nil {
+			r.bodies = append(r.bodies, f) // it must be complete before other goroutines see it
 		}
 		if d.Native != nil {
-			c.declareNative(f)
+			r.declareNative(f)
 		}
 	})
 }
 
-func (c *checker) resolveParams(decls []*ast.Param) []*param {
-	params, room := c.mem.paramLists.Take(len(decls)), c.mem.params.Take(len(decls))
+func (r *resolver) resolveParams(decls []*ast.Param) []*param {
+	params, room := r.mem.paramLists.Take(len(decls)), r.mem.params.Take(len(decls))
 	for i, d := range decls {
-		room[i] = param{name: d.Name.Text, typ: c.resolveType(d.Type), vararg: d.Mods.Has(ast.Vararg), fallback: d.Default, span: d.Name.Span}
+		room[i] = param{name: d.Name.Text, typ: r.resolveType(d.Type), vararg: d.Mods.Has(ast.Vararg), fallback: d.Default, span: d.Name.Span}
 		params[i] = &room[i]
 		if d.Default != nil {
-			room[i].constant = c.out.Literal(d.Default, room[i].typ.prim == doubleClass)
+			room[i].constant = r.out.Literal(d.Default, room[i].typ.prim == doubleClass)
 		}
 	}
 	return params
 }
 
 // declareNative describes a @native function to the host.
-func (c *checker) declareNative(f *function) {
+func (r *resolver) declareNative(f *function) {
 	d := f.decl
 	switch {
-	case c.module.name == "":
-		c.errorf(d.Native, diag.NativeInScript, "a script cannot declare a @native function").Hint = c.hints().granted()
+	case r.module.name == "":
+		r.errorf(d.Native, diag.NativeInScript, "a script cannot declare a @native function").Hint = r.hints().granted()
 		return
 	case d.Body != nil || d.Value != nil:
-		c.errorf(d.Name, diag.Misplaced, "the @native function %s cannot have a body", f.name)
+		r.errorf(d.Name, diag.Misplaced, "the @native function %s cannot have a body", f.name)
 		return
 	case len(f.typeParams) > 0 || f.env != nil:
-		c.errorf(d.Name, diag.Unsupported, "the @native function %s cannot be generic or local", f.name)
+		r.errorf(d.Name, diag.Unsupported, "the @native function %s cannot be generic or local", f.name)
 		return
 	}
-	native := lower.Native{Library: c.module.name, Name: f.code.Name(), Decl: d, Result: c.describe(f.result, nil)}
+	native := lower.Native{Library: r.module.name, Name: f.code.Name(), Decl: d, Result: r.describe(f.result, nil)}
 	if f.class != nil && f.class.mods.Has(ast.Companion) {
 		native.Name = f.class.class.name + "." + f.name
 	}
 	if f.receiver != nil {
-		native.Receiver = c.describe(f.receiver, nil)
+		native.Receiver = r.describe(f.receiver, nil)
 	} else if f.owner != nil && f.owner.decl.Kind != ast.Object {
-		native.Receiver = c.describe(f.owner.self, nil)
+		native.Receiver = r.describe(f.owner.self, nil)
 	} else {
 		f.owner = nil // an object is only a namespace for the host's functions
 	}
 	if f.receiver != nil && f.owner != nil {
-		c.errorf(d.Name, diag.Unsupported, "the @native function %s cannot be both a member and an extension", f.name)
+		r.errorf(d.Name, diag.Unsupported, "the @native function %s cannot be both a member and an extension", f.name)
 	}
 	for _, p := range f.params {
 		if p.typ.kind == funcKind {
-			c.errorf(p.span, diag.Unsupported, "the @native function %s cannot take a lambda", f.name)
+			r.errorf(p.span, diag.Unsupported, "the @native function %s cannot take a lambda", f.name)
 		}
-		native.Params = append(native.Params, value.Field{Name: p.name, Type: c.describe(c.insideType(p), nil), Optional: p.fallback != nil})
+		native.Params = append(native.Params, value.Field{Name: p.name, Type: r.describe(r.insideType(p), nil), Optional: p.fallback != nil})
 	}
-	c.out.DeclareNative(&f.code, native)
+	r.out.DeclareNative(&f.code, native)
 }
 
 // insideType returns the type that a parameter has in its function's body.
-func (c *checker) insideType(p *param) *typ {
+func (r *resolver) insideType(p *param) *typ {
 	if p.vararg {
-		return c.standardOf("Array", p.typ)
+		return r.standardOf("Array", p.typ)
 	}
 	return p.typ
 }
 
 // refuseTwin reports a function that has the same parameters as an earlier one of its name.
-func (c *checker) refuseTwin(f *function) {
-	if f.decl == nil || f.property != nil || f.broken || c.locked {
+func (r *resolver) refuseTwin(f *function) {
+	if f.decl == nil || f.property != nil || f.broken || r.locked {
 		return
 	}
 	for _, other := range f.siblings() {
 		if other == f {
 			return
 		}
-		c.spend(2)
-		if c.sameReceiver(f, other) && f.staticOf == other.staticOf && !other.broken && slices.EqualFunc(f.params, other.params, identicalParams) {
-			c.redeclared(f.decl.Name).Hintf("give one of them another name, or other parameters")
+		r.spend(2)
+		if sameReceiver(f, other) && f.staticOf == other.staticOf && !other.broken && slices.EqualFunc(f.params, other.params, identicalParams) {
+			r.redeclared(f.decl.Name).Hintf("give one of them another name, or other parameters")
 			return
 		}
 	}
 }
 
-func (c *checker) sameReceiver(f, g *function) bool {
+func sameReceiver(f, g *function) bool {
 	return f.receiver == nil && g.receiver == nil || f.receiver != nil && g.receiver != nil && identical(f.receiver, g.receiver)
 }
 
@@ -221,4 +222,94 @@ func (f *function) siblings() []*function {
 		return n.funcs
 	}
 	return nil
+}
+
+// declareProperty declares a val or var that is not in a block: top-level, static, a member or an extension.
+func (r *resolver) declareProperty(d *ast.Var, n *named, in *class, inGo bool) *variable {
+	v := r.mem.locals.New()
+	v.access, v.name, v.decl, v.mutable, v.slot, v.lazy = access{d.Mods, in, r.scope}, d.Name.Text, d, d.Mutable, -1, d.Delegate != nil
+	v.root = path{variable: v, stable: !d.Mutable && !hasCode(d.Getter) && !v.lazy}
+	r.variables = append(r.variables, v)
+	if !d.Mods.Has(ast.Static) {
+		v.owner = in
+	}
+	if d.Receiver != nil {
+		n.extensions = append(n.extensions, v)
+	} else {
+		r.enterVariable(n, v, d.Name)
+	}
+	if hasCode(d.Getter) || d.Receiver != nil && d.Value == nil || inGo {
+		v.getter = r.newAccessor(v, d.Getter, nil)
+	}
+	if hasCode(d.Setter) {
+		name := ast.Name{Text: "value"}
+		if len(d.Setter.Params) == 1 {
+			name = d.Setter.Params[0].Name
+		}
+		v.setter = r.newAccessor(v, d.Setter, []*ast.Param{{Name: name, Type: d.Type}})
+	}
+	switch stored := d.Value != nil || v.lazy || v.getter == nil; {
+	case d.Receiver != nil && stored && !d.Mods.Has(ast.Static):
+		r.errorf(d.Name, diag.Misplaced, "an extension property cannot store a value").Hintf("write get() = …")
+		v.getter = r.newAccessor(v, &ast.Func{Value: &ast.Bad{}}, nil)
+	case d.Receiver != nil && stored:
+		// static val T.name = value: an accessor carries the receiver, and reads the storage.
+		r.makeGlobal(v)
+		v.getter = r.newAccessor(v, nil, nil)
+		v.getter.synthesize = func(c *checker) ir.Expr { return c.load(v, nil, d.Name.Span).expr }
+	case !stored:
+	case v.owner != nil:
+		v.slot = 0 // resolveMembers numbers the fields
+	case in == nil && r.main != nil:
+		v.storage = r.out.Var(v.name, d.Mutable || d.Value == nil && !v.lazy)
+		v.body, v.topLevel, v.root.stable = r.main.body, true, !hasCode(d.Getter) && !v.lazy
+	default:
+		r.makeGlobal(v)
+	}
+	return v
+}
+
+// newAccessor makes a getter, or a setter if there are params, with the property's receiver and type.
+func (r *resolver) newAccessor(v *variable, written *ast.Func, params []*ast.Param) *function {
+	d := v.decl
+	decl := &ast.Func{Span: d.Span, Mods: d.Mods, TypeParams: d.TypeParams, Receiver: d.Receiver, Name: d.Name, Params: params}
+	if written != nil {
+		decl.Body, decl.Value, decl.Result = written.Body, written.Value, written.Result
+	}
+	if params == nil && d.Type != nil {
+		decl.Result = d.Type
+	}
+	f := r.newFunction(decl, v.class)
+	f.property = v
+	return f
+}
+
+// makeGlobal stores v in a global that is initialized on first use.
+func (r *resolver) makeGlobal(v *variable) {
+	v.storage = r.out.MakeGlobal(r.out.Var(v.name, false))
+}
+
+func hasCode(f *ast.Func) bool { return f != nil && (f.Body != nil || f.Value != nil) }
+
+// resolveDeclarations gives all that has been declared its supertypes, members and signatures.
+func (r *resolver) resolveDeclarations() {
+	for {
+		switch {
+		case len(r.classes) > 0:
+			batch := r.classes
+			r.classes = nil
+			for _, k := range batch {
+				r.resolveHeader(k)
+			}
+			for _, k := range batch {
+				r.resolveMembers(k)
+			}
+		case len(r.aliases) > 0:
+			r.aliasTarget(shift(&r.aliases))
+		case len(r.functions) > 0:
+			r.resolveSignature(shift(&r.functions))
+		default:
+			return
+		}
+	}
 }

@@ -119,7 +119,7 @@ func (c *checker) forgetAssigned(f flow, span diag.Span) flow {
 }
 
 // stableFacts returns what is still known inside a function that may be called much later.
-func (c *checker) stableFacts(f flow) flow {
+func stableFacts(f flow) flow {
 	return flow{facts: f.without(func(v *variable) bool { return v.mutable }).facts}
 }
 
@@ -164,7 +164,7 @@ func (c *checker) outcomes(x operand) (yes, no flow) {
 // test returns a Boolean that tells apart two flows, and makes the current one their meeting.
 func (c *checker) test(e ir.Expr, yes, no flow) operand {
 	c.flow = c.merge(yes, no)
-	return operand{expr: e, typ: c.std.boolean, notes: c.noteMore(extra{branches: true, yes: yes, no: no})}
+	return operand{expr: e, typ: c.std.boolean, notes: c.mem.noteMore(extra{branches: true, yes: yes, no: no})}
 }
 
 // recalled returns what a val still says of others when it is read, as after val ok = x != null.

@@ -15,19 +15,19 @@ import (
 // hinter gives hints for the checker's current place.
 type hinter struct {
 	hint.Advisor
-	c *checker
+	r *resolver
 }
 
-func (c *checker) hints() hinter {
-	return hinter{hint.Advisor{Source: c.scope.file.source, Spend: c.spend}, c}
+func (r *resolver) hints() hinter {
+	return hinter{hint.Advisor{Source: r.scope.file.source, Spend: r.spend}, r}
 }
 
 // granted says what the script can import.
 func (h hinter) granted() string {
-	if h.c.granted == nil {
+	if h.r.granted == nil {
 		return ""
 	}
-	return hint.Granted(h.c.granted.Names())
+	return hint.Granted(h.r.granted.Names())
 }
 
 var hintKinds = [...]hint.Kind{
@@ -47,7 +47,7 @@ func (h hinter) describe(t *typ) hint.Type {
 	k := t.class
 	described.Class, described.Standard = k.name, k.file.module.standard
 	if k.mods.Has(ast.Enum) {
-		h.c.resolveMembers(k)
+		h.r.resolveMembers(k)
 		described.Kind, described.HasStatic = hint.Enum, func(name string) bool { return k.staticVariable(name) != nil }
 		for _, entry := range k.entries {
 			described.Entries = append(described.Entries, entry.name)
@@ -58,12 +58,12 @@ func (h hinter) describe(t *typ) hint.Type {
 
 // valueCandidates returns what a bare name could have been meant as. The standard functions count only in a call.
 func (h hinter) valueCandidates(name string, isCall bool) hint.Candidates {
-	c := h.c
+	r := h.r
 	var found hint.Candidates
 	add := func(t *table) {
 		for _, n := range t.list {
-			onlyNeverSet := c.wasNeverSet(n.variable) && !n.isType() && len(n.funcs)+len(n.extensions) == 0
-			if n.isDeclared() && !onlyNeverSet && c.mayUse(n.first()) {
+			onlyNeverSet := r.wasNeverSet(n.variable) && !n.isType() && len(n.funcs)+len(n.extensions) == 0
+			if n.isDeclared() && !onlyNeverSet && r.mayUse(n.first()) {
 				found.Names = append(found.Names, n.name)
 			}
 			if found.Qualifier == "" && n.qualifies(name) {
@@ -71,34 +71,34 @@ func (h hinter) valueCandidates(name string, isCall bool) hint.Candidates {
 			}
 		}
 	}
-	for s := c.scope; s != nil; s = s.parent {
+	for s := r.scope; s != nil; s = s.parent {
 		add(&s.names)
 		if s.this != nil && s.this.variable != nil {
 			found.Names = append(found.Names, h.membersOf(s.this.variable.typ).Members()...)
 		}
 	}
-	for m := c.module; m != nil; m = m.earlier {
+	for m := r.module; m != nil; m = m.earlier {
 		add(&m.names)
 	}
-	for _, m := range c.module.imports {
+	for _, m := range r.module.imports {
 		add(&m.names)
 	}
-	standard := slices.Collect(maps.Keys(c.std.types))
+	standard := slices.Collect(maps.Keys(r.std.types))
 	if isCall {
-		standard = slices.AppendSeq(standard, maps.Keys(c.std.values))
+		standard = slices.AppendSeq(standard, maps.Keys(r.std.values))
 	}
 	found.Standard = slices.Values(standard)
 	found.Applies = func(near string) bool {
 		site := callSite{name: ast.Name{Text: near}}
-		c.gatherBare(&site)
-		return c.anyReceiverFits(&site) || c.std.types[near] != nil
+		r.gatherBare(&site)
+		return r.anyReceiverFits(&site) || r.std.types[near] != nil
 	}
 	return found
 }
 
 func (h hinter) typeCandidates(name string) hint.Candidates {
-	own := h.c.module
-	found := hint.Candidates{Names: slices.Collect(maps.Keys(h.c.std.types))}
+	own := h.r.module
+	found := hint.Candidates{Names: slices.Collect(maps.Keys(h.r.std.types))}
 	for _, m := range append([]*Module{own}, own.imports...) {
 		for _, n := range m.names.list {
 			if found.Qualifier == "" && n.qualifies(name) {
@@ -115,8 +115,8 @@ func (h hinter) typeCandidates(name string) hint.Candidates {
 func (h hinter) staticCandidates(k *class) hint.Candidates {
 	return hint.Candidates{
 		Names:    slices.Collect(k.statics.publicNames),
-		Standard: maps.Keys(h.c.std.values),
-		Applies:  func(near string) bool { return h.c.hasStaticCall(k, ast.Name{Text: near}) },
+		Standard: maps.Keys(h.r.std.values),
+		Applies:  func(near string) bool { return h.r.hasStaticCall(k, ast.Name{Text: near}) },
 	}
 }
 
@@ -134,33 +134,33 @@ func (n *named) qualifies(name string) bool {
 
 // members is a [hint.Receiver].
 type members struct {
-	c  *checker
+	r  *resolver
 	of *typ
 }
 
-func (h hinter) membersOf(t *typ) members { return members{h.c, t} }
+func (h hinter) membersOf(t *typ) members { return members{h.r, t} }
 
 func (m members) operand() operand { return operand{expr: lower.Unit, typ: m.of} }
 
-func (m members) Type() hint.Type { return m.c.hints().describe(m.of) }
+func (m members) Type() hint.Type { return m.r.hints().describe(m.of) }
 
-func (m members) HasFunction(name string) bool { return m.c.hasOperator(m.operand(), name) }
+func (m members) HasFunction(name string) bool { return m.r.hasOperator(m.operand(), name) }
 
 func (m members) HasProperty(name string) bool {
 	site := callSite{name: ast.Name{Text: name}, member: &ast.Member{}}
-	return m.c.property(m.of, name) != nil || m.c.hasPropertyCall(m.operand(), &site)
+	return m.r.property(m.of, name) != nil || m.r.hasPropertyCall(m.operand(), &site)
 }
 
 func (m members) Members() (names []string) {
-	c, t := m.c, m.of
+	r, t := m.r, m.of
 	if t.kind != classKind || t.class.isExternal() && t.class.file.module.standard {
 		return nil
 	}
-	c.resolveMembers(t.class)
+	r.resolveMembers(t.class)
 	for _, each := range append([]*typ{t}, t.class.ancestors...) {
 		for _, n := range each.class.members.list {
-			c.spend(1)
-			if n.isDeclared() && c.mayUse(n.first()) && n.name != "copy" {
+			r.spend(1)
+			if n.isDeclared() && r.mayUse(n.first()) && n.name != "copy" {
 				names = append(names, n.name)
 			}
 		}
@@ -169,23 +169,23 @@ func (m members) Members() (names []string) {
 }
 
 func (m members) Candidates() hint.Candidates {
-	c, names := m.c, m.Members()
-	for _, module := range append([]*Module{c.module}, c.module.imports...) {
+	r, names := m.r, m.Members()
+	for _, module := range append([]*Module{r.module}, r.module.imports...) {
 		for _, n := range module.names.list {
-			if len(n.extensions) > 0 || len(n.funcs) > 0 && n.funcs[0].receiver != nil && c.fits(m.of, c.erased(n.funcs[0].receiver)) {
+			if len(n.extensions) > 0 || len(n.funcs) > 0 && n.funcs[0].receiver != nil && r.fits(m.of, r.erased(n.funcs[0].receiver)) {
 				names = append(names, n.name)
 			}
 		}
 	}
 	applies := func(near string) bool { return m.HasFunction(near) || m.HasProperty(near) }
-	return hint.Candidates{Names: names, Standard: maps.Keys(c.std.values), Applies: applies}
+	return hint.Candidates{Names: names, Standard: maps.Keys(r.std.values), Applies: applies}
 }
 
 func (m members) ReceiversOf(name string) (receivers []string) {
 	site, x := callSite{name: ast.Name{Text: name}}, m.operand()
-	m.c.gatherOn(&site, &x)
+	m.r.gatherOn(&site, &x)
 	for _, each := range site.candidates {
-		if each.fn.receiver == nil || each.isHidden(m.c) {
+		if each.fn.receiver == nil || m.r.isHidden(each.fn) {
 			continue
 		}
 		if text := each.fn.receiverText(); !slices.Contains(receivers, text) {
@@ -207,24 +207,24 @@ func (f *function) receiverText() string {
 }
 
 func (m members) ElementsHave(name string) bool {
-	elements := m.c.asStandard(m.of, "Iterable")
-	return elements != nil && m.c.property(elements.args[0], name) != nil
+	elements := m.r.asStandard(m.of, "Iterable")
+	return elements != nil && m.r.property(elements.args[0], name) != nil
 }
 
 func (m members) After(step hint.Conversion) hint.Receiver {
-	c := m.c
+	r := m.r
 	switch step {
 	case hint.ToMutableList:
 		if m.of.isStandard("List", "Collection", "Iterable") {
-			return members{c, c.standardOf("MutableList", m.of.args...)}
+			return members{r, r.standardOf("MutableList", m.of.args...)}
 		}
 	case hint.ToEntries:
-		if entries := c.asStandard(m.of, "Map"); entries != nil {
-			return members{c, c.standardOf("List", c.standardOf("MapEntry", entries.args...))}
+		if entries := r.asStandard(m.of, "Map"); entries != nil {
+			return members{r, r.standardOf("List", r.standardOf("MapEntry", entries.args...))}
 		}
 	case hint.FilterNotNull:
-		if elements := c.asStandard(m.of, "Iterable"); elements != nil && elements.args[0].nullable {
-			return members{c, c.standardOf("List", elements.args[0].nonNull())}
+		if elements := r.asStandard(m.of, "Iterable"); elements != nil && elements.args[0].nullable {
+			return members{r, r.standardOf("List", elements.args[0].nonNull())}
 		}
 	}
 	return nil
@@ -233,7 +233,7 @@ func (m members) After(step hint.Conversion) hint.Receiver {
 // collectionProperty returns the first property that a loop could walk, as page.items, or "".
 func (m members) collectionProperty() string {
 	for _, name := range m.Members() {
-		if v := m.c.property(m.of, name); v != nil && v.typ != nil && m.c.asStandard(v.typ, "Iterable") != nil {
+		if v := m.r.property(m.of, name); v != nil && v.typ != nil && m.r.asStandard(v.typ, "Iterable") != nil {
 			return name
 		}
 	}

@@ -25,42 +25,42 @@ func (in *inference) bounds(p *typeParam) *bounds {
 }
 
 // constrain records that actual must fit formal, or the reverse, or both, as v says.
-func (c *checker) constrain(in *inference, actual, formal *typ, v variance, nested bool) {
+func (r *relations) constrain(in *inference, actual, formal *typ, v variance, nested bool) {
 	if !formal.generic || actual.kind == unknownKind && actual.sink == nil {
 		return
 	}
-	c.spend(1)
+	r.spend(1)
 	switch {
 	case formal.kind == paramKind:
 		if b := in.bounds(formal.param); b != nil {
 			if formal.nullable {
-				actual = c.definite(actual)
+				actual = r.definite(actual)
 			}
-			c.bound(b, actual, v, nested)
+			r.bound(b, actual, v, nested)
 		}
 	case actual.kind == invalidKind:
 		for _, arg := range formal.args {
-			c.constrain(in, invalid, arg, v, true)
+			r.constrain(in, invalid, arg, v, true)
 		}
 	case formal.kind == funcKind:
 		if actual.kind == funcKind && len(actual.args) == len(formal.args) {
 			for i, param := range formal.params() {
-				c.constrain(in, actual.args[i], param, -v, true)
+				r.constrain(in, actual.args[i], param, -v, true)
 			}
-			c.constrain(in, actual.result(), formal.result(), v, true)
+			r.constrain(in, actual.result(), formal.result(), v, true)
 		}
 	default:
-		c.constrainClass(in, actual, formal, v)
+		r.constrainClass(in, actual, formal, v)
 	}
 }
 
-func (c *checker) constrainClass(in *inference, actual, formal *typ, v variance) {
-	if seen := c.asSuper(actual, formal.class); seen != nil {
+func (r *relations) constrainClass(in *inference, actual, formal *typ, v variance) {
+	if seen := r.asSuper(actual, formal.class); seen != nil {
 		actual = seen
 	} else if actual.kind != classKind || v == covariant {
 		return
 	} else {
-		formal = c.asSuper(formal, actual.class)
+		formal = r.asSuper(formal, actual.class)
 	}
 	if formal == nil {
 		return
@@ -70,35 +70,35 @@ func (c *checker) constrainClass(in *inference, actual, formal *typ, v variance)
 		if formal.args[i].loose && inner == invariant {
 			inner = v
 		}
-		c.constrain(in, actual.args[i], formal.args[i], inner, true)
+		r.constrain(in, actual.args[i], formal.args[i], inner, true)
 	}
 }
 
-func (c *checker) bound(b *bounds, t *typ, v variance, nested bool) {
+func (r *relations) bound(b *bounds, t *typ, v variance, nested bool) {
 	switch {
 	case v == covariant && t.sink == nil:
-		b.lower, b.rigid = c.join(b.lower, t), b.rigid || nested
+		b.lower, b.rigid = r.join(b.lower, t), b.rigid || nested
 	case v == contravariant && t.sink == nil:
-		if b.upper == nil || c.fits(t, b.upper) && !t.partial {
+		if b.upper == nil || r.fits(t, b.upper) && !t.partial {
 			b.upper = t
 		}
 	case b.exact == nil:
 		b.exact = t
 	case b.exact.partial && b.exact.sink == nil:
-		b.exact = c.join(b.exact, t)
+		b.exact = r.join(b.exact, t)
 	}
 }
 
 // expect takes hints from the type that the call's place wants.
-func (c *checker) expect(in *inference, wanted, result *typ) {
+func (r *relations) expect(in *inference, wanted, result *typ) {
 	if wanted == nil || len(in.params) == 0 || !result.generic {
 		return
 	}
-	hints := inference{params: in.params, vars: c.mem.bounds.Take(len(in.params))}
+	hints := inference{params: in.params, vars: r.mem.bounds.Take(len(in.params))}
 	if result.kind == paramKind && !result.nullable {
-		c.constrain(&hints, wanted, result, contravariant, false)
+		r.constrain(&hints, wanted, result, contravariant, false)
 	} else {
-		c.constrain(&hints, wanted.nonNull(), result.nonNull(), contravariant, false)
+		r.constrain(&hints, wanted.nonNull(), result.nonNull(), contravariant, false)
 	}
 	for i, h := range hints.vars {
 		b := &in.vars[i]
@@ -116,27 +116,27 @@ func (c *checker) expect(in *inference, wanted, result *typ) {
 }
 
 // solve returns the best type for a variable so far, or nil.
-func (c *checker) solve(b *bounds) *typ {
+func (r *relations) solve(b *bounds) *typ {
 	switch {
 	case b.exact != nil && b.exact.sink != nil:
-		return c.join(b.exact.sink.collected, c.join(b.lower, b.exact))
+		return r.join(b.exact.sink.collected, r.join(b.lower, b.exact))
 	case b.exact != nil && b.exact.partial && b.lower != nil:
-		return c.join(b.exact, b.lower)
+		return r.join(b.exact, b.lower)
 	case b.exact != nil:
 		return b.exact
-	case b.lower == nil && b.upper != nil && (b.hint == nil || !c.fits(b.hint, b.upper)):
+	case b.lower == nil && b.upper != nil && (b.hint == nil || !r.fits(b.hint, b.upper)):
 		return b.upper
 	case b.lower == nil:
 		return b.hint
 	case b.hint == nil || b.hint.isVague():
 		return b.lower
-	case !b.rigid && c.converts(b.lower, b.hint):
+	case !b.rigid && converts(b.lower, b.hint):
 		return b.hint.withNull(b.lower.nullable || b.hintExact && b.hint.nullable)
 	case !b.hintExact && b.lower.partial:
-		return c.fill(b.lower, b.hint)
-	case (b.hintExact || b.hint.prim == longClass && b.lower.is(intClass)) && c.fits(b.lower, b.hint):
+		return r.fill(b.lower, b.hint)
+	case (b.hintExact || b.hint.prim == longClass && b.lower.is(intClass)) && r.fits(b.lower, b.hint):
 		if b.hint.partial {
-			return c.join(b.hint, b.lower)
+			return r.join(b.hint, b.lower)
 		}
 		return b.hint
 	}
@@ -144,13 +144,13 @@ func (c *checker) solve(b *bounds) *typ {
 }
 
 // apply substitutes what is known so far; the rest becomes unknown.
-func (c *checker) apply(in *inference, t *typ) *typ {
-	return c.substitute(t, func(p *typeParam) *typ {
+func (r *relations) apply(in *inference, t *typ) *typ {
+	return r.substitute(t, func(p *typeParam) *typ {
 		b := in.bounds(p)
 		if b == nil {
 			return in.owner.argument(p)
 		}
-		if solved := c.solve(b); solved != nil {
+		if solved := r.solve(b); solved != nil {
 			return solved
 		}
 		return unknown
@@ -159,25 +159,25 @@ func (c *checker) apply(in *inference, t *typ) *typ {
 
 // isApplied reports whether actual, seen as the class of formal, is part for part what apply would
 // make of formal. It then fits, and that is the usual case, so no type need be made to find out.
-func (c *checker) isApplied(in *inference, actual, formal *typ) bool {
-	c.spend(1)
+func (r *relations) isApplied(in *inference, actual, formal *typ) bool {
+	r.spend(1)
 	switch {
 	case !formal.generic:
 		return actual == formal
 	case formal.kind == paramKind:
 		b := in.bounds(formal.param)
-		return b != nil && !formal.nullable && formal.also == nil && !actual.platform && actual == c.solve(b)
+		return b != nil && !formal.nullable && formal.also == nil && !actual.platform && actual == r.solve(b)
 	case actual.nullable || actual.kind != formal.kind:
 		return false
 	case formal.kind == classKind:
-		actual = c.asSuper(actual, formal.class)
+		actual = r.asSuper(actual, formal.class)
 	}
 	if actual == nil || len(actual.args) != len(formal.args) {
 		return false
 	}
 	for i, arg := range formal.args {
 		// A part must be of the same class, as it may be invariant.
-		if arg.kind != paramKind && arg.class != actual.args[i].class || arg.nullable && arg.generic || !c.isApplied(in, actual.args[i], arg) {
+		if arg.kind != paramKind && arg.class != actual.args[i].class || arg.nullable && arg.generic || !r.isApplied(in, actual.args[i], arg) {
 			return false
 		}
 	}
@@ -185,14 +185,14 @@ func (c *checker) isApplied(in *inference, actual, formal *typ) bool {
 }
 
 // firm is apply with only what later arguments cannot change, and hints. It guides the checking of an argument.
-func (c *checker) firm(in *inference, t *typ) *typ {
-	return c.substitute(t, func(p *typeParam) *typ {
+func (r *relations) firm(in *inference, t *typ) *typ {
+	return r.substitute(t, func(p *typeParam) *typ {
 		switch b := in.bounds(p); {
 		case b == nil:
 			return in.owner.argument(p)
 		case b.exact != nil:
 			return b.exact
-		case b.hint != nil && (b.lower == nil || c.fits(b.lower, b.hint)):
+		case b.hint != nil && (b.lower == nil || r.fits(b.lower, b.hint)):
 			return b.hint
 		case b.lower != nil && b.lower.kind == classKind && b.lower.prim == notPrimitive:
 			return b.lower
@@ -212,14 +212,14 @@ func (in *inference) isSettled(t *typ) bool {
 }
 
 // propagate passes what is known of each variable to those in its bounds, as from T to S in <S, T : S>.
-func (c *checker) propagate(in *inference) {
+func (r *relations) propagate(in *inference) {
 	for i, p := range in.params {
 		for _, bound := range p.bounds {
 			if bound.generic && !bound.mentions(p) {
-				if solved := c.solve(&in.vars[i]); solved != nil {
-					c.constrain(in, solved, bound, covariant, true)
+				if solved := r.solve(&in.vars[i]); solved != nil {
+					r.constrain(in, solved, bound, covariant, true)
 					if b := &in.vars[i]; b.lower != nil && b.lower.partial {
-						b.lower = c.fill(b.lower, c.apply(in, bound))
+						b.lower = r.fill(b.lower, r.apply(in, bound))
 					}
 				}
 			}
@@ -228,40 +228,40 @@ func (c *checker) propagate(in *inference) {
 }
 
 // fill returns t with the type arguments that it lacks taken from super, a type that it must fit.
-func (c *checker) fill(t, super *typ) *typ {
+func (r *relations) fill(t, super *typ) *typ {
 	if t.kind != classKind || super.kind != classKind || len(t.args) == 0 {
 		return t
 	}
 	in := inference{params: t.class.typeParams, vars: make([]bounds, len(t.args))}
-	c.constrain(&in, super.nonNull(), t.class.self, contravariant, true)
+	r.constrain(&in, super.nonNull(), t.class.self, contravariant, true)
 	args := slices.Clone(t.args)
 	for i, arg := range args {
-		if found := c.solve(&in.vars[i]); found != nil && (arg.kind == unknownKind || arg.loose && arg.prim == anyClass) {
+		if found := r.solve(&in.vars[i]); found != nil && (arg.kind == unknownKind || arg.loose && arg.prim == anyClass) {
 			args[i] = found
 		} else if found != nil && arg.partial {
-			args[i] = c.fill(arg, found)
+			args[i] = r.fill(arg, found)
 		}
 	}
 	return t.withArgs(args)
 }
 
 // violation returns a type argument that is outside its bound, and that bound.
-func (c *checker) violation(in *inference) (argument, bound *typ) {
+func (r *relations) violation(in *inference) (argument, bound *typ) {
 	for i, p := range in.params {
 		for _, bound := range p.bounds {
-			solved := c.solve(&in.vars[i])
+			solved := r.solve(&in.vars[i])
 			if solved != nil && solved.prim == mixedClass && !in.vars[i].rigid && bound.isStandard("Comparable") {
-				solved = c.std.double
+				solved = r.std.double
 				in.vars[i].exact = solved
 			}
 			if solved == nil {
 				continue
 			}
-			widened := c.widened
-			fits := c.fits(solved, c.apply(in, bound))
-			c.widened = widened
+			widened := r.widened
+			fits := r.fits(solved, r.apply(in, bound))
+			r.widened = widened
 			if !fits {
-				return solved, c.apply(in, bound)
+				return solved, r.apply(in, bound)
 			}
 		}
 	}

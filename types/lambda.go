@@ -58,7 +58,7 @@ func (c *checker) shapeOf(hint *typ) lambdaShape {
 }
 
 // asLiteral returns {} or { x } as a map or set, if that is what t is.
-func (c *checker) asLiteral(e *ast.Lambda, t *typ) *ast.Collection {
+func asLiteral(e *ast.Lambda, t *typ) *ast.Collection {
 	switch {
 	case t == nil || t.kind != classKind || e.Declared || len(e.Body.Stmts) > 1:
 		return nil
@@ -71,7 +71,7 @@ func (c *checker) asLiteral(e *ast.Lambda, t *typ) *ast.Collection {
 }
 
 func (c *checker) lambdaOrLiteral(e *ast.Lambda, hint *typ) operand {
-	if collection := c.asLiteral(e, hint); collection != nil {
+	if collection := asLiteral(e, hint); collection != nil {
 		return c.collection(collection, hint)
 	}
 	return c.lambda(e, c.shapeOf(hint))
@@ -144,7 +144,7 @@ func (c *checker) closure(span diag.Span, shape lambdaShape, seeThru bool, insid
 		b.result = shape.result.typ
 	}
 	outer.flow = c.forgetAssigned(c.flow, span)
-	c.context = context{scope: c.childScope(c.scope), body: b, flow: flow{facts: outer.flow.facts}}
+	c.context = context{scope: c.mem.childScope(c.scope), body: b, flow: flow{facts: outer.flow.facts}}
 	expected, params := shape.params, []*typ(nil)
 	var guards []ir.Expr
 	if shape.receiver {
@@ -173,7 +173,7 @@ func (c *checker) closure(span diag.Span, shape lambdaShape, seeThru bool, insid
 	if b.confused {
 		t = invalid
 	}
-	return operand{expr: lambda, typ: t, notes: c.noteMore(extra{lambda: lambda})}
+	return operand{expr: lambda, typ: t, notes: c.mem.noteMore(extra{lambda: lambda})}
 }
 
 // anonymousFunction checks fun(x: Int): Int { ... }.

@@ -20,7 +20,7 @@ type loop struct {
 func (c *checker) enterLoop(label string, span diag.Span) *loop {
 	c.flow = c.forgetAssigned(c.flow, span)
 	l := c.mem.loops.Put(loop{label: label, finallies: c.body.finallies, entry: c.flow, broken: flow{dead: true}, continued: flow{dead: true}, outer: c.scope})
-	c.body.loops, c.scope = append(c.body.loops, l), c.childScope(c.scope)
+	c.body.loops, c.scope = append(c.body.loops, l), c.mem.childScope(c.scope)
 	return l
 }
 

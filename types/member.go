@@ -12,16 +12,6 @@ import (
 	"github.com/autolang/autolang/internal/lower"
 )
 
-// property returns the member property of t that has a name.
-func (c *checker) property(t *typ, name string) (found *variable) {
-	c.member(t, name, func(n *named, _ *typ) {
-		if found == nil || !c.mayUse(&found.access) && n.variable != nil {
-			found = n.variable
-		}
-	})
-	return found
-}
-
 // typeIn returns the type of v as a property of owner, which may be nil.
 func (c *checker) typeIn(v *variable, owner *operand, where diag.Span) *typ {
 	t := c.typeOf(v, where)
@@ -47,7 +37,7 @@ func (c *checker) read(v *variable, owner *operand, where diag.Span) operand {
 	if owner != nil {
 		read = c.mem.paths.Put(path{parent: owner.path(), variable: v, stable: v.root.stable && owner.isStable()})
 	}
-	x.notes = c.note(read, c.recalled(v.implied))
+	x.notes = c.mem.note(read, c.recalled(v.implied))
 	if len(c.flow.facts) == 0 || !x.path().stable {
 		return x
 	}
@@ -213,7 +203,7 @@ func (c *checker) inPackage(pkg string, e *ast.Member) operand {
 		c.unavailable(e, pkg+"."+name)
 		return bad
 	}
-	return operand{typ: invalid, notes: c.noteMore(extra{pkg: pkg + "." + name})}
+	return operand{typ: invalid, notes: c.mem.noteMore(extra{pkg: pkg + "." + name})}
 }
 
 // safely applies use to x, or for x?.name only if x is not null.
@@ -224,13 +214,13 @@ func (c *checker) safely(x operand, e *ast.Member, use func(operand) operand) op
 	var setUp []ir.Expr
 	facts, before := c.notNull(x), c.flow
 	x = c.hold(x, &setUp)
-	x.typ, x.notes, c.flow = c.definite(x.typ), c.note(x.path(), nil), c.flow.with(facts...)
+	x.typ, x.notes, c.flow = c.definite(x.typ), c.mem.note(x.path(), nil), c.flow.with(facts...)
 	result := use(x)
 	facts = slices.Concat(facts, c.notNull(result))
 	c.flow = c.merge(before, c.flow)
 	return c.after(setUp, operand{
 		expr: lower.IfNotNull(at(e), x.expr, result.expr, lower.Null),
-		typ:  result.typ.orNull(), notes: c.noteMore(extra{ifNotNull: facts}),
+		typ:  result.typ.orNull(), notes: c.mem.noteMore(extra{ifNotNull: facts}),
 	})
 }
 

@@ -87,7 +87,7 @@ func (c *checker) concatenate(x operand, e *ast.Binary) operand {
 		joined = c.out.Text(at(e.OpSpan), x.expr)
 	}
 	lower.AppendText(joined, c.textNow(c.expr(e.Y), e.Y))
-	return operand{expr: joined, typ: c.std.text, notes: c.noteMore(extra{joined: joined})}
+	return operand{expr: joined, typ: c.std.text, notes: c.mem.noteMore(extra{joined: joined})}
 }
 
 func (c *checker) unary(e *ast.Unary, w want) operand {
@@ -97,7 +97,7 @@ func (c *checker) unary(e *ast.Unary, w want) operand {
 	case ast.NotNull:
 		x := c.check(e.X, want{})
 		c.flow = c.flow.with(c.notNull(x)...)
-		return operand{expr: lower.NotNull(ir.At(e.End-1), x.expr, c.text(e.X)), typ: c.definite(x.typ), notes: c.note(x.path(), nil)}
+		return operand{expr: lower.NotNull(ir.At(e.End-1), x.expr, c.text(e.X)), typ: c.definite(x.typ), notes: c.mem.note(x.path(), nil)}
 	}
 	x := c.check(e.X, w.hint())
 	if plain := x.typ.nonNull(); plain.isNumber() || plain.is(boolClass) {
@@ -122,7 +122,7 @@ func (c *checker) negate(x operand) operand {
 	if x.more() == nil || !x.more().branches {
 		return operand{expr: lower.Not(x.expr), typ: c.std.boolean}
 	}
-	return operand{expr: lower.Not(x.expr), typ: c.std.boolean, notes: c.noteMore(extra{branches: true, yes: x.more().no, no: x.more().yes})}
+	return operand{expr: lower.Not(x.expr), typ: c.std.boolean, notes: c.mem.noteMore(extra{branches: true, yes: x.more().no, no: x.more().yes})}
 }
 
 // logic checks x && right() or x || right(), with the smart casts of x in force on the right.
@@ -174,82 +174,4 @@ func (c *checker) infix(e *ast.InfixCall, w want) operand {
 	site := &callSite{span: e.Span, name: e.Name, want: w.typ, member: &ast.Member{Span: e.Span, X: e.X, Name: e.Name}}
 	site.args = []argument{{Arg: ast.Arg{Value: e.Y}}}
 	return c.callOn(x, site)
-}
-
-// wordedParser groups an expression that mixes `and` and `or` with comparisons. Between integers
-// the words are Kotlin's bit operations, which bind tightly; otherwise they are && and ||.
-type wordedParser struct {
-	*checker
-	*ast.Worded
-	next  int      // the index of the next term
-	ahead *operand // that term, if it has been checked
-}
-
-func (c *checker) worded(e *ast.Worded) operand {
-	return (&wordedParser{checker: c, Worded: e}).chain(ast.Or)
-}
-
-func (p *wordedParser) op() ast.Op {
-	if p.next > len(p.Ops) {
-		return ast.NoOp
-	}
-	return p.Ops[p.next-1]
-}
-
-func (p *wordedParser) chain(word ast.Op) operand {
-	link := p.compare
-	if word == ast.Or {
-		link = func() operand { return p.chain(ast.And) }
-	}
-	x := link()
-	for p.op() == word {
-		x = p.logic(word, p.coerce(x, p.std.boolean, p.Worded), func() operand { return p.coerce(link(), p.std.boolean, p.Worded) })
-	}
-	return x
-}
-
-func (p *wordedParser) compare() operand {
-	first := p.Terms[p.next]
-	x := p.bits(false)
-	for op := p.op(); op != ast.NoOp && op != ast.And && op != ast.Or; op = p.op() {
-		second, span := p.Terms[p.next], p.OpSpans[p.next-1]
-		x = p.comparison(x, &ast.Binary{Span: first.Pos().To(second.Pos()), Op: op, OpSpan: span, X: first, Y: known(p.bits(true), second)})
-	}
-	return x
-}
-
-func (p *wordedParser) peek() operand {
-	if p.ahead == nil {
-		x := p.expr(p.Terms[p.next])
-		p.ahead = &x
-	}
-	return *p.ahead
-}
-
-func (p *wordedParser) take() operand {
-	x := p.peek()
-	p.next, p.ahead = p.next+1, nil
-	return x
-}
-
-func (p *wordedParser) bits(afterComparison bool) operand {
-	first := p.Terms[p.next]
-	x := p.take()
-	for op := p.op(); (op == ast.And || op == ast.Or) && x.typ.isInteger(); op = p.op() {
-		if afterComparison && (p.comparesLater() || !p.peek().typ.isInteger()) {
-			break
-		}
-		name, second := ast.Name{Span: p.OpSpans[p.next-1], Text: operatorWords[op]}, p.Terms[p.next]
-		x = p.infix(&ast.InfixCall{Span: first.Pos().To(second.Pos()), Name: name, X: known(x, first), Y: known(p.take(), second)}, want{})
-	}
-	return x
-}
-
-func (p *wordedParser) comparesLater() bool {
-	for _, op := range p.Ops[p.next:] {
-		if op != ast.And && op != ast.Or {
-			return true
-		}
-	}
-	return false
 }

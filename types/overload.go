@@ -8,166 +8,10 @@ import (
 	"github.com/autolang/autolang/internal/builtin"
 )
 
-// attempt is a candidate being matched against a call.
-type attempt struct {
-	candidate
-	inference
-	mapping []int // for each argument, its parameter
-	problem problem
-	cost    int // of the conversions that it needs; the cheapest wins
-}
-
-type problemKind uint8
-
-// What can be wrong with a call, from the nearest miss to the farthest.
-const (
-	noProblem problemKind = iota
-	wrongType
-	wrongLambda
-	unknownParam
-	missingArgument
-	extraArgument
-	wrongTypeArgs
-	inaccessible
-)
-
-type problem struct {
-	kind  problemKind
-	index int // of the argument, or of the missing parameter
-}
-
-// mapArguments matches arguments to parameters by position and name.
-func mapArguments(f *function, args []argument, mapping []int) ([]int, problem) {
-	var room [16]bool
-	given := room[:]
-	if len(f.params) > len(room) {
-		given = make([]bool, len(f.params))
-	}
-	next := 0
-	for i := range args {
-		arg, at := &args[i], next
-		switch last := len(f.params) - 1; {
-		case arg.Name.Text != "":
-			at = slices.IndexFunc(f.params, func(p *param) bool { return p.name == arg.Name.Text })
-			if at < 0 {
-				return mapping, problem{unknownParam, i}
-			}
-			if at == next && !f.params[at].vararg {
-				next++
-			}
-		case arg.Trailing && last >= 0:
-			at = last
-		case at <= last && !f.params[at].vararg:
-			next++
-		}
-		if at >= len(f.params) || given[at] && !f.params[at].vararg || arg.Spread && !f.params[at].vararg {
-			return mapping, problem{extraArgument, i}
-		}
-		given[at], mapping = true, append(mapping, at)
-	}
-	for i, p := range f.params {
-		if !given[i] && p.fallback == nil && !p.vararg {
-			return mapping, problem{missingArgument, i}
-		}
-	}
-	return mapping, problem{}
-}
-
-// begin starts an attempt, and reports whether the receiver fits.
-func (c *checker) begin(a *attempt, from *candidate, site *callSite) bool {
-	f := from.fn
-	c.spend(8 + len(f.params) + len(f.typeParams))
-	c.resolveSignature(f)
-	*a = attempt{}
-	a.candidate, a.params, a.inference.owner = *from, f.typeParams, from.owner
-	if len(f.typeParams) > 0 {
-		a.vars = c.mem.bounds.Take(len(f.typeParams))
-	}
-	if from.fixed != nil {
-		a.setTypeArgs(from.fixed.args)
-	} else {
-		a.setTypeArgs(site.typeArgs)
-	}
-	if f.receiver == nil {
-		return from.instance == nil || !from.instance.typ.mayBeNull()
-	}
-	if !c.matchReceiver(a) {
-		return false
-	}
-	argument, _ := c.violation(&a.inference)
-	return argument == nil
-}
-
-// setTypeArgs fixes the type arguments that the call gives, if it gives any.
-func (a *attempt) setTypeArgs(given []*typ) {
-	if len(given) > 0 && len(given) != len(a.vars) {
-		a.problem.kind = wrongTypeArgs
-		return
-	}
-	for i, t := range given {
-		a.vars[i].exact = t
-	}
-}
-
-// matchReceiver infers what it can from the receiver of an extension, and reports whether that fits.
-func (c *checker) matchReceiver(a *attempt) bool {
-	have, formal, v := a.receiver.typ, a.fn.receiver, covariant
-	if a.fn.has(builtin.WritesReceiver) {
-		v = invariant
-	}
-	c.constrain(&a.inference, have, formal, v, false)
-	if c.isApplied(&a.inference, have, formal) {
-		return true
-	}
-	wanted := c.apply(&a.inference, formal)
-	if c.fits(have, wanted) {
-		return true
-	}
-	// An Int does not get the extensions of Double, though it converts as an argument.
-	a.cost = conversionCost
-	return c.converts(have, wanted) && (wanted.prim == stringClass || have.prim == mixedClass)
-}
-
-const conversionCost = 100
+// This file chooses among the functions that a call could mean.
 
 // isLookup reports whether f only searches for the argument of a parameter. See [builtin.LooksUp].
 func isLookup(f *function, param int) bool { return param == 0 && f.has(builtin.LooksUp) }
-
-// anyReceiverFits drops the site's candidates up to the first that suits its receiver, and reports whether there is one.
-func (c *checker) anyReceiverFits(site *callSite) bool {
-	var a *attempt
-	for site.first = nil; len(site.candidates) > 0; site.candidates = site.candidates[1:] {
-		first := &site.candidates[0]
-		if first.isHidden(c) {
-			continue
-		}
-		if first.fn.receiver == nil && first.instance == nil {
-			return true
-		}
-		if a == nil {
-			a = c.mem.attempts.New()
-		}
-		if c.begin(a, first, site) {
-			site.first = a
-			return true
-		}
-	}
-	return false
-}
-
-// isHidden reports whether a candidate is private to another module, and so does not exist here.
-func (each *candidate) isHidden(c *checker) bool {
-	return each.fn.class == nil && !c.mayUse(&each.fn.access)
-}
-
-// wouldFitNonNull reports whether only the receiver's being nullable stands in the way.
-func (c *checker) wouldFitNonNull(site *callSite) bool {
-	x := *site.receiver
-	x.typ = c.definite(x.typ)
-	probe := callSite{name: site.name, property: site.property}
-	c.gatherOn(&probe, &x)
-	return c.anyReceiverFits(&probe)
-}
 
 // resolveCall chooses among a site's candidates, checking each argument once, and returns the call.
 func (c *checker) resolveCall(site *callSite) operand {
@@ -181,7 +25,7 @@ func (c *checker) resolveCall(site *callSite) operand {
 		if i == 0 && site.first != nil {
 			*a = *site.first
 		} else {
-			fits = !site.candidates[i].isHidden(c) && c.begin(a, &site.candidates[i], site)
+			fits = !c.isHidden(site.candidates[i].fn) && c.begin(a, &site.candidates[i], site)
 		}
 		if fits && c.matchShape(a, site, mappings[i*len(site.args):][:0]) {
 			continue
@@ -239,7 +83,7 @@ func (c *checker) takesFunction(a *attempt, i int, arg *argument) bool {
 	}
 	switch wanted := c.asFunction(formal); {
 	case wanted.kind != funcKind:
-		return wanted.kind != classKind || wanted.prim == anyClass || isLambda && c.asLiteral(lambda, wanted) != nil
+		return wanted.kind != classKind || wanted.prim == anyClass || isLambda && asLiteral(lambda, wanted) != nil
 	case isAnonymous:
 		return len(anonymous.Params) == len(ownParams(wanted)) ||
 			anonymous.Receiver != nil && len(anonymous.Params)+1 == len(wanted.params()) ||

@@ -12,28 +12,28 @@ import (
 )
 
 // resolveOverrides gives each overridable member its selectors, and the class its table of methods.
-func (c *checker) resolveOverrides(k *class) {
+func (r *resolver) resolveOverrides(k *class) {
 	methods := lower.Methods{}
 	for _, super := range k.supers {
-		c.spend(10 * methods.Inherit(&super.class.runtime, super.class == k.super))
+		r.spend(10 * methods.Inherit(&super.class.runtime, super.class == k.super))
 	}
 	for _, v := range k.properties {
-		c.overrideProperty(k, v)
+		r.overrideProperty(k, v)
 	}
 	for _, f := range k.functions {
 		if f.owner != nil && f.decl != nil && f.property == nil && f.constructs == nil {
-			c.overrideFunction(k, f)
+			r.overrideFunction(k, f)
 		}
 		if f.abstract {
 			methods.Remove(&f.code)
 		} else if f.code.HasSelector() {
 			methods.Add(&f.code)
-			c.need(f)
+			r.need(f)
 		}
 	}
 	k.runtime.SetMethods(methods)
 	if !k.isAbstract() && !k.isExternal() && !k.broken && !k.mods.Has(ast.Enum) {
-		c.requireAbstractMembers(k)
+		r.requireAbstractMembers(k)
 	}
 }
 
@@ -49,7 +49,7 @@ func (k *class) overridable(mods ast.Modifiers) bool {
 }
 
 // setOwnSelector makes f a method that subclasses can override.
-func (c *checker) setOwnSelector(f *function) {
+func (r *resolver) setOwnSelector(f *function) {
 	var b strings.Builder
 	b.WriteString(f.name + "(")
 	for i, p := range f.params {
@@ -63,68 +63,68 @@ func (c *checker) setOwnSelector(f *function) {
 		}
 	}
 	if f.receiver != nil {
-		b.WriteString(" on " + c.erased(f.receiver).String())
+		b.WriteString(" on " + r.erased(f.receiver).String())
 	}
 	f.code.SetSelector(b.String() + ")")
 }
 
-func (c *checker) overrideFunction(k *class, f *function) {
+func (r *resolver) overrideFunction(k *class, f *function) {
 	d := f.decl
 	f.abstract = !hasCode(d) && d.Native == nil && (k.isInterface() || d.Mods.Has(ast.Abstract))
 	f.virtual = f.abstract || k.overridable(d.Mods)
 	if f.abstract && !k.isAbstract() && !k.mods.Has(ast.Enum) {
-		c.errorf(d.Name, diag.WrongInheritance, "%s is abstract, but %s is not", f.name, k.name).Hintf("declare it as abstract class %s", k.name)
+		r.errorf(d.Name, diag.WrongInheritance, "%s is abstract, but %s is not", f.name, k.name).Hintf("declare it as abstract class %s", k.name)
 	}
-	overrides := c.overridesAny(f)
-	c.member(k.self, f.name, func(n *named, owner *typ) {
+	overrides := r.overridesAny(f)
+	r.member(k.self, f.name, func(n *named, owner *typ) {
 		for _, base := range n.funcs {
-			if owner.class != k && !base.mods.Has(ast.Private) && c.sameParams(f, base, owner) {
+			if owner.class != k && !base.mods.Has(ast.Private) && r.sameParams(f, base, owner) {
 				overrides = true
-				c.override(f, base, owner)
+				r.override(f, base, owner)
 			}
 		}
 	})
 	if !overrides && d.Mods.Has(ast.Override) && !k.broken && !f.broken {
-		c.overridesNothing(k, d.Name)
+		r.overridesNothing(k, d.Name)
 	}
 	if f.virtual && !f.code.HasSelector() {
-		c.setOwnSelector(f)
+		r.setOwnSelector(f)
 	}
 }
 
 // overridesAny connects toString, hashCode and equals to the built-ins that call them.
-func (c *checker) overridesAny(f *function) bool {
+func (r *resolver) overridesAny(f *function) bool {
 	var result *typ
 	switch {
 	case f.receiver != nil:
 		return false
 	case f.name == "toString" && len(f.params) == 0:
-		result = c.std.text
+		result = r.std.text
 	case f.name == "hashCode" && len(f.params) == 0:
-		result = c.std.integer
+		result = r.std.integer
 	case f.name == "equals" && len(f.params) == 1 && f.params[0].typ.prim == anyClass:
-		result = c.std.boolean
+		result = r.std.boolean
 	default:
 		return false
 	}
-	c.setOwnSelector(f)
+	r.setOwnSelector(f)
 	f.virtual = f.class.extensible() || f.class.mods.Has(ast.Enum)
-	c.requireResult(f, result)
+	r.requireResult(f, result)
 	return true
 }
 
-func (c *checker) sameParams(f, base *function, owner *typ) bool {
+func (r *resolver) sameParams(f, base *function, owner *typ) bool {
 	if len(f.typeParams) != len(base.typeParams) || (f.receiver == nil) != (base.receiver == nil) {
 		return false
 	}
 	return slices.EqualFunc(f.params, base.params, func(p, q *param) bool {
-		return p.vararg == q.vararg && c.same(p.typ, c.inherited(f, q.typ, base, owner))
+		return p.vararg == q.vararg && r.same(p.typ, r.inherited(f, q.typ, base, owner))
 	})
 }
 
 // inherited returns a type from base's signature in the terms of f, which overrides it.
-func (c *checker) inherited(f *function, t *typ, base *function, owner *typ) *typ {
-	return c.substitute(t, func(p *typeParam) *typ {
+func (r *resolver) inherited(f *function, t *typ, base *function, owner *typ) *typ {
+	return r.substitute(t, func(p *typeParam) *typ {
 		if p.index < len(base.typeParams) && base.typeParams[p.index] == p {
 			return f.typeParams[p.index].self
 		}
@@ -132,9 +132,9 @@ func (c *checker) inherited(f *function, t *typ, base *function, owner *typ) *ty
 	})
 }
 
-func (c *checker) override(f, base *function, owner *typ) {
+func (r *resolver) override(f, base *function, owner *typ) {
 	if !base.code.HasSelector() {
-		c.errorf(f.span, diag.WrongInheritance, "%s.%s is not open", owner.class.name, f.name).Hintf("declare it as open fun %s", f.name)
+		r.errorf(f.span, diag.WrongInheritance, "%s.%s is not open", owner.class.name, f.name).Hintf("declare it as open fun %s", f.name)
 		return
 	}
 	f.code.Override(&base.code)
@@ -152,35 +152,26 @@ type overridden struct {
 	owner *typ
 }
 
-// checkOverrideResult holds an override to the result of what it overrides.
-func (c *checker) checkOverrideResult(f *function) {
-	for _, o := range f.overrides {
-		if o.base.result != nil || o.base.state != underWay {
-			c.requireResult(f, c.inherited(f, c.resultOf(o.base, f.span), o.base, o.owner))
-		}
-	}
-}
-
-func (c *checker) requireResult(f *function, wanted *typ) {
+func (r *resolver) requireResult(f *function, wanted *typ) {
 	switch {
 	case f.result == nil && (wanted.prim > unitClass || wanted.is(unitClass)):
 		f.result = wanted
 	case f.result == nil:
 		f.atMost = wanted
-	case !c.fits(f.result, wanted):
-		c.errorf(f.span, diag.TypeMismatch, "%s must return %s, like what it overrides, not %s", f.name, wanted, f.result)
+	case !r.fits(f.result, wanted):
+		r.errorf(f.span, diag.TypeMismatch, "%s must return %s, like what it overrides, not %s", f.name, wanted, f.result)
 	}
 }
 
-func (c *checker) overridesNothing(k *class, name ast.Name) {
-	d := c.errorf(name, diag.WrongInheritance, "%s overrides nothing", name.Text)
-	c.member(k.self, name.Text, func(n *named, owner *typ) {
+func (r *resolver) overridesNothing(k *class, name ast.Name) {
+	d := r.errorf(name, diag.WrongInheritance, "%s overrides nothing", name.Text)
+	r.member(k.self, name.Text, func(n *named, owner *typ) {
 		if owner.class != k && len(n.funcs) > 0 {
 			d.Hintf("%s has %s", owner, n.funcs[0])
 		}
 	})
 	if d.Hint == "" {
-		c.hints().Spelling(d, name, func(yield func(string) bool) {
+		r.hints().Spelling(d, name, func(yield func(string) bool) {
 			for _, ancestor := range k.ancestors {
 				ancestor.class.members.publicNames(yield)
 			}
@@ -190,9 +181,9 @@ func (c *checker) overridesNothing(k *class, name ast.Name) {
 	k.broken = true // what it meant to override is probably missing too
 }
 
-func (c *checker) overrideProperty(k *class, v *variable) {
+func (r *resolver) overrideProperty(k *class, v *variable) {
 	var base *variable
-	c.member(k.self, v.name, func(n *named, owner *typ) {
+	r.member(k.self, v.name, func(n *named, owner *typ) {
 		if owner.class != k && n.variable != nil && base == nil && !n.variable.mods.Has(ast.Private) {
 			base = n.variable
 			v.overrides, v.overridesIn = base, owner
@@ -201,17 +192,17 @@ func (c *checker) overrideProperty(k *class, v *variable) {
 	virtual := v.slot < 0 && v.getter == nil || k.overridable(v.mods)
 	switch {
 	case base == nil && v.mods.Has(ast.Override) && !k.broken:
-		c.overridesNothing(k, v.decl.Name)
+		r.overridesNothing(k, v.decl.Name)
 	case base != nil && (base.getter == nil || !base.getter.code.HasSelector()):
-		c.errorf(v.decl.Name, diag.WrongInheritance, "%s.%s is not open", base.class.name, v.name).
+		r.errorf(v.decl.Name, diag.WrongInheritance, "%s.%s is not open", base.class.name, v.name).
 			Hintf("give this one another name, or declare it without val and pass it on")
 	case base != nil && base.mutable && !v.mutable:
-		c.errorf(v.decl.Name, diag.WrongInheritance, "a val cannot override the var %s", v.name).Hintf("declare it with var")
+		r.errorf(v.decl.Name, diag.WrongInheritance, "a val cannot override the var %s", v.name).Hintf("declare it with var")
 	case base == nil && !virtual:
 		return
 	}
 	if v.getter == nil {
-		v.getter = c.fieldAccessor(v, false)
+		v.getter = r.fieldAccessor(v, false)
 	}
 	v.getter.virtual = virtual
 	v.getter.code.SetSelector("get " + v.name)
@@ -219,16 +210,16 @@ func (c *checker) overrideProperty(k *class, v *variable) {
 		return
 	}
 	if v.setter == nil {
-		v.setter = c.fieldAccessor(v, true)
+		v.setter = r.fieldAccessor(v, true)
 	}
 	v.setter.virtual = virtual
 	v.setter.code.SetSelector("set " + v.name)
 }
 
 // fieldAccessor makes the getter or setter through which an overridable property is reached.
-func (c *checker) fieldAccessor(v *variable, sets bool) *function {
-	f := c.blankFunction(v.name, v.decl.Name.Span, v.class)
-	f.property, f.abstract, f.result, f.kind = v, v.slot < 0, c.std.any.orNull(), plainAccessor
+func (r *resolver) fieldAccessor(v *variable, sets bool) *function {
+	f := r.blankFunction(v.name, v.decl.Name.Span, v.class)
+	f.property, f.abstract, f.result, f.kind = v, v.slot < 0, r.std.any.orNull(), plainAccessor
 	if sets {
 		f.params = []*param{{name: "value", typ: f.result}}
 	}
@@ -243,10 +234,10 @@ func (c *checker) fieldAccessor(v *variable, sets bool) *function {
 	return f
 }
 
-func (c *checker) requireAbstractMembers(k *class) {
+func (r *resolver) requireAbstractMembers(k *class) {
 	var missing []string
 	for _, ancestor := range k.ancestors {
-		c.spend(len(ancestor.class.functions))
+		r.spend(len(ancestor.class.functions))
 		for _, f := range ancestor.class.functions {
 			if !f.abstract || k.runtime.Implements(&f.code) || f.name == "compareTo" && k.enumEntry != nil { // the VM orders entries
 				continue
@@ -261,7 +252,7 @@ func (c *checker) requireAbstractMembers(k *class) {
 		}
 	}
 	if len(missing) > 0 {
-		c.errorf(k.nameSpan(), diag.WrongInheritance, "%s does not implement all of its abstract members", k.name).Hintf("add %s", hint.List(missing))
+		r.errorf(k.nameSpan(), diag.WrongInheritance, "%s does not implement all of its abstract members", k.name).Hintf("add %s", hint.List(missing))
 	}
 }
 

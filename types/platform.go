@@ -19,5 +19,5 @@ func (c *checker) trusted(x operand, where ast.Node) operand {
 	if !x.typ.platform {
 		return x
 	}
-	return operand{expr: lower.NotNull(at(where), x.expr, c.text(where)), typ: x.typ.nonNull(), notes: c.note(x.path(), nil)}
+	return operand{expr: lower.NotNull(at(where), x.expr, c.text(where)), typ: x.typ.nonNull(), notes: c.mem.note(x.path(), nil)}
 }

@@ -67,7 +67,7 @@ func (c *checker) prepareReference(e *ast.Ref) *reference {
 	site := callSite{span: e.Span, name: e.Name}
 	if e.X == nil {
 		c.gatherBare(&site)
-		r.addShapes(c, &site, nil)
+		c.addShapes(r, &site, nil)
 		return r
 	}
 	x := c.qualifier(e.X, want{})
@@ -78,7 +78,7 @@ func (c *checker) prepareReference(e *ast.Ref) *reference {
 			return r
 		}
 		c.gatherStatic(&site, x.more().static)
-		r.addShapes(c, &site, nil)
+		c.addShapes(r, &site, nil)
 		if len(r.shapes) == 0 && x.more().static.companion == nil {
 			return r
 		}
@@ -109,7 +109,7 @@ func (c *checker) addMemberShapes(r *reference, x operand, first []*typ) {
 	r.property = c.property(x.typ, r.Name.Text) != nil
 	if !r.property {
 		c.gatherOn(&site, &x)
-		r.addShapes(c, &site, first)
+		c.addShapes(r, &site, first)
 	}
 	r.property = r.property || len(r.shapes) == 0 && c.hasPropertyCall(x, &site)
 	if r.property {
@@ -117,10 +117,10 @@ func (c *checker) addMemberShapes(r *reference, x operand, first []*typ) {
 	}
 }
 
-func (r *reference) addShapes(c *checker, site *callSite, first []*typ) {
+func (c *checker) addShapes(r *reference, site *callSite, first []*typ) {
 	var a attempt
 	for _, each := range site.candidates {
-		if each.isHidden(c) || !c.begin(&a, &each, site) {
+		if c.isHidden(each.fn) || !c.begin(&a, &each, site) {
 			continue
 		}
 		s := signature{params: slices.Clone(first), required: len(first)}
@@ -166,7 +166,7 @@ func (c *checker) referenceAs(r *reference, shape lambdaShape) operand {
 	shape.params, shape.receiver = params, false
 	x := c.closure(r.Span, shape, false, func([]*typ) ([]*typ, operand) { return params, c.forward(r, receiver, params) })
 	if len(setUp) > 0 {
-		x.notes = c.note(x.path(), nil)
+		x.notes = c.mem.note(x.path(), nil)
 	}
 	return c.after(setUp, x)
 }

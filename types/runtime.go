@@ -11,14 +11,14 @@ import (
 )
 
 // finishRuntime completes the layout of a class whose members have all been declared.
-func (c *checker) finishRuntime(k *class) {
+func (r *resolver) finishRuntime(k *class) {
 	if k.primary == nil {
 		k.runtime.Finish(nil, false)
 		return
 	}
 	params := slices.Grow([]value.Field(nil), len(k.primary.params))
 	for _, p := range k.primary.params {
-		field := value.Field{Name: p.name, Type: c.describe(c.insideType(p), k.typeParams), Slot: -1, Optional: p.fallback != nil}
+		field := value.Field{Name: p.name, Type: r.describe(r.insideType(p), k.typeParams), Slot: -1, Optional: p.fallback != nil}
 		if n := k.members.find(p.name); n != nil && n.variable != nil && n.variable.fromParam {
 			field.Slot, field.Hidden, field.Mutable = n.variable.slot, n.variable.mods.Has(ast.Private|ast.Protected), n.variable.mutable
 		}
@@ -28,8 +28,8 @@ func (c *checker) finishRuntime(k *class) {
 }
 
 // describe returns t as a run sees it. Type parameters among params keep their position; others are erased.
-func (c *checker) describe(t *typ, params []*typeParam) *value.Type {
-	c.spend(1)
+func (r *resolver) describe(t *typ, params []*typeParam) *value.Type {
+	r.spend(1)
 	if t.kind == paramKind && slices.Contains(params, t.param) {
 		return &value.Type{Param: slices.Index(params, t.param) + 1, Nullable: t.nullable}
 	}
@@ -39,7 +39,7 @@ func (c *checker) describe(t *typ, params []*typeParam) *value.Type {
 	}
 	full := &value.Type{Class: erased.Class, Nullable: t.nullable, Args: make([]*value.Type, len(t.args))}
 	for i, arg := range t.args {
-		full.Args[i] = c.describe(arg, params)
+		full.Args[i] = r.describe(arg, params)
 	}
 	return full
 }

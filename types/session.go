@@ -26,8 +26,8 @@ func (m *Module) Variables() (all []session.Variable) {
 }
 
 // wasNeverSet reports whether v belongs to an earlier script that stopped before declaring it.
-func (c *checker) wasNeverSet(v *variable) bool {
-	return v != nil && v.topLevel && v.scope.file.module != c.module && c.session.State.NeverSet(v.storage.Global.Slot)
+func (r *resolver) wasNeverSet(v *variable) bool {
+	return v != nil && v.topLevel && v.scope.file.module != r.module && r.session.State.NeverSet(v.storage.Global.Slot)
 }
 
 // sessionVariable returns what the current function reads and writes for a top-level variable of a session.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -106,7 +105,8 @@ func (c *checker) loadPrimitives() {
 func (s *Standard) load(work func(*checker)) (err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	c := &checker{std: s, module: &s.module, mem: s.module.arena, out: &s.module.arena.nodes, locked: true, work: maxWork}
+	c := newChecker(s, &s.module, maxWork)
+	c.locked = true
 	work(c)
 	c.finishDeclarations()
 	funcs, opened, needed := s.module.Funcs, s.opened, s.needed
@@ -164,133 +164,5 @@ func (s *Standard) Class(name string) *value.Class {
 	if found := s.types[name]; found != nil && found.ready.Load() && found.named.class != nil {
 		return found.named.class.runtime.Runtime()
 	}
-	return (&checker{std: s}).standardClass(name).runtime.Runtime()
+	return newChecker(s, &s.module, maxWork).standardClass(name).runtime.Runtime()
 }
-
-func (c *checker) standardClass(name string) *class {
-	n := c.standardType(name)
-	switch {
-	case n == nil:
-		panic("the standard library has no class " + name)
-	case n.alias != nil:
-		return c.aliasTarget(n.alias).class
-	}
-	return n.class
-}
-
-func (c *checker) standardType(name string) *named { return c.open(c.std.types[name], name) }
-
-// standardValue returns the functions and the variable of a name that have no receiver.
-func (c *checker) standardValue(name string) *named { return c.open(c.std.values[name].find(""), name) }
-
-func (s *shelf) find(on string) *shelf {
-	for s != nil && s.on != on {
-		s = s.next
-	}
-	return s
-}
-
-// eachExtension visits the extensions and statics of a name that could apply to t, judging by class names alone.
-func (c *checker) eachExtension(name string, t *typ, visit func(*named)) {
-	for s := c.std.values[name]; s != nil; s = s.next {
-		c.spend(1)
-		if s.on != "" && c.mayApply(s, t) {
-			visit(c.open(s, name))
-		}
-	}
-}
-
-func (c *checker) mayApply(s *shelf, t *typ) bool {
-	on := s.on
-	if len(on) == 1 && on != "(" || on == "Any" || t.kind != classKind || t.also != nil || t.isNull() {
-		return true
-	}
-	if s.onAlias {
-		on = c.standardClass(on).name
-	}
-	switch {
-	case t.class.name == on:
-		return true
-	case on == "Int" || on == "Long" || on == "Double":
-		return t.nonNull().isNumber()
-	case on == "String":
-		return t.class.name == "StringBuilder"
-	case on == "Map" || on == "MutableMap":
-		if t.class.name == "MapEntry" {
-			return true
-		}
-	}
-	c.resolveHeader(t.class)
-	return slices.ContainsFunc(t.class.ancestors, func(ancestor *typ) bool { return ancestor.class.name == on })
-}
-
-// standardOf returns a generic class of the library applied to args.
-func (c *checker) standardOf(name string, args ...*typ) *typ {
-	return c.standardClass(name).self.withArgs(args)
-}
-
-func (c *checker) open(s *shelf, name string) *named {
-	switch {
-	case s == nil:
-		return nil
-	case s.ready.Load():
-	case !c.locked:
-		c.std.mustLoad(func(c *checker) { c.open(s, name) })
-	case s.named == nil:
-		s.named = &named{name: name}
-		c.std.opened = append(c.std.opened, s)
-		for i := s.first; ; {
-			c.declareEntry(&c.std.entries[i], s.named)
-			i = c.std.following[i]
-			if i == 0 {
-				break
-			}
-		}
-	}
-	return s.named
-}
-
-func (c *checker) declareEntry(entry *builtin.Entry, into *named) {
-	source := &diag.Source{Name: entry.Family, Text: entry.Text}
-	parsed, mistakes := c.std.parse(source)
-	parsed.Memory.Keep()
-	if len(mistakes) > 0 || len(parsed.Stmts) != 1 {
-		c.mistakes = append(c.mistakes, mistakes...)
-		c.mistakes.Addf(diag.Span{}, diag.Syntax, "not one declaration: %s", firstLine(source, diag.Span{}))
-		return
-	}
-	top := &scope{file: &file{source: source, assigned: parsed.Assigned, module: &c.std.module}}
-	c.within(context{scope: top}, func() {
-		f := c.declare(parsed.Stmts[0], into, nil, entry.Func != nil)
-		if entry.Func != nil {
-			f.code.SetBuiltin(entry.Func)
-		}
-	})
-}
-
-// readTraits gives a function of the standard library the traits that are listed above it.
-func (c *checker) readTraits(f *function) {
-	traits, err := builtin.TraitsAbove(f.scope.file.source.Text, int(f.decl.Start))
-	if err != nil {
-		c.errorf(f.span, diag.Syntax, "%v", err)
-	}
-	f.code.Traits = traits
-}
-
-// need makes sure that a function will have code by the time the script runs.
-func (c *checker) need(f *function) {
-	switch {
-	case !f.scope.file.module.standard || f.ready.Load():
-	case !c.locked:
-		c.std.mustLoad(func(c *checker) { c.need(f) })
-	case f.state == pending && f.env == nil:
-		c.std.needed = append(c.std.needed, f)
-		c.bodies = append(c.bodies, f)
-	}
-}
-
-func firstLine(source *diag.Source, span diag.Span) string {
-	return strings.TrimSpace(source.LineText(source.Line(span.Start)))
-}
-
-func escapePercent(s string) string { return strings.ReplaceAll(s, "%", "%%") }

@@ -19,7 +19,7 @@ func (c *checker) block(b *ast.Block, w want) operand {
 		x = c.check(b.Stmts[0], w)
 	default:
 		outer := c.scope
-		c.scope = c.childScope(outer)
+		c.scope = c.mem.childScope(outer)
 		items, t := c.statements(b.Stmts, w)
 		x = operand{expr: c.out.Sequence(items), typ: t}
 		c.scope = outer
@@ -82,7 +82,7 @@ func (c *checker) declaration(stmt ast.Node, items []ir.Expr) []ir.Expr {
 		}
 	case *ast.TypeAlias:
 		if !top {
-			c.declare(d, c.enter(&c.scope.names, d.Name.Text), nil, false)
+			c.declare(d, c.mem.enter(&c.scope.names, d.Name.Text), nil, false)
 		}
 	}
 	return items
@@ -100,7 +100,7 @@ func (c *checker) variableDeclaration(d *ast.Var, top bool, items []ir.Expr) []i
 	}
 	var v *variable
 	if top {
-		v = c.enter(&c.module.names, d.Name.Text).variable
+		v = c.mem.enter(&c.module.names, d.Name.Text).variable
 		if v == nil || v.decl != d || !v.topLevel {
 			return items // it has accessors only, or it is a second declaration, which has been reported
 		}
@@ -123,7 +123,7 @@ func (c *checker) variableDeclaration(d *ast.Var, top bool, items []ir.Expr) []i
 	if top {
 		c.reach(v)
 	} else if d.Name.Text != "_" {
-		c.enterVariable(c.enter(&c.scope.names, v.name), v, d.Name)
+		c.enterVariable(c.mem.enter(&c.scope.names, v.name), v, d.Name)
 	}
 	return append(items, c.out.Declare(at(d.Name), v.storage, v.initializer))
 }

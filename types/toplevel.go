@@ -17,7 +17,7 @@ func (c *checker) topLevel(stmts []ast.Node) {
 	}
 	for _, stmt := range stmts {
 		if name, ok := declaredName(stmt); ok {
-			c.declare(stmt, c.enter(&c.module.names, name), nil, false)
+			c.declare(stmt, c.mem.enter(&c.module.names, name), nil, false)
 		} else if v, ok := stmt.(*ast.Var); ok && isScript {
 			c.hoistParts(v, v.Parts)
 		} else if _, bad := stmt.(*ast.Bad); !isScript && !bad {
@@ -56,7 +56,7 @@ func (c *checker) hoistParts(decl *ast.Var, parts []ast.Binding) {
 		if part.Name.Text != "" && part.Name.Text != "_" {
 			v := c.newLocal(part.Name, nil, decl.Mutable)
 			v.decl, v.topLevel = decl, true
-			c.enterVariable(c.enter(&c.module.names, part.Name.Text), v, part.Name)
+			c.enterVariable(c.mem.enter(&c.module.names, part.Name.Text), v, part.Name)
 		}
 	}
 }
@@ -77,29 +77,6 @@ func (c *checker) callMain(items []ir.Expr) []ir.Expr {
 		}
 	}
 	return items
-}
-
-// resolveDeclarations gives all that has been declared its supertypes, members and signatures.
-func (c *checker) resolveDeclarations() {
-	for {
-		switch {
-		case len(c.classes) > 0:
-			batch := c.classes
-			c.classes = nil
-			for _, k := range batch {
-				c.resolveHeader(k)
-			}
-			for _, k := range batch {
-				c.resolveMembers(k)
-			}
-		case len(c.aliases) > 0:
-			c.aliasTarget(shift(&c.aliases))
-		case len(c.functions) > 0:
-			c.resolveSignature(shift(&c.functions))
-		default:
-			return
-		}
-	}
 }
 
 // finishDeclarations checks every body and initializer that is waiting.

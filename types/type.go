@@ -95,11 +95,6 @@ func (t *typ) withArgsIn(with *typ, args []*typ) *typ {
 	return with
 }
 
-func (c *checker) funcType(params []*typ, result *typ, receiver bool) *typ {
-	args := append(append(c.mem.typeLists.Take(len(params) + 1)[:0], params...), result)
-	return (&typ{kind: funcKind, receiver: receiver}).withArgsIn(c.mem.types.New(), args)
-}
-
 func (t *typ) params() []*typ { return t.args[:len(t.args)-1] }
 func (t *typ) result() *typ   { return t.args[len(t.args)-1] }
 
@@ -142,34 +137,6 @@ func (t *typ) isStandard(names ...string) bool {
 	return false
 }
 
-// substitute replaces the type parameters for which find has an answer.
-func (c *checker) substitute(t *typ, find func(*typeParam) *typ) *typ {
-	if !t.generic {
-		return t
-	}
-	if t.kind == paramKind {
-		found := find(t.param)
-		switch {
-		case found == nil:
-			return t
-		case t.nullable:
-			found = found.orNull()
-		case t.also != nil: // known not to be null
-			found = found.nonNull()
-		}
-		if t.loose {
-			return found.loosened()
-		}
-		return found
-	}
-	args := c.mem.typeLists.Take(len(t.args))
-	c.spend(20 + 4*len(args)) // for its bytes, which the arena keeps until the check ends
-	for i, arg := range t.args {
-		args[i] = c.substitute(arg, find)
-	}
-	return t.withArgsIn(c.mem.types.New(), args)
-}
-
 func (t *typ) loosened() *typ {
 	if t.isVague() || t.loose {
 		return t
@@ -185,11 +152,6 @@ func (t *typ) argument(p *typeParam) *typ {
 		return t.args[p.index]
 	}
 	return nil
-}
-
-// erased returns t with each type parameter made unknown.
-func (c *checker) erased(t *typ) *typ {
-	return c.substitute(t, func(*typeParam) *typ { return unknown })
 }
 
 func (t *typ) mentions(p *typeParam) bool {

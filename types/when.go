@@ -24,7 +24,7 @@ func (c *checker) when(e *ast.When, w want) operand {
 		return c.asUnit(c.when(e, statement), w)
 	}
 	outer := c.scope
-	c.scope = c.childScope(outer)
+	c.scope = c.mem.childScope(outer)
 	defer func() { c.scope = outer }()
 	var setUp []ir.Expr
 	var subject *operand

@@ -123,7 +123,7 @@ func (c *checker) blame(in Input) diag.List {
 	var best guess
 	remaining := mistakes
 	for _, g := range c.guesses() {
-		again := newChecker(in, maxGuessWork)
+		again := checkerFor(in, maxGuessWork)
 		again.guess = g
 		again.run(in)
 		isNew := func(d *diag.Diagnostic) bool { return !hasMistakeAt(mistakes, d.Span) }

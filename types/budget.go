@@ -1,0 +1,42 @@
+package types
+
+import "github.com/autolang/autolang/internal/diag"
+
+// Limits that keep a check under a second, and well within the Go stack.
+const (
+	maxWork     = 12_000_000
+	maxDepth    = 12_000
+	maxMistakes = 200
+)
+
+// budget bounds a check. It holds the mistakes, because running out adds one and ends the check.
+type budget struct {
+	work     int // that is left
+	depth    int
+	at       diag.Span // of the statement being checked
+	mistakes diag.List
+}
+
+// gaveUp is the panic that ends a check early.
+type gaveUp struct{}
+
+func (b *budget) spend(work int) {
+	b.work -= work
+	if b.work < 0 {
+		b.giveUp("the script takes too much work to check")
+	}
+}
+
+// descend counts a level of recursion. The caller undoes it with c.depth--.
+func (b *budget) descend() {
+	b.spend(2)
+	b.depth++
+	if b.depth > maxDepth {
+		b.giveUp("expressions or types depend on one another too deeply here")
+	}
+}
+
+func (b *budget) giveUp(message string) {
+	b.mistakes.Addf(b.at, diag.TooComplex, "%s", message).Hintf("write the types of functions and variables, and split long expressions")
+	panic(gaveUp{})
+}
