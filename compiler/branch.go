@@ -8,38 +8,39 @@ import (
 	"github.com/autolang/autolang/internal/value"
 )
 
-// branch compiles a test, and adds to jumps those that are taken when it gives sense.
-func (f *function) branch(e ir.Expr, sense bool, jumps jumpList) jumpList {
+// branch compiles a test. It adds to jumps those that are taken when the result equals jumpIf, and otherwise falls through.
+func (f *function) branch(e ir.Expr, jumpIf bool, jumps jumpList) jumpList {
 	top := f.top
 	switch e := e.(type) {
 	case *ir.Const:
-		if e.Value.Bool() == sense {
+		if e.Value.Bool() == jumpIf {
 			jumps = f.jump(jumps)
 		}
 	case *ir.Not:
-		jumps = f.branch(e.X, !sense, jumps)
+		jumps = f.branch(e.X, !jumpIf, jumps)
 	case *ir.Logic:
-		if e.IsAnd != sense {
-			return f.branch(e.Y, sense, f.branch(e.X, sense, jumps))
+		if e.IsAnd != jumpIf {
+			return f.branch(e.Y, jumpIf, f.branch(e.X, jumpIf, jumps))
 		}
-		decided := f.branch(e.X, !sense, noJumps)
-		jumps = f.branch(e.Y, sense, jumps)
+		decided := f.branch(e.X, !jumpIf, noJumps)
+		jumps = f.branch(e.Y, jumpIf, jumps)
 		f.patchToHere(decided)
 	case *ir.IsNull:
-		jumps = f.addJump(jumps, f.emit(bytecode.JumpNull, f.operand(e.X), 0, flag(sense)))
+		jumps = f.addJump(jumps, f.emit(bytecode.JumpNull, f.operand(e.X), 0, flag(jumpIf)))
 	case *ir.Compare:
-		jumps = f.addJump(jumps, f.compare(e, sense))
+		jumps = f.addJump(jumps, f.compare(e, jumpIf))
 	default:
-		if !f.withFinalNode(e, func(test ir.Expr) { jumps = f.branch(test, sense, jumps) }) {
-			jumps = f.addJump(jumps, f.emit(bytecode.JumpBool, f.operand(e), 0, flag(sense)))
+		if !f.withFinalNode(e, func(test ir.Expr) { jumps = f.branch(test, jumpIf, jumps) }) {
+			jumps = f.addJump(jumps, f.emit(bytecode.JumpBool, f.operand(e), 0, flag(jumpIf)))
 		}
 	}
 	f.top = top
 	return jumps
 }
 
-// withFinalNode compiles all of e but the node that gives its value, which it hands to rest, if there is such a node.
-// That lets a test in an inlined body jump, without first making a Boolean.
+// withFinalNode compiles the statements that lead up to the value of e, and passes the node that gives the value to rest. It
+// reports false, and emits nothing, if e has no such form. With it, a test in an inlined body can jump without first making
+// a Boolean.
 func (f *function) withFinalNode(e ir.Expr, rest func(ir.Expr)) bool {
 	if f.plain {
 		return false
@@ -50,7 +51,7 @@ func (f *function) withFinalNode(e ir.Expr, rest func(ir.Expr)) bool {
 	case *ir.CallValue:
 		return f.inlineLambda(e, rest)
 	case *ir.Check:
-		if f.isSureToPass(e) {
+		if f.isRedundant(e) {
 			rest(e.X)
 			return true
 		}
@@ -69,11 +70,11 @@ func (f *function) withFinalNode(e ir.Expr, rest func(ir.Expr)) bool {
 	return false
 }
 
-func (f *function) compare(e *ir.Compare, sense bool) int {
+func (f *function) compare(e *ir.Compare, jumpIf bool) int {
 	f.at = e.At
 	isInt := e.Op == bytecode.JumpEqInt || e.Op == bytecode.JumpLtInt || e.Op == bytecode.JumpLeInt
 	if c, ok := e.Y.(*ir.Const); ok && isInt && !f.plain && c.Value.Int() > math.MinInt32 && c.Value.Int() < math.MaxInt32 {
-		return f.compareConstant(e, c.Value.Int(), sense)
+		return f.compareConstant(e, c.Value.Int(), jumpIf)
 	}
 	x, y := f.operandBefore(e.X, e.Y), f.operand(e.Y)
 	f.at = e.At
@@ -81,8 +82,8 @@ func (f *function) compare(e *ir.Compare, sense bool) int {
 		x, y = y, x
 	}
 	switch {
-	case !isInt || sense:
-		return f.emit(e.Op, x, y, flag(sense))
+	case !isInt || jumpIf:
+		return f.emit(e.Op, x, y, flag(jumpIf))
 	case e.Op == bytecode.JumpEqInt:
 		return f.emit(bytecode.JumpNeInt, x, y, 0)
 	case e.Op == bytecode.JumpLtInt:
@@ -92,10 +93,10 @@ func (f *function) compare(e *ir.Compare, sense bool) int {
 }
 
 // compareConstant turns each ordering of x and k into x < h or x >= h. A test of x % h for 0 is one instruction too.
-func (f *function) compareConstant(e *ir.Compare, k int64, sense bool) int {
+func (f *function) compareConstant(e *ir.Compare, k int64, jumpIf bool) int {
 	if rem, ok := e.X.(*ir.Prim); ok && k == 0 && e.Op == bytecode.JumpEqInt {
 		if op, x, divisor, ok := withConstant(rem); ok && op == bytecode.RemIntK && divisor <= math.MaxInt32 {
-			return f.emitK(bytecode.JumpMultiple, f.operand(x), 0, flag(sense), divisor<<32)
+			return f.emitK(bytecode.JumpMultiple, f.operand(x), 0, flag(jumpIf), divisor<<32)
 		}
 	}
 	yes, no := bytecode.JumpLtIntK, bytecode.JumpGeIntK
@@ -105,9 +106,9 @@ func (f *function) compareConstant(e *ir.Compare, k int64, sense bool) int {
 		if (e.Op == bytecode.JumpLeInt) != e.Swapped {
 			k++
 		}
-		sense = sense != e.Swapped
+		jumpIf = jumpIf != e.Swapped
 	}
-	if !sense {
+	if !jumpIf {
 		yes = no
 	}
 	return f.emitK(yes, f.operand(e.X), 0, 0, k<<32)

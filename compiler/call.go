@@ -60,7 +60,7 @@ func (f *function) noteHostCall(e *ir.Call) {
 	f.out.HostSites = append(f.out.HostSites, site)
 }
 
-// instruction compiles a call of a built-in that an instruction can stand for.
+// instruction compiles a call of a built-in as the instruction that its entry names.
 func (f *function) instruction(name string, e *ir.Call, dest int) {
 	args := e.Args
 	if name == "list.set" || name == "map.set" || name == "list.add" || name == "group.add" {

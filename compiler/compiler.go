@@ -41,17 +41,17 @@ type unit struct {
 	// copied out, so one set of buffers serves them all.
 	code         []bytecode.Instr
 	positions    []int32
-	inlinedCalls []bytecode.Inlined
+	traceEntries []bytecode.Inlined
 	consts       []value.Value
 	codeUsed     int // how much of code has been used, and must be cleared
 
-	lastID functionID  // of the latest function
-	homes  []home      // by ir.Var.ID
-	blocks []openBlock // from the outermost in
+	lastID    functionID  // of the latest function
+	locations []location  // by ir.Var.ID
+	blocks    []openBlock // from the outermost in
 
-	inlineBudget   int // how many more nodes may be inlined
-	freeExpansions []*expansion
-	inlinedLambda  *bytecode.Func // what a stack trace shows for an inlined lambda
+	inlineBudget  int // how many more nodes may be inlined
+	freeCalls     []*inlinedCall
+	inlinedLambda *bytecode.Func // what a stack trace shows for an inlined lambda
 	// What inlining has found out about functions. The standard library's never change, so theirs is kept.
 	scriptInfos, standardInfos map[*ir.Func]*inlineInfo
 }
@@ -71,27 +71,27 @@ type function struct {
 	top      int       // the first free register
 	at       ir.At
 
-	start, firstCall, firstConst int // where its parts begin in the unit's buffers
+	start, firstTraceEntry, firstConst int // where its parts begin in the unit's buffers
 
 	// unwritten has a bit for each reserved register that has not been given its value yet.
 	// Such a register holds an old value, which must not count toward the memory limit.
 	unwritten uint64
 
-	isRepeated bool       // this point may be reached many times
-	inlined    *expansion // the call whose body is being written, if any
+	isRepeated bool         // this point may run many times: it is in a loop, or not in the script's own statements
+	inlined    *inlinedCall // the call whose body is being written, if any
 }
 
 // The destinations of a value, besides a register.
 const (
-	discard  = -1
-	returned = -2
+	discard  = -1 // the value is not used
+	returned = -2 // the function returns it
 )
 
 func (u *unit) compile(source *ir.Func, out *bytecode.Func, captured *captures) {
 	u.lastID++
 	f := function{
 		unit: u, id: u.lastID, source: source, out: out, captures: captured, at: source.At,
-		start: len(u.code), firstCall: len(u.inlinedCalls), firstConst: len(u.consts),
+		start: len(u.code), firstTraceEntry: len(u.traceEntries), firstConst: len(u.consts),
 	}
 	f.isRepeated = f.out.Name != ir.ScriptName
 	u.compiled = append(u.compiled, f.out)
@@ -133,7 +133,7 @@ func (f *function) finish() {
 		}
 	}
 	f.out.Code, f.out.Positions = code, slices.Clone(f.positions[f.start:])
-	f.out.Inlined, f.out.Consts = takeFrom(&f.inlinedCalls, f.firstCall), takeFrom(&f.consts, f.firstConst)
+	f.out.Inlined, f.out.Consts = takeFrom(&f.traceEntries, f.firstTraceEntry), takeFrom(&f.consts, f.firstConst)
 	f.codeUsed = max(f.codeUsed, len(f.code))
 	f.code, f.positions = f.code[:f.start], f.positions[:f.start]
 	if f.out.Registers > bytecode.MaxRegisters {

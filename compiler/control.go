@@ -43,10 +43,10 @@ func (f *function) statement(e ir.Expr) bool {
 		f.emit(bytecode.SetField, item, x, e.Slot)
 	case *ir.While:
 		f.while(e)
-	case *ir.Count:
-		f.count(e)
-	case *ir.Each:
-		f.each(e)
+	case *ir.CountLoop:
+		f.countLoop(e)
+	case *ir.EachLoop:
+		f.eachLoop(e)
 	default:
 		return false
 	}
@@ -94,7 +94,8 @@ func (f *function) conditional(e *ir.If, dest int) {
 	f.patchToHere(done)
 }
 
-// withoutReturning runs compile with a real register, or discard, for code that has work left once it has its value.
+// withoutReturning calls compile with a destination other than returned, and emits the return afterwards. It is for code
+// that has work left once it has its value.
 func (f *function) withoutReturning(dest int, compile func(dest int)) {
 	if dest != returned {
 		compile(dest)

@@ -87,7 +87,8 @@ func (f *function) pushAll(items []ir.Expr) int {
 	return first
 }
 
-// operandBefore is operand, for a value that must survive the evaluation of later.
+// operandBefore is operand for a value that is used after later has been evaluated. If later could assign to the variable
+// that e reads, the value is copied first.
 func (f *function) operandBefore(e ir.Expr, later ...ir.Expr) int {
 	r := f.operand(e)
 	if v := variableOf(e); v != nil && v.Mutable && f.inRegister(v) && (f.plain || mayAssign(0, later...)) {
@@ -157,7 +158,7 @@ func (f *function) value(e ir.Expr, dest int) {
 	case *ir.Field:
 		op, x := bytecode.GetField, f.operand(e.X)
 		f.at = e.At
-		if e.Probe {
+		if e.TestsSet {
 			op = bytecode.HasField
 		}
 		f.emit(op, dest, x, e.Slot)
@@ -196,7 +197,7 @@ func (f *function) load(v value.Value, dest int) {
 }
 
 func (f *function) check(e *ir.Check, r int) {
-	if e.SmartCast && !f.plain && f.inRegister(e.X.(*ir.Var)) || f.isSureToPass(e) {
+	if e.SmartCast && !f.plain && f.inRegister(e.X.(*ir.Var)) || f.isRedundant(e) {
 		return
 	}
 	if e.Reified != nil {

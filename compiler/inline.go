@@ -15,17 +15,19 @@ const (
 	maxFrame = 200
 )
 
-// expansion is one call whose body is being written in place. The same body may be in the middle
-// of being compiled or expanded elsewhere, so its variables have their homes here.
-type expansion struct {
+// inlinedCall is one call whose body is being written in place. The same body may be in the middle of being compiled or
+// inlined elsewhere, so the locations of its variables are kept here.
+type inlinedCall struct {
 	info       *inlineInfo
-	homes      [maxVars + 1]home        // by inlineInfo.number
+	locations  [maxVars + 1]location    // by inlineInfo.number
 	lambdas    [maxVars + 1]*ir.Closure // given for parameters that are only called; each is compiled at its call
 	depth      int
 	site       ir.At
 	isStandard bool // so its instructions are reported at site
 }
 
+// position returns the source position of the next instruction. Inside an inlined standard function, that is the call in the
+// script.
 func (f *function) position() ir.At {
 	if f.inlined != nil && f.inlined.isStandard {
 		return f.inlined.site
@@ -69,14 +71,14 @@ func (f *function) inline(e *ir.Call, compile func(body ir.Expr)) bool {
 	if !f.worthInlining(e) {
 		return false
 	}
-	callee, outer, x := e.Callee, f.inlined, f.newExpansion()
+	callee, outer, x := e.Callee, f.inlined, f.newInlinedCall()
 	x.info = f.inlineInfo(callee)
 	f.inlineBudget -= x.info.size
 	for i, arg := range e.Args {
 		if lambda := f.lambdaIn(arg); lambda != nil && x.info.isOnlyCalled(i) {
 			x.lambdas[i+1] = lambda
 		} else { // a parameter is never assigned, so it can share the register of a variable
-			x.homes[i+1] = home{f.id, f.operandBefore(arg, e.Args[i+1:]...)}
+			x.locations[i+1] = location{f.id, f.operandBefore(arg, e.Args[i+1:]...)}
 		}
 	}
 	f.at = e.At
@@ -91,18 +93,18 @@ func (f *function) inline(e *ir.Call, compile func(body ir.Expr)) bool {
 	if !x.isStandard {
 		f.noteInlined(e.Fn, start)
 	}
-	*x = expansion{}
-	f.freeExpansions = append(f.freeExpansions, x)
+	*x = inlinedCall{}
+	f.freeCalls = append(f.freeCalls, x)
 	return true
 }
 
-func (f *function) newExpansion() *expansion {
-	last := len(f.freeExpansions) - 1
+func (f *function) newInlinedCall() *inlinedCall {
+	last := len(f.freeCalls) - 1
 	if last < 0 {
-		return new(expansion)
+		return new(inlinedCall)
 	}
-	x := f.freeExpansions[last]
-	f.freeExpansions = f.freeExpansions[:last]
+	x := f.freeCalls[last]
+	f.freeCalls = f.freeCalls[:last]
 	return x
 }
 
@@ -116,8 +118,8 @@ func (f *function) calledLambda(e *ir.CallValue) *ir.Func {
 	return nil
 }
 
-// inlineLambda is inline for the call of a parameter that was given a lambda. An inlined function holds no lambdas, so this one
-// was written in the function being compiled, and sees its variables where they are.
+// inlineLambda is inline for the call of a parameter that was given a lambda. A function that contains a lambda is never
+// inlined, so this lambda was written in the function being compiled, and its variables are in that function's registers.
 func (f *function) inlineLambda(e *ir.CallValue, compile func(body ir.Expr)) bool {
 	lambda := f.calledLambda(e)
 	if lambda == nil {
@@ -125,7 +127,7 @@ func (f *function) inlineLambda(e *ir.CallValue, compile func(body ir.Expr)) boo
 	}
 	for i, arg := range e.Args {
 		register := f.operandBefore(arg, e.Args[i+1:]...)
-		*f.ownHome(lambda.Params[i]) = home{f.id, register}
+		*f.ownLocation(lambda.Params[i]) = location{f.id, register}
 	}
 	inlined, start := f.inlined, f.pc()
 	f.inlined, f.at = nil, lambda.At
@@ -141,11 +143,11 @@ func (f *function) inlineLambda(e *ir.CallValue, compile func(body ir.Expr)) boo
 }
 
 func (f *function) noteInlined(callee *bytecode.Func, start int) {
-	f.inlinedCalls = append(f.inlinedCalls, bytecode.Inlined{Func: callee, Start: int32(start), End: int32(f.pc()), Site: int32(f.position())})
+	f.traceEntries = append(f.traceEntries, bytecode.Inlined{Func: callee, Start: int32(start), End: int32(f.pc()), Site: int32(f.position())})
 }
 
-// isSureToPass reports whether e checks the value of an inlined lambda for the type that it is known to have.
-func (f *function) isSureToPass(e *ir.Check) bool {
+// isRedundant reports whether e checks the result of an inlined lambda for a type that it is known to have.
+func (f *function) isRedundant(e *ir.Check) bool {
 	call, ok := e.X.(*ir.CallValue)
 	if !ok || e.Type == nil {
 		return false

@@ -64,11 +64,11 @@ type bodyScan struct {
 	called [maxVars + 1]bool
 }
 
-func (s *bodyScan) refuse() { s.size += maxNodes }
+func (s *bodyScan) disqualify() { s.size += maxNodes }
 
 func (s *bodyScan) declare(v *ir.Var) {
 	if s.varCount == maxVars || v.Global != nil {
-		s.refuse()
+		s.disqualify()
 		return
 	}
 	s.vars[s.varCount] = v
@@ -135,17 +135,17 @@ func (s *bodyScan) control(e ir.Expr) {
 		s.visit(e.Cond, e.Then, e.Else)
 	case *ir.Block:
 		if e.Label.Token != nil {
-			s.refuse()
+			s.disqualify()
 		}
 		s.visit(e.Body)
 	case *ir.Break:
 		s.visit(e.Value)
 	case *ir.While:
 		s.visit(e.Cond, e.Body)
-	case *ir.Count:
+	case *ir.CountLoop:
 		s.declare(e.Var)
 		s.visit(e.First, e.Limit, e.Step, e.Body)
-	case *ir.Each:
+	case *ir.EachLoop:
 		s.declare(e.Var)
 		if e.Value != nil {
 			s.declare(e.Value)
@@ -154,13 +154,13 @@ func (s *bodyScan) control(e ir.Expr) {
 	case *ir.Throw:
 		s.visit(e.X)
 	default:
-		s.refuse()
+		s.disqualify()
 	}
 }
 
 func (s *bodyScan) call(e *ir.Call) {
 	if e.Fn.Host != nil || e.Env != nil {
-		s.refuse()
+		s.disqualify()
 	}
 	s.visit(e.Args...)
 	// Only the standard library's callees are followed, as a script could chain its own without end.

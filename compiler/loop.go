@@ -15,7 +15,7 @@ func (f *function) while(e *ir.While) {
 	f.patch(f.branch(e.Cond, true, noJumps), body)
 }
 
-func (f *function) count(e *ir.Count) {
+func (f *function) countLoop(e *ir.CountLoop) {
 	f.at = e.At
 	state := f.push(e.First)
 	f.push(e.Limit)
@@ -29,7 +29,7 @@ func (f *function) count(e *ir.Count) {
 	f.patchToHere(enter)
 }
 
-func (f *function) each(e *ir.Each) {
+func (f *function) eachLoop(e *ir.EachLoop) {
 	f.at = e.At
 	state := f.push(e.Over)
 	f.reserve(4)

@@ -5,34 +5,35 @@ import (
 	"github.com/autolang/autolang/internal/ir"
 )
 
-// functionID tells apart all the functions that a unit has ever compiled, so homes never needs clearing.
+// functionID is unique among all the functions that a unit ever compiles, so an old entry of unit.locations is never
+// mistaken for a current one.
 type functionID uint64
 
-// home is the register that holds a variable. Only its owner finds the variable there; others capture it.
-type home struct {
+// location is the register that holds a variable. Only its owner finds the variable there; others capture it.
+type location struct {
 	owner    functionID
 	register int
 }
 
-func (f *function) home(v *ir.Var) *home {
+func (f *function) locationOf(v *ir.Var) *location {
 	if f.inlined != nil {
-		return &f.inlined.homes[f.inlined.info.number(v)]
+		return &f.inlined.locations[f.inlined.info.number(v)]
 	}
-	return f.ownHome(v)
+	return f.ownLocation(v)
 }
 
-// ownHome is home for a variable that is not one of an inlined function's.
-func (u *unit) ownHome(v *ir.Var) *home {
-	if missing := int(v.ID) + 1 - len(u.homes); missing > 0 {
-		u.homes = append(u.homes, make([]home, missing)...)
+// ownLocation is locationOf for a variable that does not belong to an inlined function.
+func (u *unit) ownLocation(v *ir.Var) *location {
+	if missing := int(v.ID) + 1 - len(u.locations); missing > 0 {
+		u.locations = append(u.locations, make([]location, missing)...)
 	}
-	return &u.homes[v.ID]
+	return &u.locations[v.ID]
 }
 
-func (f *function) register(v *ir.Var) int { return f.home(v).register }
+func (f *function) register(v *ir.Var) int { return f.locationOf(v).register }
 
 func (f *function) inRegister(v *ir.Var) bool {
-	return v.Global == nil && f.home(v).owner == f.id && !inCell(v)
+	return v.Global == nil && f.locationOf(v).owner == f.id && !inCell(v)
 }
 
 // locate returns the register that has v's value or its cell, loading a capture into spare if need be.
@@ -41,7 +42,7 @@ func (f *function) locate(v *ir.Var, spare int) int {
 	case v.CapturedByValue && f.captures == nil:
 		f.global(bytecode.GetGlobal, spare, v.Global)
 		return spare
-	case f.home(v).owner == f.id:
+	case f.locationOf(v).owner == f.id:
 		return f.register(v)
 	case f.isSelf(v):
 		return 0
@@ -124,9 +125,10 @@ func writesLast(e ir.Expr) bool {
 }
 
 func (f *function) bind(v *ir.Var, register int) {
-	*f.home(v) = home{f.id, register}
+	*f.locationOf(v) = location{f.id, register}
 }
 
+// inCell reports whether v is kept in a heap cell, so that a closure and its function see each other's assignments.
 func inCell(v *ir.Var) bool { return v.Captured && v.Mutable && v.Global == nil }
 
 // box moves a variable that has just been given its first value into a cell, if it needs one.

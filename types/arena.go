@@ -18,16 +18,16 @@ type arena struct {
 	paramLists slab.Of[*param]
 	bodies     slab.Of[body]
 	loops      slab.Of[loop]
-	names      slab.Of[named]
-	nameLists  slab.Of[*named]
+	names      slab.Of[nameEntry]
+	nameLists  slab.Of[*nameEntry]
 	scopes     slab.Of[scope]
 	operands   slab.Of[operand]
-	notes      slab.Of[notes]
-	extras     slab.Of[extra]
+	infos      slab.Of[operandInfo]
+	extras     slab.Of[operandExtra]
 	paths      slab.Of[path]
 	candidates slab.Of[candidate]
 	arguments  slab.Of[argument]
-	attempts   slab.Of[attempt]
+	matches    slab.Of[match]
 	bounds     slab.Of[bounds]
 	ints       slab.Of[int]
 
@@ -42,20 +42,20 @@ func (m *Module) Recycle() {
 	a := m.arena
 	for _, each := range [...]interface{ Reset() }{
 		&a.types, &a.typeLists, &a.locals, &a.functions, &a.params, &a.paramLists, &a.bodies, &a.loops, &a.names, &a.nameLists,
-		&a.scopes, &a.operands, &a.notes, &a.extras, &a.paths, &a.nodes,
+		&a.scopes, &a.operands, &a.infos, &a.extras, &a.paths, &a.nodes,
 	} {
 		each.Reset()
 	}
-	a.forgetCalls()
+	a.resetCalls()
 	m.arena = nil
 	arenas.Put(a)
 }
 
-// forgetCalls takes back what choosing among overloads has used. No call may be being checked.
-func (a *arena) forgetCalls() {
+// resetCalls frees the memory that overload resolution has used. It must not be called while a call is being checked.
+func (a *arena) resetCalls() {
 	a.candidates.Reset()
 	a.arguments.Reset()
-	a.attempts.Reset()
+	a.matches.Reset()
 	a.bounds.Reset()
 	a.ints.Reset()
 }
@@ -64,6 +64,8 @@ func (a *arena) childScope(of *scope) *scope {
 	return a.scopes.Put(scope{parent: of, file: of.file})
 }
 
-func (a *arena) note(p *path, more *extra) *notes { return a.notes.Put(notes{p, more}) }
+func (a *arena) newInfo(p *path, extra *operandExtra) *operandInfo {
+	return a.infos.Put(operandInfo{p, extra})
+}
 
-func (a *arena) noteMore(more extra) *notes { return a.note(nil, a.extras.Put(more)) }
+func (a *arena) newExtra(extra operandExtra) *operandInfo { return a.newInfo(nil, a.extras.Put(extra)) }

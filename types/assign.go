@@ -17,8 +17,8 @@ type place struct {
 	variable *variable
 	owner    *operand
 	direct   bool       // `field`, which bypasses the accessors
-	index    *ast.Index // with checked parts
-	getter   *attempt   // of an extension property
+	index    *ast.Index // the target a[i], with a and i already checked
+	getter   *match     // the getter, if the target is an extension property
 	setBy    string     // the method that sets it, if it is the standard library's and has one
 	member   *ast.Member
 	setUp    []ir.Expr
@@ -33,12 +33,13 @@ func (c *checker) assign(e *ast.Assign) operand {
 	})
 }
 
-// withPlace resolves the target of an assignment and calls use, which for x?.name happens only if x is not null.
+// withPlace resolves the target of an assignment and calls use. For x?.name, the code that use returns runs only if x is not
+// null. twice says that the place will be read as well as written, so its parts must be evaluated only once.
 func (c *checker) withPlace(target ast.Expr, twice bool, use func(*place) operand) operand {
 	p := &place{written: target}
 	keep := func(x operand) operand {
 		if twice {
-			return c.hold(x, &p.setUp)
+			return c.evalOnce(x, &p.setUp)
 		}
 		return x
 	}
@@ -56,23 +57,23 @@ func (c *checker) withPlace(target ast.Expr, twice bool, use func(*place) operan
 			p.direct = true
 		}
 	case *ast.Index:
-		p.index = &ast.Index{Span: e.Span, X: known(keep(c.expr(e.X)), e.X), Args: e.Args}
+		p.index = &ast.Index{Span: e.Span, X: prechecked(keep(c.expr(e.X)), e.X), Args: e.Args}
 		if twice {
 			p.index.Args = nil
 			for _, arg := range e.Args {
-				p.index.Args = append(p.index.Args, known(keep(c.expr(arg)), arg))
+				p.index.Args = append(p.index.Args, prechecked(keep(c.expr(arg)), arg))
 			}
 		}
 	case *ast.Member:
 		x := c.receiverOf(e)
-		if x.expr == nil && x.more().static != nil {
-			p.variable = x.more().static.staticVariable(e.Name.Text)
+		if x.expr == nil && x.extra().static != nil {
+			p.variable = x.extra().static.staticVariable(e.Name.Text)
 			if p.variable != nil {
 				c.checkAccess(&p.variable.access, e.Name)
 				break
 			}
 		}
-		return c.safely(c.value(x, e.X), e, func(x operand) operand {
+		return c.withSafeCall(c.value(x, e.X), e, func(x operand) operand {
 			c.memberPlace(p, keep(x), e)
 			return finish()
 		})
@@ -84,9 +85,9 @@ func (c *checker) memberPlace(p *place, x operand, e *ast.Member) {
 	p.variable = c.property(x.typ, e.Name.Text)
 	if p.variable != nil && x.typ.mayBeNull() {
 		c.maybeNull(x, e.X, e)
-		x.typ = c.definite(x.typ)
+		x.typ = c.definitelyNonNull(x.typ)
 	}
-	p.owner, p.member = &x, &ast.Member{Span: e.Span, X: known(x, e.X), Dot: e.Dot, Name: e.Name}
+	p.owner, p.member = &x, &ast.Member{Span: e.Span, X: prechecked(x, e.X), Dot: e.Dot, Name: e.Name}
 	if p.variable != nil {
 		c.checkAccess(&p.variable.access, e.Name)
 		return
@@ -94,15 +95,15 @@ func (c *checker) memberPlace(p *place, x operand, e *ast.Member) {
 	site := callSite{span: e.Span, name: e.Name, property: true}
 	c.gatherOn(&site, &x)
 	if c.anyReceiverFits(&site) {
-		p.getter = new(attempt)
-		c.begin(p.getter, &site.candidates[0], &site)
+		p.getter = new(match)
+		c.beginMatch(p.getter, &site.candidates[0], &site)
 		if slices.ContainsFunc(site.candidates, func(each candidate) bool { return each.fn.has(builtin.SetByMethod) }) {
 			p.setBy = "set" + strings.ToUpper(e.Name.Text[:1]) + e.Name.Text[1:]
 		}
 	}
 }
 
-func (c *checker) fetch(p *place) operand {
+func (c *checker) readPlace(p *place) operand {
 	switch {
 	case p.index != nil:
 		return c.index(p.index)
@@ -126,21 +127,28 @@ func (c *checker) store(p *place, item ast.Expr) ir.Expr {
 		return c.storeVariable(p, item)
 	case p.getter != nil && p.getter.fn.property.setter != nil:
 		site := &callSite{span: p.member.Span, name: p.member.Name, args: []argument{{Arg: ast.Arg{Value: item}}}}
-		c.mem.add(site, p.getter.candidate)
+		c.mem.addCandidate(site, p.getter.candidate)
 		site.candidates[0].fn = p.getter.fn.property.setter
 		return c.resolveCall(site).expr
 	case p.setBy != "":
 		return c.callOperator(*p.owner, p.member.X, p.setBy, p.written, want{}, item).expr
 	}
-	if name, ok := p.written.(*ast.Ident); ok && !c.isExcused(name.Text) && !c.isConfused() && !c.inBrokenClass() && c.module.names.find(name.Text) == nil {
-		if _, found := c.variableNamed(ast.Name(*name)); !found {
-			return c.undeclared(name, item)
-		}
+	if name, ok := p.written.(*ast.Ident); ok && c.isUndeclared(ast.Name(*name)) {
+		return c.undeclared(name, item)
 	}
-	if !c.fetch(p).typ.broken {
+	if !c.readPlace(p).typ.hasInvalid {
 		c.errorf(p.written, diag.ReadOnly, "%s cannot be assigned to", c.text(p.written))
 	}
 	return c.check(item, want{typ: invalid}).expr
+}
+
+// isUndeclared reports whether no variable has a name, and no other mistake could be the reason.
+func (c *checker) isUndeclared(name ast.Name) bool {
+	if c.mayBeHiddenByMistake(name.Text) || c.isInFailedCall() || c.inBrokenClass() || c.module.names.find(name.Text) != nil {
+		return false
+	}
+	_, found := c.variableNamed(name)
+	return !found
 }
 
 // undeclared reports an assignment to an unknown name. Unless that is a misspelling, it goes on as if there were a var.
@@ -159,11 +167,11 @@ func (c *checker) undeclared(name *ast.Ident, item ast.Expr) ir.Expr {
 func (c *checker) storeVariable(p *place, item ast.Expr) ir.Expr {
 	v, where := p.variable, p.written
 	t := c.typeIn(v, p.owner, where.Pos())
-	guessed := isGuessed(v)
-	x := c.check(item, want{typ: t, strict: !guessed})
-	if guessed && !c.accepts(x, t) {
+	weaklyTyped := hasWeakInferredType(v)
+	x := c.check(item, want{typ: t, strict: !weaklyTyped})
+	if weaklyTyped && !c.accepts(x, t) {
 		x = c.tooNarrow(v, x, item)
-	} else if guessed {
+	} else if weaklyTyped {
 		x = c.coerce(x, t, item)
 	}
 	initial := c.isInitialization(p)
@@ -184,23 +192,31 @@ func (c *checker) storeVariable(p *place, item ast.Expr) ir.Expr {
 		return x.expr
 	}
 	c.flow = c.flow.without(func(changed *variable) bool { return changed == v })
-	if v.deferred {
+	if v.assignedLater {
 		c.flow.unset = slices.DeleteFunc(slices.Clone(c.flow.unset), func(u *variable) bool { return u == v })
 		for b := c.body; b != nil && b != v.body; b = b.parent {
 			b.assigns = append(b.assigns, v)
 		}
 	}
-	if t.mayBeNull() && !x.typ.mayBeNull() && !x.typ.isVague() && v.root.stable {
-		c.flow = c.flow.with(fact{&v.root, c.definite(t)})
+	if t.mayBeNull() && !x.typ.mayBeNull() && !x.typ.isUnresolved() && v.root.stable {
+		c.flow = c.flow.with(fact{&v.root, c.definitelyNonNull(t)})
 	}
-	if v.root.stable && x.typ.kind == classKind && t.kind == classKind && x.typ.class != t.class && !x.typ.partial && (t.prim == anyClass || t.class.extensible()) && x.typ.prim != nothingClass {
+	if v.root.stable && narrowsOnAssignment(x.typ, t) {
 		c.flow = c.flow.with(fact{&v.root, x.typ})
 	}
 	return lower.Assign(at(where), c.local(v, where.Pos()), x.expr)
 }
 
-// isGuessed reports whether a var got its type from a first value that says little: null, or an integer.
-func isGuessed(v *variable) bool {
+// narrowsOnAssignment reports whether assigning a value to a variable smart casts it to the value's class.
+func narrowsOnAssignment(assigned, declared *typ) bool {
+	if assigned.kind != classKind || declared.kind != classKind || assigned.hasUnknown || assigned.prim == nothingClass {
+		return false
+	}
+	return assigned.class != declared.class && (declared.prim == anyClass || declared.class.extensible())
+}
+
+// hasWeakInferredType reports whether a var got its type from a first value that says little: null, or an integer.
+func hasWeakInferredType(v *variable) bool {
 	if !v.mutable || v.decl == nil || v.decl.Type != nil || v.decl.Parts != nil {
 		return false
 	}
@@ -208,11 +224,11 @@ func isGuessed(v *variable) bool {
 	return isInteger || v.typ.isNull()
 }
 
-// tooNarrow reports a value that such a var cannot hold, with the declaration that would let it.
+// tooNarrow reports a value that a var with a weak inferred type cannot hold, and suggests a declaration that could.
 func (c *checker) tooNarrow(v *variable, x operand, item ast.Expr) operand {
 	own, d := v.scope.file == c.scope.file, v.decl
 	switch {
-	case own && v.typ.isNull() && !x.typ.partial:
+	case own && v.typ.isNull() && !x.typ.hasUnknown:
 		c.errorf(item, diag.TypeMismatch, "%s was declared as just null, so it cannot hold %s", v.name, x.typ).
 			Hintf("write var %s: %s = null", v.name, x.typ.orNull()).Fix(d.Name.After(), ": "+x.typ.orNull().String())
 		v.typ = invalid
@@ -228,7 +244,7 @@ func (c *checker) tooNarrow(v *variable, x operand, item ast.Expr) operand {
 // isInitialization reports whether an assignment may give a val its first value.
 func (c *checker) isInitialization(p *place) bool {
 	v := p.variable
-	if v.deferred {
+	if v.assignedLater {
 		return v.body != c.body || c.flow.dead || slices.Contains(c.flow.unset, v)
 	}
 	f := c.body.function()
@@ -255,9 +271,9 @@ func (c *checker) readOnly(v *variable, where ast.Node) {
 	}
 }
 
-// compound checks += and its kin. As in Kotlin, a mutable collection changes in place and a read-only one is replaced.
+// compound checks +=, -= and the like. As in Kotlin, a mutable collection changes in place and a read-only one is replaced.
 func (c *checker) compound(p *place, e *ast.Assign) ir.Expr {
-	current := c.fetch(p)
+	current := c.readPlace(p)
 	if current.typ.kind == invalidKind {
 		return c.check(e.Value, want{typ: invalid}).expr
 	}
@@ -271,37 +287,37 @@ func (c *checker) compound(p *place, e *ast.Assign) ir.Expr {
 	name := operatorNames[e.Op] + "Assign"
 	assignable := p.index != nil || p.variable != nil && p.variable.mutable
 	replaces := current.typ.prim != notPrimitive || assignable && current.typ.isStandard("Map", "Set", "Array")
-	if !replaces && c.hasOperator(operand{expr: current.expr, typ: c.definite(current.typ)}, name) {
+	if !replaces && c.hasOperator(operand{expr: current.expr, typ: c.definitelyNonNull(current.typ)}, name) {
 		return c.callOperator(current, e.Target, name, e, want{}, e.Value).expr
 	}
 	operation := &ast.Binary{Span: e.Span, Op: e.Op, OpSpan: e.Target.Pos().After(), X: e.Target, Y: e.Value}
-	return c.store(p, known(c.arithmetic(current, operation, want{typ: current.typ}), e))
+	return c.store(p, prechecked(c.arithmetic(current, operation, want{typ: current.typ}), e))
 }
 
 // increment checks ++ and --.
 func (c *checker) increment(e *ast.Unary, w want) operand {
 	return c.withPlace(e.X, true, func(p *place) operand {
-		old := c.fetch(p)
+		old := c.readPlace(p)
 		if old.typ.kind == invalidKind {
 			return bad
 		}
 		if e.Postfix && w.use != asStatement {
-			old = c.hold(old, &p.setUp)
+			old = c.evalOnce(old, &p.setUp)
 		}
 		var changed operand
 		if plain := old.typ.nonNull(); plain.isNumber() || plain.is(charClass) {
-			one := known(operand{expr: lower.Int(1), typ: c.std.integer}, e)
+			one := prechecked(operand{expr: lower.Int(1), typ: c.std.integer}, e)
 			changed = c.arithmetic(old, &ast.Binary{Span: e.Span, Op: ast.Add + e.Op - ast.Increment, OpSpan: e.Span, X: e.X, Y: one}, want{})
 		} else {
 			changed = c.callOperator(old, e.X, operatorNames[e.Op], e, want{})
 		}
 		if w.use == asStatement {
-			return c.unit(c.store(p, known(changed, e)))
+			return c.unit(c.store(p, prechecked(changed, e)))
 		}
 		if !e.Postfix {
-			changed = c.hold(changed, &p.setUp)
+			changed = c.evalOnce(changed, &p.setUp)
 			old = changed
 		}
-		return c.after([]ir.Expr{c.store(p, known(changed, e))}, operand{expr: old.expr, typ: old.typ})
+		return c.after([]ir.Expr{c.store(p, prechecked(changed, e))}, operand{expr: old.expr, typ: old.typ})
 	})
 }

@@ -12,28 +12,28 @@ import (
 
 // body is a function or lambda while it is being checked.
 type body struct {
-	parent *body // whose locals it can capture
-	fn     *function
-	name   string // what return@name calls it
-	label  *ir.Label
-	own    ir.Label // is usually label
-	params []*ir.Var
+	parent   *body // whose locals it can capture
+	fn       *function
+	name     string    // what return@name calls it
+	label    *ir.Label // the target of a return
+	ownLabel ir.Label  // what label usually points to, to save an allocation
+	params   []*ir.Var
 
-	result   *typ // what a return must give; nil while that is being inferred
-	hint     *typ
-	returned *typ // the join of what returns gave
+	result    *typ // what a return must give; nil while that is being inferred
+	preferred *typ // the result that is expected but not required, or nil
+	returned  *typ // the join of what returns gave
 
-	isLambda bool
-	seeThru  bool // a plain return leaves the function around it
-	noReturn bool
-	passed   bool        // it is an argument, so a return can leave it
-	confused bool        // a mistake hides what its parameters and receiver are
-	assigns  []*variable // the outer variables that it gives their first value
-	isMain   bool
+	isLambda       bool
+	nonLocalReturn bool        // a return with no label leaves the enclosing function
+	noReturn       bool        // it is a constructor or an initializer, where return is an error
+	isArgument     bool        // it is passed to a call, so return, break and continue may leave it
+	inFailedCall   bool        // it is passed to a call with a mistake, so its parameters and receiver are unknown
+	assigns        []*variable // the outer variables to which it gives their first value
+	isMain         bool        // it is the script's own statements
 
-	unfinished []string // the cases missing from a when whose branches all return
-	loops      []*loop
-	finallies  int // how many try blocks with a finally are open
+	missingCases []string // the cases missing from a when whose branches all return
+	loops        []*loop
+	finallies    int // how many try blocks with a finally are open
 }
 
 // function returns the named function that b is, or is inside.
@@ -74,7 +74,7 @@ func (c *checker) declareThis(label string, t *typ) *receiver {
 func (c *checker) enterFunction(f *function) context {
 	saved := c.context
 	c.context = context{scope: c.inside(f), body: c.mem.bodies.Put(body{fn: f, name: f.name, noReturn: f.constructs != nil})}
-	c.body.label, c.body.params = &c.body.own, c.out.Vars(len(f.params)+1)
+	c.body.label, c.body.params = &c.body.ownLabel, c.out.Vars(len(f.params)+1)
 	if f.closure != nil {
 		c.body.parent, c.flow = f.closure.body, stableFacts(saved.flow)
 	} else if f.env != nil {
@@ -135,17 +135,17 @@ func (c *checker) checkBody(f *function) {
 	if f.state != pending {
 		return
 	}
-	f.state = underWay
+	f.state = inProgress
 	c.resolveSignature(f)
 	var inside context
 	if f.constructs != nil && f == f.constructs.primary {
-		inside = *c.constructing(f.constructs)
+		inside = *c.initializerContext(f.constructs)
 	} else {
 		inside = c.enterFunction(f)
 	}
 	c.within(inside, func() {
 		c.at = f.span
-		c.refuseTwin(f)
+		c.checkDuplicate(f)
 		c.checkOverrideResult(f)
 		c.define(f)
 	})
@@ -187,16 +187,16 @@ func (c *checker) defaults(f *function) []ir.Expr {
 	var all []ir.Expr
 	first := len(c.body.params) - len(f.params) - f.reifiedCount()
 	for i, p := range f.params {
-		if p.fallback == nil || p.constant != nil && (p.borrowed || p.constant == lower.Omitted) {
+		if p.defaultValue == nil || p.constant != nil && (p.defaultIsForeign || p.constant == lower.Omitted) {
 			continue
 		}
-		if p.borrowed {
+		if p.defaultIsForeign {
 			c.errorf(p.span, diag.Unsupported, "%s cannot inherit its default from a library", p.name).Hintf("write the default here too")
 			continue
 		}
 		outer := c.scope
 		c.scope = c.paramsBefore(f, i)
-		fallback := c.exprAs(p.fallback, c.insideType(p)).expr
+		fallback := c.exprAs(p.defaultValue, c.insideType(p)).expr
 		c.scope = outer
 		if p.constant == nil || f.constructs != nil {
 			if all == nil {
@@ -228,7 +228,8 @@ func (f *function) reifiedCount() (n int) {
 	return n
 }
 
-// guardParams checks the arguments of an override that is more specific than what generic code calls.
+// guardParams adds run-time checks before the code of an override. Generic code calls it through the base function, whose
+// parameter types are erased, so an argument could be of any type.
 func (c *checker) guardParams(f *function, code ir.Expr) ir.Expr {
 	if len(f.overrides) == 0 {
 		return code
@@ -249,7 +250,7 @@ func (c *checker) guardParams(f *function, code ir.Expr) ir.Expr {
 func (c *checker) functionBody(f *function, d *ast.Func) ir.Expr {
 	c.body.result = f.result
 	if d.Value != nil && f.result == nil {
-		result := c.check(d.Value, want{typ: f.atMost, strict: f.atMost != nil})
+		result := c.check(d.Value, want{typ: f.resultBound, strict: f.resultBound != nil})
 		if f.result == nil {
 			f.result = c.inferred(c.join(c.body.returned, result.typ), d.Name)
 		}
@@ -275,12 +276,12 @@ func (c *checker) typedBody(d *ast.Func, result *typ) ir.Expr {
 		}
 		mistake := c.errorf(where, diag.MissingReturn, "this function can end without returning %s", result).
 			Hintf("add a return at its end, or write it as fun %s(…) = expression", d.Name.Text)
-		if c.body.unfinished != nil {
-			mistake.Hintf("add a return at its end, or a when branch for %s", hint.List(c.body.unfinished))
+		if c.body.missingCases != nil {
+			mistake.Hintf("add a return at its end, or a when branch for %s", hint.List(c.body.missingCases))
 		}
 	}
 	if d.Mods.Has(ast.Tailrec) {
-		return code // its last statement may be the call
+		return code // left as it is, so that a call in its last statement stays a tail call
 	}
 	return c.out.BlockBody(c.body.label, code)
 }
@@ -298,10 +299,10 @@ func (c *checker) localFunction(d *ast.Func) ir.Expr {
 	return c.out.DeclareClosure(at(d), f.env)
 }
 
-// checkOverrideResult holds an override to the result of what it overrides.
+// checkOverrideResult requires an override's result to fit that of each function that it overrides.
 func (c *checker) checkOverrideResult(f *function) {
 	for _, o := range f.overrides {
-		if o.base.result != nil || o.base.state != underWay {
+		if o.base.result != nil || o.base.state != inProgress {
 			c.requireResult(f, c.inherited(f, c.resultOf(o.base, f.span), o.base, o.owner))
 		}
 	}

@@ -27,7 +27,7 @@ func (b *budget) spend(work int) {
 	}
 }
 
-// descend counts a level of recursion. The caller undoes it with c.depth--.
+// descend counts a level of recursion. The caller decrements depth when it returns.
 func (b *budget) descend() {
 	b.spend(2)
 	b.depth++

@@ -28,6 +28,7 @@ func (c *checker) call(e *ast.Call, w want) operand {
 	return c.callValue(c.expr(e.Fn), site, nil)
 }
 
+// callBare checks name(...), where name may be a function, a variable that holds one, or a class.
 func (c *checker) callBare(site *callSite, e *ast.Call) operand {
 	v, owner := c.findVariable(site.name)
 	// A local comes before any function, so there is no need to look for those.
@@ -54,18 +55,19 @@ func (c *checker) callBare(site *callSite, e *ast.Call) operand {
 		return c.callBare(site, e)
 	}
 	c.unknownName(site.name, e)
-	return c.useArgs(site)
+	return c.checkArgsAfterMistake(site)
 }
 
 // isCallable reports whether a variable holds a function, without checking its initializer just to find out.
 func (c *checker) isCallable(v *variable, site *callSite) bool {
-	if v.typ == nil && v.state == underWay {
+	if v.typ == nil && v.state == inProgress {
 		return false
 	}
 	t := c.typeOf(v, site.name.Span)
 	return t.kind == funcKind
 }
 
+// ownFunctionFits reports whether a function outside the standard library takes the call's number and names of arguments.
 func ownFunctionFits(site *callSite) bool {
 	return slices.ContainsFunc(site.candidates, func(each candidate) bool {
 		_, problem := mapArguments(each.fn, site.args, nil)
@@ -76,9 +78,9 @@ func ownFunctionFits(site *callSite) bool {
 // callType checks K(...) for a class with no constructor: a fun interface, or an object with invoke.
 func (c *checker) callType(x operand, site *callSite) operand {
 	if x.expr != nil {
-		return c.useArgs(site)
+		return c.checkArgsAfterMistake(site)
 	}
-	k := x.more().static
+	k := x.extra().static
 	if k.mods.Has(ast.FunInterface) && len(site.args) == 1 {
 		wrap := &function{access: k.access, name: k.name, typeParams: k.typeParams, result: k.self, kind: interfaceConversion, signature: finished}
 		wrap.params = []*param{{name: "function", typ: c.asFunction(k.self)}}
@@ -89,7 +91,7 @@ func (c *checker) callType(x operand, site *callSite) operand {
 		return c.callValue(c.value(x, site.name), site, nil)
 	}
 	c.cannotConstruct(k, site.name)
-	return c.useArgs(site)
+	return c.checkArgsAfterMistake(site)
 }
 
 func (c *checker) cannotConstruct(k *class, name ast.Name) {
@@ -99,22 +101,23 @@ func (c *checker) cannotConstruct(k *class, name ast.Name) {
 	}
 }
 
+// callQualified checks x.name(...), where x may be a value, a class or a package.
 func (c *checker) callQualified(site *callSite, e *ast.Member) operand {
 	x := c.receiverOf(e)
 	switch {
 	case x.expr != nil:
-		return c.safely(x, e, func(x operand) operand { return c.callOn(x, site) })
-	case x.more().static == nil:
-		if !hint.IsOutsidePackage(x.more().pkg) {
+		return c.withSafeCall(x, e, func(x operand) operand { return c.callOn(x, site) })
+	case x.extra().static == nil:
+		if !hint.IsOutsidePackage(x.extra().pkg) {
 			c.gatherStandard(site)
 		}
 		if len(site.candidates) == 0 {
-			c.unavailable(e, x.more().pkg+"."+e.Name.Text)
-			return c.useArgs(site)
+			c.unavailable(e, x.extra().pkg+"."+e.Name.Text)
+			return c.checkArgsAfterMistake(site)
 		}
 		return c.resolveCall(site)
 	}
-	k := x.more().static
+	k := x.extra().static
 	c.gatherStatic(site, k)
 	if len(site.candidates) > 0 {
 		return c.resolveCall(site)
@@ -133,16 +136,16 @@ func (c *checker) callQualified(site *callSite, e *ast.Member) operand {
 		return c.callOn(fallback, site)
 	}
 	c.unknownStatic(k, e)
-	return c.useArgs(site)
+	return c.checkArgsAfterMistake(site)
 }
 
 // callOn checks x.name(...).
 func (c *checker) callOn(x operand, site *callSite) operand {
 	if x.typ.kind == invalidKind {
-		return c.useArgs(site)
+		return c.checkArgsAfterMistake(site)
 	}
 	site.receiver, site.candidates = c.mem.operands.Put(x), nil
-	if x.notes == viaSuper {
+	if x.info == viaSuper {
 		c.gatherMembers(site, site.receiver)
 		if len(site.candidates) > 0 {
 			return c.resolveCall(site)
@@ -163,14 +166,14 @@ func (c *checker) callOn(x operand, site *callSite) operand {
 		} else {
 			c.maybeNull(x, site.member.X, site.member)
 		}
-		x.typ = c.definite(x.typ)
+		x.typ = c.definitelyNonNull(x.typ)
 		site.want = nil
 		return operand{expr: lower.Unit, typ: c.callOn(x, site).typ}
 	}
-	return c.callOtherwise(x, v, site)
+	return c.callWithoutFunction(x, v, site)
 }
 
-// callAny checks super.toString() and its kin, where no superclass overrides them.
+// callAny checks super.toString(), super.hashCode() and super.equals(x), where no superclass overrides them.
 func (c *checker) callAny(this operand, site *callSite) (operand, bool) {
 	switch name := site.name.Text; {
 	case name == "toString" && len(site.args) == 0:
@@ -184,17 +187,17 @@ func (c *checker) callAny(this operand, site *callSite) (operand, bool) {
 	return bad, false
 }
 
-// callOtherwise checks x.name(...) where x has no function of that name.
-func (c *checker) callOtherwise(x operand, v *variable, site *callSite) operand {
+// callWithoutFunction checks x.name(...) where x has no function of that name.
+func (c *checker) callWithoutFunction(x operand, v *variable, site *callSite) operand {
 	name := site.name.Text
 	switch {
 	case site.operator:
 		c.noOperator(x, site)
-		return c.useArgs(site)
+		return c.checkArgsAfterMistake(site)
 	case v != nil || c.hasPropertyCall(x, site):
 		read := c.propertyOf(x, site.member)
 		if len(site.args) == 0 && read.typ.kind != funcKind && (v == nil || v.scope.file.module.standard) {
-			return read // Autolang's size() and keys()
+			return read // Autolang writes standard properties as calls, as in size()
 		}
 		return c.callValue(read, site, nil)
 	case name == "invoke" && x.typ.kind == funcKind:
@@ -211,7 +214,7 @@ func (c *checker) callOtherwise(x operand, v *variable, site *callSite) operand 
 		}
 	}
 	c.unknownMember(x.typ, site.member, true)
-	return c.useArgs(site)
+	return c.checkArgsAfterMistake(site)
 }
 
 // callOperator checks an operator as the call that Kotlin's convention makes of it.
@@ -226,13 +229,13 @@ func (c *checker) callOperator(x operand, written ast.Expr, name string, where a
 		c.errorf(written, diag.CannotInfer, "nothing says what type %s is", c.text(written)).Hintf("write the type arguments, as in listOf<String>()")
 		x = bad
 	}
-	return c.callOn(c.trusted(x, written), site)
+	return c.callOn(c.assertPlatformNotNull(x, written), site)
 }
 
-// callValue calls a function value. With this, it was written as this.f(...).
+// callValue calls a function value. this is its receiver if the call was written as x.f(...), or else nil.
 func (c *checker) callValue(f operand, site *callSite, this *operand) operand {
 	t := f.typ
-	if t.kind != funcKind && !t.isVague() {
+	if t.kind != funcKind && !t.isUnresolved() {
 		if c.hasOperator(f, "invoke") {
 			site.name.Text, site.operator = "invoke", true
 			return c.callOn(f, site)
@@ -240,7 +243,7 @@ func (c *checker) callValue(f operand, site *callSite, this *operand) operand {
 		c.notCallable(f, site)
 	}
 	if t.kind != funcKind || site.broken {
-		return c.useArgs(site)
+		return c.checkArgsAfterMistake(site)
 	}
 	if t.nullable {
 		c.errorf(site.name, diag.MaybeNull, "the function %s may be null", site.name.Text).Hintf("write %s?.invoke(…)", site.name.Text)
@@ -257,11 +260,11 @@ func (c *checker) callValue(f operand, site *callSite, this *operand) operand {
 	}
 	args := c.out.Exprs(len(params))
 	if this != nil && len(params) > 0 {
-		args = append(args, c.coerce(*this, shift(&params), site.name).expr)
+		args = append(args, c.coerce(*this, popFront(&params), site.name).expr)
 	}
 	if len(site.args) != len(params) {
 		c.errorf(site.span, diag.WrongArguments, "%s takes %s, not %d", site.name.Text, hint.Count(len(params), "argument"), len(site.args)).Hintf("it is a %s", t)
-		return c.useArgs(site)
+		return c.checkArgsAfterMistake(site)
 	}
 	for i, arg := range site.args {
 		args = append(args, c.exprAs(arg.Value, params[i]).expr)
@@ -273,12 +276,12 @@ func (c *checker) callValue(f operand, site *callSite, this *operand) operand {
 	return operand{expr: c.guarded(call, t.result(), site.span), typ: t.result()}
 }
 
-// useArgs checks the arguments of a call that has failed, for mistakes of their own.
-func (c *checker) useArgs(site *callSite) operand {
+// checkArgsAfterMistake checks the arguments of a call that has failed, for mistakes of their own.
+func (c *checker) checkArgsAfterMistake(site *callSite) operand {
 	for i := range site.args {
 		arg := &site.args[i]
 		if lambda, ok := arg.Value.(*ast.Lambda); ok && !arg.done {
-			arg.operand = c.lambda(lambda, lambdaShape{name: site.name.Text, passed: true, quiet: true})
+			arg.operand = c.lambda(lambda, lambdaShape{name: site.name.Text, isArgument: true, inFailedCall: true})
 		} else if !arg.done && arg.ref == nil {
 			arg.operand = c.check(arg.Value, want{typ: invalid})
 		}

@@ -60,20 +60,20 @@ func (c *checker) explainArgument(d *diag.Diagnostic, site *callSite, f *functio
 	c.noteSignature(d, f)
 }
 
-// refuseCall reports a call whose arguments have the wrong number, names or kinds.
-func (c *checker) refuseCall(site *callSite, nearest *attempt) operand {
+// reportShapeMismatch reports a call whose arguments have the wrong number, names or kinds.
+func (c *checker) reportShapeMismatch(site *callSite, nearest *match) operand {
 	f, p := nearest.fn, nearest.problem
 	if site.broken || f == nil || f.broken || slices.ContainsFunc(site.candidates, func(each candidate) bool { return each.fn.broken }) {
 		if f == nil && !site.broken && len(site.candidates) == 0 {
 			c.errorf(site.span, diag.WrongArguments, "%s cannot be called here", site.name.Text)
 		}
-		return c.useArgs(site)
+		return c.checkArgsAfterMistake(site)
 	}
 	var d *diag.Diagnostic
 	switch p.kind {
 	case inaccessible:
 		c.checkAccess(&f.access, site.name)
-		return c.useArgs(site)
+		return c.checkArgsAfterMistake(site)
 	case wrongTypeArgs:
 		d = c.errorf(site.name, diag.WrongArguments, "%s takes %s, not %d", f.name, hint.Count(len(f.typeParams), "type argument"), len(site.typeArgs))
 	case unknownParam:
@@ -96,7 +96,7 @@ func (c *checker) refuseCall(site *callSite, nearest *attempt) operand {
 		d = c.errorf(site.args[p.index].Value, diag.WrongArguments, "this argument is one too many for %s", f.name)
 	}
 	c.addSignatures(d, site)
-	c.useArgs(site)
+	c.checkArgsAfterMistake(site)
 	if f.result != nil && !f.result.generic && len(site.candidates) == 1 {
 		return operand{expr: lower.Unit, typ: f.result}
 	}
@@ -107,9 +107,9 @@ func (c *checker) refuseCall(site *callSite, nearest *attempt) operand {
 func (c *checker) addSignatures(d *diag.Diagnostic, site *callSite) {
 	const most = 4
 	var all []string
-	var a attempt
+	var a match
 	for _, each := range site.candidates {
-		if text := each.fn.String(); len(all) < most && !slices.Contains(all, text) && !c.isHidden(each.fn) && c.begin(&a, &each, site) {
+		if text := each.fn.String(); len(all) < most && !slices.Contains(all, text) && !c.isHidden(each.fn) && c.beginMatch(&a, &each, site) {
 			all = append(all, text)
 			c.noteSignature(d, each.fn)
 		}
@@ -117,8 +117,8 @@ func (c *checker) addSignatures(d *diag.Diagnostic, site *callSite) {
 	d.AddHint("it is declared as " + strings.Join(all, " or "))
 }
 
-// refuseOverloads reports a call that suits the shape of several functions, and the types of none.
-func (c *checker) refuseOverloads(site *callSite, attempts []attempt) operand {
+// reportNoOverload reports a call that suits the shape of several functions, and the types of none.
+func (c *checker) reportNoOverload(site *callSite, matches []match) operand {
 	types := make([]string, len(site.args))
 	for i := range site.args {
 		arg := &site.args[i]
@@ -127,14 +127,14 @@ func (c *checker) refuseOverloads(site *callSite, attempts []attempt) operand {
 			continue
 		}
 		types[i] = arg.typ.String()
-		if arg.typ.broken {
-			return c.useArgs(site)
+		if arg.typ.hasInvalid {
+			return c.checkArgsAfterMistake(site)
 		}
-		if c.fitsWithoutNull(site, attempts, i) {
-			return c.useArgs(site)
+		if c.reportIfOnlyNullable(site, matches, i) {
+			return c.checkArgsAfterMistake(site)
 		}
 	}
-	own := slices.DeleteFunc(slices.Clone(attempts), func(a attempt) bool { return a.level != attempts[0].level })
+	own := slices.DeleteFunc(slices.Clone(matches), func(a match) bool { return a.level != matches[0].level })
 	var d *diag.Diagnostic
 	switch {
 	case site.operator && len(site.args) == 1 && site.name.Text != "get":
@@ -143,7 +143,7 @@ func (c *checker) refuseOverloads(site *callSite, attempts []attempt) operand {
 			d.Hintf(`write a template, as in "$x…", or convert the text with .toInt()`)
 		}
 	case len(own) == 1 || site.operator || sameParameters(own):
-		return c.complete(site, &own[0])
+		return c.finishCall(site, &own[0])
 	default:
 		d = c.errorf(site.name, diag.WrongArguments, "%s cannot take (%s)", site.name.Text, strings.Join(types, ", "))
 		c.addSignatures(d, site)
@@ -153,11 +153,11 @@ func (c *checker) refuseOverloads(site *callSite, attempts []attempt) operand {
 			c.noteType(d, arg.typ)
 		}
 	}
-	return c.useArgs(site)
+	return c.checkArgsAfterMistake(site)
 }
 
-func sameParameters(attempts []attempt) bool {
-	return !slices.ContainsFunc(attempts, func(a attempt) bool { return a.fn.paramText() != attempts[0].fn.paramText() })
+func sameParameters(matches []match) bool {
+	return !slices.ContainsFunc(matches, func(a match) bool { return a.fn.paramText() != matches[0].fn.paramText() })
 }
 
 func (f *function) paramText() string {
@@ -165,8 +165,8 @@ func (f *function) paramText() string {
 	return strings.TrimSuffix(text, ")")
 }
 
-// fitsWithoutNull reports argument i, or the result of that lambda, if only its being nullable is wrong.
-func (c *checker) fitsWithoutNull(site *callSite, attempts []attempt, i int) bool {
+// reportIfOnlyNullable reports argument i, or the result of that lambda, if only its being nullable is wrong.
+func (c *checker) reportIfOnlyNullable(site *callSite, matches []match, i int) bool {
 	arg := &site.args[i]
 	have := arg.typ
 	switch {
@@ -177,7 +177,7 @@ func (c *checker) fitsWithoutNull(site *callSite, attempts []attempt, i int) boo
 	default:
 		return false
 	}
-	fits := len(c.applicable(site, attempts, nil)) > 0
+	fits := len(c.applicable(site, matches, nil)) > 0
 	arg.typ = have
 	if fits && have.nullable {
 		c.maybeNull(arg.operand, arg.Value, nil)

@@ -58,7 +58,7 @@ type Module struct {
 func Check(in Input) (*Module, diag.List) {
 	c := checkerFor(in, maxWork)
 	c.run(in)
-	return c.module, c.blame(in)
+	return c.module, c.withRootCause(in)
 }
 
 // checker checks and lowers the expressions and statements of one module, or of one batch of the standard library.
@@ -95,7 +95,7 @@ func checkerFor(in Input, work int) *checker {
 	c.granted, c.session, c.skipped = in.Granted, in.Session, in.File.Skipped
 	c.scope = &scope{file: &file{source: in.Source, assigned: in.File.Assigned, module: module}}
 	if len(in.File.Stmts) > 0 {
-		c.top = in.File.Stmts[0].Pos()
+		c.importsAt = in.File.Stmts[0].Pos()
 	}
 	return c
 }

@@ -53,7 +53,7 @@ func (r *resolver) resolveHeader(k *class) {
 	if k.header != pending {
 		return
 	}
-	k.header = underWay
+	k.header = inProgress
 	r.within(context{scope: k.inside}, func() {
 		r.resolveBounds(k.typeParams, k.decl.TypeParams)
 		if k.mods.Has(ast.Enum) {
@@ -84,11 +84,11 @@ func (r *resolver) mayExtend(k *class, super *typ, written ast.Super) bool {
 	switch parent := super.class; {
 	case super.kind != classKind || super.nullable:
 		refuse("%s cannot be extended", super)
-	case parent.header == underWay:
+	case parent.header == inProgress:
 		refuse("%s cannot extend itself", k.name)
 	case len(k.ancestors)+len(parent.ancestors) >= maxAncestors:
 		r.errorf(written.Type, diag.TooComplex, "%s passes the limit of %d supertypes", k.name, maxAncestors)
-	case k.isExternal() && r.locked:
+	case k.isExternal() && r.inStandard:
 		return true
 	case parent.isExternal() || parent.mods.Has(ast.Enum|ast.Data) || parent.decl.Kind == ast.Object || super.isStandard("Enum") || k.isExternal():
 		refuse("%s cannot be extended", parent.name).Hintf("keep one in a property instead")
@@ -119,7 +119,7 @@ func (r *resolver) inherit(k *class, super *typ) {
 	if !parent.isInterface() && !parent.isExternal() {
 		k.super = parent
 	}
-	if parent.file.module == k.file.module && !r.locked {
+	if parent.file.module == k.file.module && !r.inStandard {
 		parent.subclasses = append(parent.subclasses, k)
 	}
 	for i := -1; i < len(parent.ancestors); i++ {
@@ -214,7 +214,7 @@ func (r *resolver) addProperty(k *class, v *variable) {
 
 // member calls visit with each meaning of a name among the members of t, most derived first,
 // and with t seen as the class that declares it.
-func (r *resolver) member(t *typ, name string, visit func(n *named, owner *typ)) {
+func (r *resolver) member(t *typ, name string, visit func(n *nameEntry, owner *typ)) {
 	switch t.kind {
 	case classKind:
 		r.resolveMembers(t.class)
@@ -232,7 +232,7 @@ func (r *resolver) member(t *typ, name string, visit func(n *named, owner *typ))
 			r.member(bound, name, visit)
 		}
 	}
-	if t.also != nil {
-		r.member(t.also, name, visit)
+	if t.intersection != nil {
+		r.member(t.intersection, name, visit)
 	}
 }

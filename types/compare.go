@@ -22,26 +22,27 @@ func (c *checker) comparison(x operand, e *ast.Binary) operand {
 		y := c.expr(e.Y)
 		x, y = c.requireValue(x, e.X), c.requireValue(y, e.Y)
 		switch {
-		case y.typ.isVague(): // whatever it turns out to be, it is compared as an integer
+		case y.typ.isUnresolved(): // whatever it turns out to be, it is compared as an integer
 			test := lower.Order(at(e.OpSpan), e.Op, lower.Operand{Expr: x.expr, Kind: lower.Integer}, lower.Operand{Expr: y.expr, Kind: lower.Integer})
 			return c.boolean(test)
-		case isCounting(x.typ) && isCounting(y.typ), x.typ.isNumber() && y.typ.isNumber(), x.typ.is(stringClass) && y.typ.is(stringClass):
+		case isIntegerOrChar(x.typ) && isIntegerOrChar(y.typ), x.typ.isNumber() && y.typ.isNumber(), x.typ.is(stringClass) && y.typ.is(stringClass):
 			return c.boolean(lower.Order(at(e.OpSpan), e.Op, x.lowered(), y.lowered()))
 		case y.typ.prim != notPrimitive || y.typ.kind == classKind && !c.declaresOwn("compareTo"):
 			c.incomparable(x, y, e)
 			return c.boolean(lower.Not(x.expr)) // never compiled, but still a Boolean
 		}
-		right = known(y, e.Y)
+		right = prechecked(y, e.Y)
 	}
 	sign := c.coerce(c.callOperator(x, e.X, "compareTo", e, want{}, right), c.std.integer, e)
 	return c.boolean(lower.OrderBySign(at(e.OpSpan), e.Op, sign.expr))
 }
 
+// declaresOwn reports whether the script or an import may have an extension of a name in scope.
 func (c *checker) declaresOwn(name string) bool {
-	return c.lookupTop(ast.Name{Text: name}, func(*named) bool { return true }) != nil || c.hasReceiver()
+	return c.lookupTop(ast.Name{Text: name}, func(*nameEntry) bool { return true }) != nil || c.hasReceiver()
 }
 
-func isCounting(t *typ) bool { return t.isInteger() || t.is(charClass) }
+func isIntegerOrChar(t *typ) bool { return t.isInteger() || t.is(charClass) }
 
 func (c *checker) equality(x, y operand, e *ast.Binary) operand {
 	if x.typ.isNull() && x.expr == lower.Null {
@@ -50,11 +51,11 @@ func (c *checker) equality(x, y operand, e *ast.Binary) operand {
 	if y.expr == lower.Null {
 		return c.test(lower.IsNull(x.expr), c.flow, c.flow.with(c.notNull(x)...))
 	}
-	if y.typ.broken { // it may have been meant to be null
+	if y.typ.hasInvalid { // it may have been meant to be null
 		c.flow = c.flow.with(c.notNull(x)...)
 	}
-	bothCounting := isCounting(x.typ) && isCounting(y.typ) // a Char may be compared with an Int
-	if a, b := x.typ.nonNull(), y.typ.nonNull(); !bothCounting && a != b && !c.overlaps(a, b) {
+	bothIntegerOrChar := isIntegerOrChar(x.typ) && isIntegerOrChar(y.typ) // a Char may be compared with an Int
+	if a, b := x.typ.nonNull(), y.typ.nonNull(); !bothIntegerOrChar && a != b && !c.overlaps(a, b) {
 		c.incomparable(x, y, e)
 	}
 	test := lower.Equal(at(e.OpSpan), x.lowered(), y.lowered(), e.Op == ast.Same || e.Op == ast.NotSame)
@@ -73,23 +74,23 @@ func (c *checker) equality(x, y operand, e *ast.Binary) operand {
 // membership checks x in e.Y and x !in e.Y. A range that is written out becomes two comparisons.
 func (c *checker) membership(x operand, e *ast.Binary) operand {
 	var setUp []ir.Expr
-	x = c.hold(x, &setUp)
+	x = c.evalOnce(x, &setUp)
 	var found operand
 	if r, container := c.rangeForMembership(e.Y, x.typ); r == nil {
-		found = c.callOperator(container, e.Y, "contains", e, want{}, known(x, e.X))
+		found = c.callOperator(container, e.Y, "contains", e, want{}, prechecked(x, e.X))
 		found = c.coerce(found, c.std.boolean, e)
 	} else {
-		first, limit := c.hold(r.first, &setUp), c.hold(r.limit, &setUp)
+		first, limit := c.evalOnce(r.first, &setUp), c.evalOnce(r.limit, &setUp)
 		above, below := ast.GreaterEqual, ast.LessEqual
 		if r.kind == lower.Until {
 			below = ast.Less
 		}
 		against := func(op ast.Op, bound operand) ir.Expr {
-			return c.comparison(x, &ast.Binary{Span: e.Span, Op: op, OpSpan: e.OpSpan, X: e.X, Y: known(bound, e.Y)}).expr
+			return c.comparison(x, &ast.Binary{Span: e.Span, Op: op, OpSpan: e.OpSpan, X: e.X, Y: prechecked(bound, e.Y)}).expr
 		}
 		found = c.boolean(lower.Logic(ast.And, against(above, first), against(below, limit)))
 	}
-	found.notes = nil
+	found.info = nil
 	if e.Op == ast.Outside {
 		found = c.negate(found)
 	}
@@ -98,14 +99,14 @@ func (c *checker) membership(x operand, e *ast.Binary) operand {
 
 // testedType resolves the type after `is` or `as`. Type arguments that are left out are taken from the subject's.
 func (c *checker) testedType(written *ast.Type, subject *typ) *typ {
-	t := c.fill(c.resolveLoosely(written, true), subject)
-	if !t.partial {
+	t := c.fillUnknown(c.resolveTypeOrBare(written, true), subject)
+	if !t.hasUnknown {
 		return t
 	}
 	args := slices.Clone(t.args)
 	for i, arg := range args {
-		if arg.partial {
-			args[i] = c.std.any.orNull().loosened()
+		if arg.hasUnknown {
+			args[i] = c.std.any.orNull().asProjection()
 		}
 	}
 	return t.withArgs(args)
@@ -140,9 +141,9 @@ func (c *checker) cast(e *ast.As) operand {
 	case e.Safe:
 		var setUp []ir.Expr
 		facts := c.isA(x, t.nonNull())
-		x = c.hold(x, &setUp)
+		x = c.evalOnce(x, &setUp)
 		choice := lower.If(at(e), c.isExpr(x.expr, t, e), x.expr, lower.Null)
-		return c.after(setUp, operand{expr: choice, typ: t.orNull(), notes: c.mem.noteMore(extra{ifNotNull: facts})})
+		return c.after(setUp, operand{expr: choice, typ: t.orNull(), info: c.mem.newExtra(operandExtra{ifNotNull: facts})})
 	case erased:
 		return operand{expr: x.expr, typ: t}
 	}

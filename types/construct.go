@@ -9,20 +9,20 @@ import (
 	"github.com/autolang/autolang/internal/lower"
 )
 
-// constructing returns the context in which a class's initializers run.
-func (c *checker) constructing(k *class) *context {
-	if k.building == nil {
+// initializerContext returns the context in which a class's initializers run.
+func (c *checker) initializerContext(k *class) *context {
+	if k.initContext == nil {
 		if k.primary == nil {
 			return &context{scope: k.inside, body: &body{label: new(ir.Label)}}
 		}
 		inside := c.enterFunction(k.primary)
-		k.building = &inside
+		k.initContext = &inside
 	}
-	return k.building
+	return k.initContext
 }
 
 func (c *checker) primaryBody(k *class) ir.Expr {
-	this := c.peekThis(c.scope.this, k.nameSpan())
+	this := c.readThis(c.scope.this, k.nameSpan())
 	items := k.runtime.StoreEnv(c.out.Exprs(len(k.properties)+3), this.expr, k.env)
 	if k.constructors[0] == k.primary {
 		items = append(items, c.callSuper(k, this, nil))
@@ -37,7 +37,7 @@ func (c *checker) primaryBody(k *class) ir.Expr {
 			stored = stored[1:]
 		}
 		if len(stored) > 0 && stored[0].decl == member {
-			items = append(items, c.storeInitial(shift(&stored), this))
+			items = append(items, c.storeInitial(popFront(&stored), this))
 		}
 	}
 	for _, v := range k.properties {
@@ -69,7 +69,7 @@ func (c *checker) finishProperty(k *class, v *variable) {
 			_, isConstructor := member.(*ast.Constructor)
 			return isInit || isConstructor
 		}
-		if v.initializer == nil && !v.mods.Has(ast.Lateinit) && !k.broken && !t.broken && !slices.ContainsFunc(k.decl.Members, assigns) {
+		if v.initializer == nil && !v.mods.Has(ast.Lateinit) && !k.broken && !t.hasInvalid && !slices.ContainsFunc(k.decl.Members, assigns) {
 			c.errorf(name, diag.Uninitialized, "%s is never given a value", v.name).Hintf("give it one with =, or in an init block")
 		}
 	}
@@ -80,7 +80,8 @@ func (c *checker) finishProperty(k *class, v *variable) {
 	}
 }
 
-// callSuper runs the superclass's constructor on this, with the arguments of delegate or else of the header.
+// callSuper runs the superclass's constructor on this. The arguments are those of delegate, a secondary constructor's
+// super(...), or if that is nil those in the class's header.
 func (c *checker) callSuper(k *class, this operand, delegate *ast.Call) ir.Expr {
 	site := &callSite{span: k.nameSpan(), broken: k.broken}
 	for i, written := range k.decl.Supers {
@@ -94,7 +95,7 @@ func (c *checker) callSuper(k *class, this operand, delegate *ast.Call) ir.Expr 
 		c.mem.setArgs(site, delegate.Args)
 	}
 	if k.super == nil || k.mods.Has(ast.Enum) {
-		c.useArgs(site)
+		c.checkArgsAfterMistake(site)
 		if len(site.args) > 0 && !k.broken {
 			c.errorf(site.span, diag.WrongArguments, "%s extends no class that takes arguments", k.name)
 		}
@@ -110,13 +111,13 @@ func (c *checker) callSuper(k *class, this operand, delegate *ast.Call) ir.Expr 
 func (c *checker) initializeAs(t *typ, instance operand, site *callSite) ir.Expr {
 	site.name = ast.Name{Span: site.span, Text: t.class.name}
 	for _, f := range t.class.constructors {
-		c.mem.add(site, candidate{fn: f, instance: &instance, fixed: t})
+		c.mem.addCandidate(site, candidate{fn: f, instance: &instance, fixed: t})
 	}
 	return c.resolveCall(site).expr
 }
 
 func (c *checker) secondaryBody(k *class, d *ast.Constructor) ir.Expr {
-	this := c.peekThis(c.scope.this, d.Span)
+	this := c.readThis(c.scope.this, d.Span)
 	items := k.runtime.StoreEnv(nil, this.expr, k.env)
 	if d.Delegate != nil && isThis(d.Delegate.Fn) {
 		site := &callSite{span: d.Delegate.Span}
@@ -139,7 +140,7 @@ func (c *checker) secondaryBody(k *class, d *ast.Constructor) ir.Expr {
 	return c.out.Sequence(append(items, this.expr))
 }
 
-// callPrimary runs a primary constructor that has no parameters on an instance.
+// callPrimary runs k's primary constructor, which must have no parameters, on an existing instance.
 func (c *checker) callPrimary(k *class, instance ir.Expr, where diag.Span) ir.Expr {
 	return c.out.Construct(at(where), lower.Construction{Class: &k.runtime, Constructor: &k.primary.code, Instance: instance, Env: c.envOf(k, where)})
 }
@@ -172,7 +173,7 @@ func (c *checker) localClass(d *ast.Class) (*class, ir.Expr) {
 	k := c.newClass(d, c.scope, nil)
 	if d.Name.Text != "" {
 		n := c.mem.enter(&c.scope.names, d.Name.Text)
-		c.refuseSecondType(n, d.Name)
+		c.checkDuplicateType(n, d.Name)
 		n.class = k
 	}
 	setUp := lower.Unit
@@ -183,7 +184,7 @@ func (c *checker) localClass(d *ast.Class) (*class, ir.Expr) {
 	}
 	c.resolveDeclarations()
 	for _, f := range k.functions {
-		c.need(f)
+		c.requireCode(f)
 	}
 	c.finishDeclarations()
 	c.queues = outer

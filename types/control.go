@@ -16,16 +16,16 @@ func (c *checker) condition(e ast.Expr) (test ir.Expr, yes, no flow) {
 	return x.expr, yes, no
 }
 
-// outcome gathers the branches of an if, when or try.
-type outcome struct {
+// branchResults gathers the branches of an if, when or try.
+type branchResults struct {
 	typ  *typ
 	flow flow
 }
 
-func newOutcome() outcome { return outcome{flow: flow{dead: true}} }
+func newBranchResults() branchResults { return branchResults{flow: flow{dead: true}} }
 
 // branch checks one branch, starting from a flow.
-func (c *checker) branch(o *outcome, b *ast.Block, from flow, w want) ir.Expr {
+func (c *checker) branch(o *branchResults, b *ast.Block, from flow, w want) ir.Expr {
 	c.flow = from
 	if w.typ == nil && o.typ != nil && o.typ.kind == classKind && o.typ.prim == notPrimitive {
 		w.typ = o.typ
@@ -38,8 +38,8 @@ func (c *checker) branch(o *outcome, b *ast.Block, from flow, w want) ir.Expr {
 	return x.expr
 }
 
-// conclude ends a construct whose branches have all been checked.
-func (c *checker) conclude(o *outcome, e ir.Expr, w want) operand {
+// joinBranches ends a construct whose branches have all been checked.
+func (c *checker) joinBranches(o *branchResults, e ir.Expr, w want) operand {
 	c.flow = o.flow
 	if w.use == asStatement || o.typ == nil {
 		return c.unit(e)
@@ -47,7 +47,7 @@ func (c *checker) conclude(o *outcome, e ir.Expr, w want) operand {
 	return operand{expr: e, typ: o.typ}
 }
 
-// asUnit returns a construct that gives no value because a branch is missing.
+// asUnit makes an if or when give Unit, as it must when a branch is missing.
 func (c *checker) asUnit(x operand, w want) operand {
 	if w.use == asStatement {
 		return x
@@ -60,15 +60,15 @@ func (c *checker) ifExpr(e *ast.If, w want) operand {
 		return c.asUnit(c.ifExpr(e, statement), w)
 	}
 	test, yes, no := c.condition(e.Cond)
-	o := newOutcome()
+	o := newBranchResults()
 	if e.Else != nil {
 		choice := lower.If(at(e), test, c.branch(&o, e.Then, yes, w), c.branch(&o, e.Else, no, w))
-		return c.conclude(&o, choice, w)
+		return c.joinBranches(&o, choice, w)
 	}
 	choice := lower.If(at(e), test, c.branch(&o, e.Then, yes, statement), nil)
 	o.flow = c.merge(o.flow, no)
-	x := c.asUnit(c.conclude(&o, choice, statement), w)
-	if takesUnit := w.typ != nil && (w.typ.broken || w.strict && w.typ.prim == anyClass); w.use == asValue && !takesUnit {
+	x := c.asUnit(c.joinBranches(&o, choice, statement), w)
+	if takesUnit := w.typ != nil && (w.typ.hasInvalid || w.strict && w.typ.prim == anyClass); w.use == asValue && !takesUnit {
 		c.errorf(diag.Span{Start: e.Start, End: e.Start + 2}, diag.MissingBranch, "this if gives a value, so it needs an else").Hintf("add else and a value")
 		return bad
 	}
@@ -80,7 +80,7 @@ func (c *checker) try(e *ast.Try, w want) operand {
 		c.body.finallies++
 	}
 	anywhere := c.forgetAssigned(c.flow, e.Span) // what holds wherever an exception interrupts
-	o := newOutcome()
+	o := newBranchResults()
 	body, caught := c.branch(&o, e.Body, c.flow, w), c.out.Temporary()
 	var catches lower.Branches
 	for _, clause := range e.Catches {
@@ -95,10 +95,10 @@ func (c *checker) try(e *ast.Try, w want) operand {
 		o.flow = c.forgetAssigned(o.flow, e.Finally.Span)
 		o.flow.dead = o.flow.dead || c.flow.dead
 	}
-	return c.conclude(&o, lower.Try(at(e), body, caught, catches, finally), w)
+	return c.joinBranches(&o, lower.Try(at(e), body, caught, catches, finally), w)
 }
 
-func (c *checker) catch(o *outcome, clause ast.Catch, caught *ir.Var, from flow, w want) (test, handler ir.Expr) {
+func (c *checker) catch(o *branchResults, clause ast.Catch, caught *ir.Var, from flow, w want) (test, handler ir.Expr) {
 	t := c.standardClass("Exception").self
 	if written := clause.Var.Type; written != nil {
 		t = c.resolveType(written)
@@ -115,7 +115,8 @@ func (c *checker) catch(o *outcome, clause ast.Catch, caught *ir.Var, from flow,
 	return c.isExpr(caught, t, clause.Var.Name), handler
 }
 
-// leave returns a jump to a label of target, which unwinds if a lambda or a finally is in the way.
+// leave returns a jump to a label of target. finallies is how many try blocks with a finally were open at the label. The
+// jump unwinds if it crosses a lambda or a finally.
 func (c *checker) leave(label *ir.Label, target *body, finallies int, result ir.Expr, where ast.Node) operand {
 	unwinds := target != c.body || target.finallies > finallies
 	return operand{expr: c.out.Leave(at(where), label, result, unwinds), typ: c.std.nothing}
@@ -143,7 +144,7 @@ func (c *checker) returnExpr(e *ast.Return) operand {
 	case e.Value != nil && result != nil:
 		x = c.exprAs(e.Value, result)
 	case e.Value != nil:
-		x = c.check(e.Value, want{typ: target.hint})
+		x = c.check(e.Value, want{typ: target.preferred})
 	case result != nil && !c.fits(x.typ, result):
 		c.errorf(e, diag.TypeMismatch, "this return needs a value, of type %s", result)
 	}
@@ -157,10 +158,10 @@ func (c *checker) returnTarget(e *ast.Return) *body {
 		case b.noReturn:
 			c.errorf(e, diag.Misplaced, "there is no function to return from here")
 			return nil
-		case e.Label == "" && (!b.seeThru || !b.passed), e.Label != "" && e.Label == b.name:
-			return b // a lambda that is only stored has nothing else to return from
+		case e.Label == "" && (!b.nonLocalReturn || !b.isArgument), e.Label != "" && e.Label == b.name:
+			return b // a lambda that is not an argument may outlive its function, so return leaves the lambda
 		case !b.isLambda:
-			if !c.isConfused() {
+			if !c.isInFailedCall() {
 				c.errorf(e, diag.UnknownName, "there is no lambda or function called %s around this return", e.Label).Hint = c.returnHint()
 			}
 			return nil
@@ -176,10 +177,10 @@ func (c *checker) returnHint() string {
 	return "write return"
 }
 
-// isConfused reports whether the current lambda is an argument of a call that has a mistake.
-func (r *resolver) isConfused() bool {
+// isInFailedCall reports whether the current lambda is an argument of a call that has a mistake.
+func (r *resolver) isInFailedCall() bool {
 	for b := r.body; b != nil; b = b.parent {
-		if b.confused {
+		if b.inFailedCall {
 			return true
 		}
 	}
@@ -193,16 +194,16 @@ func (c *checker) jump(e *ast.Jump) operand {
 				continue
 			}
 			if e.Continue {
-				l.continued = c.merge(l.continued, c.flow)
+				l.atContinue = c.merge(l.atContinue, c.flow)
 				return c.leave(&l.labels.Continue, b, l.finallies, lower.Unit, e)
 			}
 			if b != c.body {
 				c.flow = flow{unset: l.entry.unset}
 			}
-			l.broken = c.merge(l.broken, c.flow)
+			l.atBreak = c.merge(l.atBreak, c.flow)
 			return c.leave(&l.labels.Break, b, l.finallies, lower.Unit, e)
 		}
-		if !b.isLambda || !b.passed && !b.confused {
+		if !b.isLambda || !b.isArgument && !b.inFailedCall {
 			break
 		}
 	}

@@ -10,9 +10,9 @@ import (
 	"github.com/autolang/autolang/internal/value"
 )
 
-// declare enters a declaration under its name and queues it to be resolved. in is the class whose body
-// it is in, if any. It returns the function, or the property's getter, that Go implements when inGo is set.
-func (r *resolver) declare(decl ast.Node, n *named, in *class, inGo bool) *function {
+// declare adds a declaration to n and queues it to be resolved. in is the enclosing class, or nil. inGo says that Go code
+// implements it. The result is the function or the property's getter, or else nil.
+func (r *resolver) declare(decl ast.Node, n *nameEntry, in *class, inGo bool) *function {
 	switch d := decl.(type) {
 	case *ast.Func:
 		f := r.newFunction(d, in)
@@ -21,17 +21,17 @@ func (r *resolver) declare(decl ast.Node, n *named, in *class, inGo bool) *funct
 	case *ast.Var:
 		return r.declareProperty(d, n, in, inGo).getter
 	case *ast.Class:
-		r.refuseSecondType(n, d.Name)
+		r.checkDuplicateType(n, d.Name)
 		n.class = r.newClass(d, r.scope, in)
 	case *ast.TypeAlias:
-		r.refuseSecondType(n, d.Name)
+		r.checkDuplicateType(n, d.Name)
 		n.alias = &alias{decl: d, scope: r.scope, typeParams: newTypeParams(d.TypeParams)}
 		r.aliases = append(r.aliases, n.alias)
 	}
 	return nil
 }
 
-func (r *resolver) refuseSecondType(n *named, name ast.Name) {
+func (r *resolver) checkDuplicateType(n *nameEntry, name ast.Name) {
 	if n.isType() {
 		r.redeclared(name)
 	}
@@ -41,7 +41,7 @@ func (r *resolver) redeclared(name ast.Name) *diag.Diagnostic {
 	return r.errorf(name, diag.Redeclared, "%s is already declared", name.Text).Hintf("give one of them another name")
 }
 
-func (r *resolver) enterVariable(n *named, v *variable, name ast.Name) {
+func (r *resolver) enterVariable(n *nameEntry, v *variable, name ast.Name) {
 	if n.variable != nil {
 		r.redeclared(name).Hintf("give one of them another name, or assign to a var")
 	}
@@ -57,7 +57,7 @@ func (r *resolver) newFunction(decl *ast.Func, in *class) *function {
 	}
 	f.signature = pending
 	r.functions = append(r.functions, f)
-	if r.locked {
+	if r.inStandard {
 		r.readTraits(f)
 	}
 	return f
@@ -102,7 +102,7 @@ func (r *resolver) resolveSignature(f *function) {
 			}
 		}
 		if d.Receiver != nil && d.Mods.Has(ast.Static) {
-			f.staticOf = r.resolveLoosely(d.Receiver, true).class
+			f.staticOf = r.resolveTypeOrBare(d.Receiver, true).class
 		} else if d.Receiver != nil {
 			f.receiver = r.resolveType(d.Receiver)
 		}
@@ -115,7 +115,7 @@ func (r *resolver) resolveSignature(f *function) {
 		case d.Value == nil && (f.property == nil || len(d.Params) > 0):
 			f.result = r.std.unit
 		}
-		if f.result == nil && r.locked && f.env == nil {
+		if f.result == nil && r.inStandard && f.env == nil {
 			r.bodies = append(r.bodies, f) // it must be complete before other goroutines see it
 		}
 		if d.Native != nil {
@@ -127,7 +127,7 @@ func (r *resolver) resolveSignature(f *function) {
 func (r *resolver) resolveParams(decls []*ast.Param) []*param {
 	params, room := r.mem.paramLists.Take(len(decls)), r.mem.params.Take(len(decls))
 	for i, d := range decls {
-		room[i] = param{name: d.Name.Text, typ: r.resolveType(d.Type), vararg: d.Mods.Has(ast.Vararg), fallback: d.Default, span: d.Name.Span}
+		room[i] = param{name: d.Name.Text, typ: r.resolveType(d.Type), vararg: d.Mods.Has(ast.Vararg), defaultValue: d.Default, span: d.Name.Span}
 		params[i] = &room[i]
 		if d.Default != nil {
 			room[i].constant = r.out.Literal(d.Default, room[i].typ.prim == doubleClass)
@@ -168,7 +168,7 @@ func (r *resolver) declareNative(f *function) {
 		if p.typ.kind == funcKind {
 			r.errorf(p.span, diag.Unsupported, "the @native function %s cannot take a lambda", f.name)
 		}
-		native.Params = append(native.Params, value.Field{Name: p.name, Type: r.describe(r.insideType(p), nil), Optional: p.fallback != nil})
+		native.Params = append(native.Params, value.Field{Name: p.name, Type: r.describe(r.insideType(p), nil), Optional: p.defaultValue != nil})
 	}
 	r.out.DeclareNative(&f.code, native)
 }
@@ -181,9 +181,9 @@ func (r *resolver) insideType(p *param) *typ {
 	return p.typ
 }
 
-// refuseTwin reports a function that has the same parameters as an earlier one of its name.
-func (r *resolver) refuseTwin(f *function) {
-	if f.decl == nil || f.property != nil || f.broken || r.locked {
+// checkDuplicate reports a function that has the same parameters as an earlier one of its name.
+func (r *resolver) checkDuplicate(f *function) {
+	if f.decl == nil || f.property != nil || f.broken || r.inStandard {
 		return
 	}
 	for _, other := range f.siblings() {
@@ -205,7 +205,7 @@ func sameReceiver(f, g *function) bool {
 func identicalParams(p, q *param) bool { return p.vararg == q.vararg && identical(p.typ, q.typ) }
 
 func identical(a, b *typ) bool {
-	return !a.broken && a.kind == b.kind && a.class == b.class && a.param == b.param && a.nullable == b.nullable && slices.EqualFunc(a.args, b.args, identical)
+	return !a.hasInvalid && a.kind == b.kind && a.class == b.class && a.param == b.param && a.nullable == b.nullable && slices.EqualFunc(a.args, b.args, identical)
 }
 
 func (f *function) siblings() []*function {
@@ -225,7 +225,7 @@ func (f *function) siblings() []*function {
 }
 
 // declareProperty declares a val or var that is not in a block: top-level, static, a member or an extension.
-func (r *resolver) declareProperty(d *ast.Var, n *named, in *class, inGo bool) *variable {
+func (r *resolver) declareProperty(d *ast.Var, n *nameEntry, in *class, inGo bool) *variable {
 	v := r.mem.locals.New()
 	v.access, v.name, v.decl, v.mutable, v.slot, v.lazy = access{d.Mods, in, r.scope}, d.Name.Text, d, d.Mutable, -1, d.Delegate != nil
 	v.root = path{variable: v, stable: !d.Mutable && !hasCode(d.Getter) && !v.lazy}
@@ -305,9 +305,9 @@ func (r *resolver) resolveDeclarations() {
 				r.resolveMembers(k)
 			}
 		case len(r.aliases) > 0:
-			r.aliasTarget(shift(&r.aliases))
+			r.aliasTarget(popFront(&r.aliases))
 		case len(r.functions) > 0:
-			r.resolveSignature(shift(&r.functions))
+			r.resolveSignature(popFront(&r.functions))
 		default:
 			return
 		}

@@ -53,7 +53,7 @@ func (r *resolver) declareConstructors(k *class) {
 func (r *resolver) newConstructor(k *class, params []*ast.Param, mods ast.Modifiers, span diag.Span) *function {
 	f := r.blankFunction(k.name, span, k)
 	f.mods, f.constructs, f.typeParams, f.result, f.params = mods, k, k.typeParams, k.self, r.resolveParams(params)
-	r.need(f)
+	r.requireCode(f)
 	return f
 }
 
@@ -74,7 +74,7 @@ func (r *resolver) declareCopy(k *class) {
 	f, unwritten := r.mem.functions.New(), new(ast.Bad)
 	f.class, f.scope, f.name, f.owner, f.result, f.kind, f.signature, f.broken = k, k.inside, "copy", k, k.self, dataCopy, finished, k.broken
 	for _, p := range k.primary.params {
-		f.params = r.mem.paramLists.Append(f.params, r.mem.params.Put(param{name: p.name, typ: p.typ, fallback: unwritten}))
+		f.params = r.mem.paramLists.Append(f.params, r.mem.params.Put(param{name: p.name, typ: p.typ, defaultValue: unwritten}))
 	}
 	n := r.mem.enter(&k.members, "copy")
 	n.funcs = append(n.funcs, f)
@@ -104,7 +104,8 @@ func (r *resolver) declareInstances(k *class) {
 	r.declareEnumStatics(k)
 }
 
-// singleton returns a global of type k that is made, as an instance of `of`, on first use.
+// singleton returns a global of type k for an object or an enum entry. On first use it becomes an instance of the class
+// `of`, which is k or an entry's own subclass, with the given leading fields and constructor arguments.
 func (r *resolver) singleton(k *class, name ast.Name, of *class, fields []ir.Expr, args []ast.Arg) *variable {
 	v := &variable{access: access{class: k, scope: r.scope}, name: name.Text, typ: k.self, slot: -1, state: finished}
 	v.root = path{variable: v, stable: true}
@@ -123,7 +124,7 @@ func (r *resolver) singleton(k *class, name ast.Name, of *class, fields []ir.Exp
 func (r *resolver) staticFunction(k *class, name string, span diag.Span, result *typ, synthesize func(*checker) ir.Expr) *function {
 	f := r.blankFunction(name, span, k)
 	f.owner, f.result, f.synthesize = nil, result, synthesize
-	r.need(f)
+	r.requireCode(f)
 	return f
 }
 
@@ -142,7 +143,7 @@ func (r *resolver) declareEnumStatics(k *class) {
 
 	byName := r.staticFunction(k, "valueOf", span, k.self, func(c *checker) ir.Expr {
 		find := c.standardValue("enumEntryNamed").funcs[0]
-		c.need(find)
+		c.requireCode(find)
 		args := []ir.Expr{c.out.Call(diag.Span{}, &all.code, nil, lower.Plain), c.scope.names.find("value").variable.storage, lower.Text(k.name)}
 		return c.out.Call(span, &find.code, args, lower.Plain)
 	})

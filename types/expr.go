@@ -7,27 +7,30 @@ import (
 	"github.com/autolang/autolang/internal/lower"
 )
 
-// want is what the place of an expression asks of it.
+// want is what the context of an expression expects of it.
 type want struct {
 	typ    *typ
-	strict bool // typ is required, not a hint
+	strict bool // typ is required, not only preferred
 	use    usage
 }
 
+// usage says whether an expression's value is used.
 type usage uint8
 
 const (
-	asValue usage = iota
-	perhaps       // the last statement of a lambda or script: a value if it can be one
+	asValue    usage = iota
+	valueIfAny       // the last statement of a lambda or script: a value if it can be one
 	asStatement
 )
 
 var (
+	// statement is what is wanted of an expression whose value is not used.
 	statement = want{use: asStatement}
-	bad       = operand{expr: lower.Unit, typ: invalid}
+	// bad is the result of an expression whose mistake has been reported.
+	bad = operand{expr: lower.Unit, typ: invalid}
 )
 
-func (w want) hint() want { return want{typ: w.typ} }
+func (w want) asPreference() want { return want{typ: w.typ} }
 
 func (c *checker) unit(e ir.Expr) operand { return operand{expr: e, typ: c.std.unit} }
 
@@ -49,7 +52,7 @@ func (c *checker) check(e ast.Node, w want) operand {
 	return x
 }
 
-// qualifier is check for what stands before a dot, which may name a class or package.
+// qualifier checks what stands before a dot. Unlike check, it may return the name of a class or package, which has no code.
 func (c *checker) qualifier(e ast.Node, w want) operand {
 	c.descend()
 	x := c.dispatch(e, w)
@@ -59,7 +62,7 @@ func (c *checker) qualifier(e ast.Node, w want) operand {
 
 func (c *checker) dispatch(node ast.Node, w want) operand {
 	switch e := node.(type) {
-	case *checked:
+	case *checkedNode:
 		return e.operand
 	case *ast.Ident:
 		return c.ident(ast.Name(*e), w)
@@ -80,7 +83,7 @@ func (c *checker) dispatch(node ast.Node, w want) operand {
 	case *ast.InfixCall:
 		return c.infix(e, w)
 	case *ast.Worded:
-		return c.worded(e)
+		return c.mixedLogic(e)
 	case *ast.Index:
 		return c.index(e)
 	case *ast.Is:
@@ -145,8 +148,8 @@ func (c *checker) after(setUp []ir.Expr, x operand) operand {
 	return x
 }
 
-// hold returns x in a form that can be evaluated twice, and adds to setUp what that needs.
-func (c *checker) hold(x operand, setUp *[]ir.Expr) operand {
-	x.expr = c.out.Hold(x.expr, setUp)
+// evalOnce returns an operand that can be used several times while x is evaluated once. It adds that evaluation to setUp.
+func (c *checker) evalOnce(x operand, setUp *[]ir.Expr) operand {
+	x.expr = c.out.EvalOnce(x.expr, setUp)
 	return x
 }

@@ -101,7 +101,8 @@ func (c *checker) merge(a, b flow) flow {
 	return merged
 }
 
-// forgetAssigned drops the smart casts of variables that are assigned in a span that may run at any time, or again.
+// forgetAssigned drops the smart casts of the variables that are assigned within span. It is for a loop, a lambda or a try,
+// whose assignments may happen out of order.
 func (c *checker) forgetAssigned(f flow, span diag.Span) flow {
 	if len(f.facts) == 0 {
 		return f
@@ -126,11 +127,11 @@ func stableFacts(f flow) flow {
 // notNull returns the facts that follow from x not being null.
 func (c *checker) notNull(x operand) []fact {
 	var facts []fact
-	if x.more() != nil {
-		facts = slices.Clip(x.more().ifNotNull)
+	if x.extra() != nil {
+		facts = slices.Clip(x.extra().ifNotNull)
 	}
 	if x.isStable() && x.typ.mayBeNull() {
-		facts = append(facts, fact{x.path(), c.definite(x.typ)})
+		facts = append(facts, fact{x.path(), c.definitelyNonNull(x.typ)})
 	}
 	return facts
 }
@@ -141,13 +142,13 @@ func (c *checker) isA(x operand, t *typ) []fact {
 	if !t.mayBeNull() {
 		facts = c.notNull(x)
 	}
-	if !x.isStable() || c.fits(x.typ.nonNull(), t) && !t.isVague() {
+	if !x.isStable() || c.fits(x.typ.nonNull(), t) && !t.isUnresolved() {
 		return facts
 	}
 	t = t.withNull(t.nullable && x.typ.mayBeNull())
-	if !c.fits(t, x.typ) && t.also == nil {
+	if !c.fits(t, x.typ) && t.intersection == nil {
 		both := *t
-		both.also = c.definite(x.typ)
+		both.intersection = c.definitelyNonNull(x.typ)
 		t = &both
 	}
 	return append(facts, fact{x.path(), t})
@@ -155,21 +156,23 @@ func (c *checker) isA(x operand, t *typ) []fact {
 
 // outcomes returns what is known if the Boolean x, which has just been checked, is true and if it is false.
 func (c *checker) outcomes(x operand) (yes, no flow) {
-	if x.more() != nil && x.more().branches {
-		return x.more().yes, x.more().no
+	if x.extra() != nil && x.extra().branches {
+		return x.extra().yes, x.extra().no
 	}
 	return c.flow, c.flow
 }
 
-// test returns a Boolean that tells apart two flows, and makes the current one their meeting.
+// test returns a Boolean operand with the flows that hold if it is true and if it is false. Their merge becomes the current
+// flow.
 func (c *checker) test(e ir.Expr, yes, no flow) operand {
 	c.flow = c.merge(yes, no)
-	return operand{expr: e, typ: c.std.boolean, notes: c.mem.noteMore(extra{branches: true, yes: yes, no: no})}
+	return operand{expr: e, typ: c.std.boolean, info: c.mem.newExtra(operandExtra{branches: true, yes: yes, no: no})}
 }
 
-// recalled returns what a val still says of others when it is read, as after val ok = x != null.
-func (c *checker) recalled(said *extra) *extra {
-	if said == nil || len(said.ifNotNull)+len(said.yes.facts)+len(said.no.facts) == 0 {
+// impliedFacts returns the smart casts that follow from reading a val, such as that of x after val ok = x != null. Those of
+// mutable variables are dropped.
+func (c *checker) impliedFacts(implied *operandExtra) *operandExtra {
+	if implied == nil || len(implied.ifNotNull)+len(implied.yes.facts)+len(implied.no.facts) == 0 {
 		return nil
 	}
 	lasting := func(facts []fact) []fact {
@@ -179,8 +182,8 @@ func (c *checker) recalled(said *extra) *extra {
 			return known.path.start().mutable || now != nil && c.fits(now, known.typ)
 		})
 	}
-	return &extra{
-		branches: said.branches, ifNotNull: lasting(said.ifNotNull),
-		yes: c.flow.with(lasting(said.yes.facts)...), no: c.flow.with(lasting(said.no.facts)...),
+	return &operandExtra{
+		branches: implied.branches, ifNotNull: lasting(implied.ifNotNull),
+		yes: c.flow.with(lasting(implied.yes.facts)...), no: c.flow.with(lasting(implied.no.facts)...),
 	}
 }

@@ -14,16 +14,16 @@ type callSite struct {
 	member   *ast.Member // if it was written with a dot
 	receiver *operand
 	operator bool // it was written as an operator, so its name should not be shown
-	property bool
-	broken   bool
+	property bool // it reads an extension property, so the candidates are getters
+	broken   bool // the arguments had a syntax error
 
 	typeArgs []*typ
 	args     []argument
-	want     *typ
+	want     *typ // the expected type of the result, or nil
 
 	candidates []candidate
-	first      *attempt // of the first candidate, if anyReceiverFits has begun it
-	level      int      // of the candidates now being added
+	first      *match // the match of the first candidate, if anyReceiverFits has begun it
+	level      int    // the level that new candidates get
 }
 
 // fromName returns the span of the call without its receiver.
@@ -34,16 +34,16 @@ func (s *callSite) fromName() diag.Span {
 type argument struct {
 	ast.Arg
 	operand
-	done bool
-	ref  *reference
+	done bool       // operand is set
+	ref  *reference // set if it is a function reference
 }
 
 // candidate is a function that a call might mean.
 type candidate struct {
 	fn       *function
-	level    int      // a lower one hides a higher one
+	level    int      // the distance of its scope; a function that fits hides those of higher levels
 	instance *operand // whose member it is; for a constructor, the instance to fill in
-	receiver *operand // of an extension
+	receiver *operand // the receiver of an extension
 	owner    *typ     // the instance's type, seen as the function's class
 	fixed    *typ     // for a constructor, the type arguments that a supertype or alias has settled
 	outer    *operand // for the constructor of an inner class
@@ -56,13 +56,13 @@ func (a *arena) setArgs(s *callSite, args []ast.Arg) {
 	}
 }
 
-func (a *arena) add(s *callSite, each candidate) {
+func (a *arena) addCandidate(s *callSite, each candidate) {
 	each.level, s.first = s.level, nil
 	s.candidates = a.candidates.Append(s.candidates, each)
 }
 
 // functionsOf returns the functions of a name, or for a property its getters.
-func (s *callSite) functionsOf(n *named) []*function {
+func (s *callSite) functionsOf(n *nameEntry) []*function {
 	if n == nil {
 		return nil
 	}
@@ -77,30 +77,30 @@ func (s *callSite) functionsOf(n *named) []*function {
 }
 
 // addExtensions adds the extensions of a name, on receiver. They may be members of instance.
-func (r *resolver) addExtensions(s *callSite, n *named, receiver, instance *operand, owner *typ) {
+func (r *resolver) addExtensions(s *callSite, n *nameEntry, receiver, instance *operand, owner *typ) {
 	for _, f := range s.functionsOf(n) {
 		if f.receiver != nil {
-			r.mem.add(s, candidate{fn: f, receiver: receiver, instance: instance, owner: owner})
+			r.mem.addCandidate(s, candidate{fn: f, receiver: receiver, instance: instance, owner: owner})
 		}
 	}
 	s.level++
 }
 
 // addPlain adds the functions of a name that have no receiver, and the constructors of its class.
-func (r *resolver) addPlain(s *callSite, n *named) {
+func (r *resolver) addPlain(s *callSite, n *nameEntry) {
 	if n == nil || s.property {
 		return
 	}
 	for _, f := range n.funcs {
 		r.resolveSignature(f)
 		if f.receiver == nil && f.staticOf == nil {
-			r.mem.add(s, candidate{fn: f})
+			r.mem.addCandidate(s, candidate{fn: f})
 		}
 	}
 	r.addConstructors(s, n, nil)
 }
 
-func (r *resolver) addConstructors(s *callSite, n *named, outer *operand) {
+func (r *resolver) addConstructors(s *callSite, n *nameEntry, outer *operand) {
 	if n == nil || !n.isType() {
 		return
 	}
@@ -127,13 +127,13 @@ func (r *resolver) addConstructors(s *callSite, n *named, outer *operand) {
 			each.fixed = t
 		}
 		if t.class.instance == nil && !t.class.mods.Has(ast.Enum) {
-			r.mem.add(s, each)
+			r.mem.addCandidate(s, each)
 		}
 	}
 	if k := t.class.companion; k != nil {
 		r.resolveMembers(k)
 		for _, f := range s.functionsOf(k.members.find("invoke")) {
-			r.mem.add(s, candidate{fn: f, instance: &operand{expr: k.instance.storage, typ: k.self}, owner: k.self})
+			r.mem.addCandidate(s, candidate{fn: f, instance: &operand{expr: k.instance.storage, typ: k.self}, owner: k.self})
 		}
 	}
 }
@@ -152,14 +152,14 @@ func (r *resolver) gatherOn(s *callSite, x *operand) {
 	}
 	r.eachImplicit(s.span, func(this *operand, statics *class) bool {
 		if statics == nil {
-			r.member(this.typ, name, func(n *named, owner *typ) {
+			r.member(this.typ, name, func(n *nameEntry, owner *typ) {
 				held := *this
 				r.addExtensions(s, n, x, &held, owner)
 			})
 		}
 		return true
 	})
-	r.eachTop(name, func(n *named, _ *Module, _ bool) bool {
+	r.eachTop(name, func(n *nameEntry, _ *Module, _ bool) bool {
 		r.addExtensions(s, n, x, nil, nil)
 		return true
 	})
@@ -167,11 +167,11 @@ func (r *resolver) gatherOn(s *callSite, x *operand) {
 }
 
 func (r *resolver) addStandardExtensions(s *callSite, x *operand) {
-	r.eachExtension(s.name.Text, x.typ, func(n *named) {
+	r.eachExtension(s.name.Text, x.typ, func(n *nameEntry) {
 		for _, f := range s.functionsOf(n) {
 			r.resolveSignature(f)
 			if f.receiver != nil {
-				r.mem.add(s, candidate{fn: f, receiver: x})
+				r.mem.addCandidate(s, candidate{fn: f, receiver: x})
 			}
 		}
 	})
@@ -180,8 +180,8 @@ func (r *resolver) addStandardExtensions(s *callSite, x *operand) {
 
 func (r *resolver) gatherMembers(s *callSite, x *operand) {
 	first := len(s.candidates)
-	r.member(x.typ, s.name.Text, func(n *named, owner *typ) {
-		// Their values need not be objects, so the standard library's extensions stand for their members.
+	r.member(x.typ, s.name.Text, func(n *nameEntry, owner *typ) {
+		// A number or a list has no table of methods, so the members of these two are called through standard extensions.
 		if owner.isStandard("Comparable", "Iterable") {
 			return
 		}
@@ -191,7 +191,7 @@ func (r *resolver) gatherMembers(s *callSite, x *operand) {
 				return below.fn.code.Overrides(&f.code)
 			})
 			if f.receiver == nil && !hidden {
-				r.mem.add(s, candidate{fn: f, instance: x, owner: owner})
+				r.mem.addCandidate(s, candidate{fn: f, instance: x, owner: owner})
 			}
 		}
 	})
@@ -223,7 +223,7 @@ func (r *resolver) gatherBare(s *callSite) {
 		}
 		return true
 	})
-	r.eachTop(name, func(n *named, _ *Module, imported bool) bool {
+	r.eachTop(name, func(n *nameEntry, _ *Module, imported bool) bool {
 		r.addPlain(s, n)
 		if !imported { // imports share a level, so that a clash between them shows
 			s.level++
@@ -238,7 +238,7 @@ func (r *resolver) gatherBare(s *callSite) {
 }
 
 func (r *resolver) gatherStandard(s *callSite) {
-	name := r.original(s.name.Text)
+	name := r.unaliased(s.name.Text)
 	r.addPlain(s, r.standardValue(name))
 	if !s.property {
 		r.addConstructors(s, r.standardType(name), nil)
@@ -252,11 +252,11 @@ func (r *resolver) gatherStatic(s *callSite, k *class) {
 		r.addPlain(s, each.statics.find(name))
 		s.level++
 	}
-	add := func(n *named, _ *Module, _ bool) bool {
+	add := func(n *nameEntry, _ *Module, _ bool) bool {
 		for _, f := range s.functionsOf(n) {
 			r.resolveSignature(f)
 			if f.staticOf == k || f.staticOf != nil && !k.file.module.standard && k.extends(f.staticOf) {
-				r.mem.add(s, candidate{fn: f})
+				r.mem.addCandidate(s, candidate{fn: f})
 			}
 		}
 		s.level++
@@ -265,7 +265,7 @@ func (r *resolver) gatherStatic(s *callSite, k *class) {
 	r.eachTop(name, add)
 	s.level++
 	level := s.level
-	r.eachExtension(name, k.self, func(n *named) {
+	r.eachExtension(name, k.self, func(n *nameEntry) {
 		s.level = level
 		add(n, nil, false)
 	})

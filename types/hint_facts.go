@@ -63,7 +63,7 @@ func (h hinter) valueCandidates(name string, isCall bool) hint.Candidates {
 	add := func(t *table) {
 		for _, n := range t.list {
 			onlyNeverSet := r.wasNeverSet(n.variable) && !n.isType() && len(n.funcs)+len(n.extensions) == 0
-			if n.isDeclared() && !onlyNeverSet && r.mayUse(n.first()) {
+			if n.isDeclared() && !onlyNeverSet && r.mayUse(n.firstAccess()) {
 				found.Names = append(found.Names, n.name)
 			}
 			if found.Qualifier == "" && n.qualifies(name) {
@@ -121,7 +121,7 @@ func (h hinter) staticCandidates(k *class) hint.Candidates {
 }
 
 // qualifies reports whether n is a class K for which K.name exists. What every enum has says nothing of which was meant.
-func (n *named) qualifies(name string) bool {
+func (n *nameEntry) qualifies(name string) bool {
 	if n.class == nil || name == "values" || name == "entries" {
 		return false
 	}
@@ -160,7 +160,7 @@ func (m members) Members() (names []string) {
 	for _, each := range append([]*typ{t}, t.class.ancestors...) {
 		for _, n := range each.class.members.list {
 			r.spend(1)
-			if n.isDeclared() && r.mayUse(n.first()) && n.name != "copy" {
+			if n.isDeclared() && r.mayUse(n.firstAccess()) && n.name != "copy" {
 				names = append(names, n.name)
 			}
 		}

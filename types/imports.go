@@ -20,14 +20,14 @@ func (r *resolver) imports(f *ast.File) {
 		r.importLibrary(name)
 	}
 	for _, m := range r.granted.Implicit() {
-		r.use(m)
+		r.addImport(m)
 	}
 	for _, imported := range f.Packages {
 		r.importPackage(imported, f)
 	}
 }
 
-func (r *resolver) use(m *Module) {
+func (r *resolver) addImport(m *Module) {
 	if !slices.Contains(r.module.imports, m) {
 		r.module.imports = slices.Insert(r.module.imports, 0, m)
 	}
@@ -39,25 +39,25 @@ func (r *resolver) importLibrary(name ast.Name) {
 	}
 	m, err := r.granted.Import(name.Text)
 	if m != nil {
-		r.use(m)
+		r.addImport(m)
 		return
 	}
 	if err != nil {
 		r.errorf(name, diag.UnknownLibrary, "library %q cannot be used: %v", name.Text, err)
-		r.quietNames = true
+		r.importFailed = true
 		return
 	}
 	d := r.errorf(name, diag.UnknownLibrary, "there is no library %q here", name.Text)
-	near, sure := r.hints().ClosestLibrary(name.Text, r.granted.Names())
+	near, resultType := r.hints().ClosestLibrary(name.Text, r.granted.Names())
 	m, _ = r.granted.Import(near)
 	if m == nil {
 		d.Hint = r.hints().granted()
-		r.quietNames = true
+		r.importFailed = true
 		return
 	}
-	r.use(m)
+	r.addImport(m)
 	d.Hintf("the closest library is %q", near)
-	if sure {
+	if resultType {
 		d.Fix(name.Span, `"`+near+`"`)
 	}
 }
@@ -68,10 +68,10 @@ func (r *resolver) importPackage(imported ast.PackageImport, f *ast.File) {
 	}
 	path, last := strings.Join(imported.Path, "."), imported.Path[len(imported.Path)-1]
 	if imported.Alias != "" {
-		if r.renamed == nil {
-			r.renamed = map[string]string{}
+		if r.importAliases == nil {
+			r.importAliases = map[string]string{}
 		}
-		r.renamed[imported.Alias] = last
+		r.importAliases[imported.Alias] = last
 	}
 	known := slices.ContainsFunc(imported.Path[1:], func(part string) bool { return r.std.types[part] != nil || r.std.values[part] != nil })
 	if n := len(imported.Path); n > 1 && isCapitalized(imported.Path[n-2]) {
@@ -88,14 +88,14 @@ func (r *resolver) importPackage(imported ast.PackageImport, f *ast.File) {
 			}
 			if m, _ := r.granted.Import(library); m != nil {
 				d.Hintf("write @import(%q)", library).Fix(imported.Span, `@import("`+library+`")`)
-				r.use(m)
+				r.addImport(m)
 				return
 			}
 		}
-		r.quietNames = true
+		r.importFailed = true
 	case last != "*" && !known, path == "java.util.Random":
 		r.errorf(imported, diag.Unsupported, "%s is not supported here", path).Hint = hint.Replacement(last)
-		r.quietNames = true
+		r.importFailed = true
 	}
 }
 
@@ -105,7 +105,7 @@ func (r *resolver) declares(f *ast.File, name string) bool {
 	return slices.ContainsFunc(f.Stmts, func(stmt ast.Node) bool {
 		declared, _ := declaredName(stmt)
 		return declared == name
-	}) || r.lookupTop(ast.Name{Text: name}, (*named).isType) != nil
+	}) || r.lookupTop(ast.Name{Text: name}, (*nameEntry).isType) != nil
 }
 
 // importedMember returns K.name if a line such as `import K.name` or `import K.*` has brought name into scope.
@@ -113,12 +113,12 @@ func (r *resolver) importedMember(name ast.Name) *ast.Member {
 	for _, imported := range r.memberImports {
 		r.spend(len(imported.Path))
 		owners, last := imported.Path[:len(imported.Path)-1], imported.Path[len(imported.Path)-1]
-		member := ast.Name{Span: name.Span, Text: r.original(name.Text)}
+		member := ast.Name{Span: name.Span, Text: r.unaliased(name.Text)}
 		if last != "*" && last != member.Text {
 			continue
 		}
 		if k := r.classAt(owners); k != nil && r.hasStatic(k, member) {
-			return &ast.Member{Span: name.Span, X: known(operand{typ: k.self, notes: r.mem.noteMore(extra{static: k})}, name), Name: member}
+			return &ast.Member{Span: name.Span, X: prechecked(operand{typ: k.self, info: r.mem.newExtra(operandExtra{static: k})}, name), Name: member}
 		}
 	}
 	return nil
@@ -127,7 +127,7 @@ func (r *resolver) importedMember(name ast.Name) *ast.Member {
 // classAt returns the class at the end of a dotted path, or nil.
 func (r *resolver) classAt(path []string) (k *class) {
 	for _, part := range path {
-		var n *named
+		var n *nameEntry
 		switch {
 		case !isCapitalized(part) || part == "Companion" || part == "Default":
 			continue
@@ -153,15 +153,15 @@ func (r *resolver) hasStatic(k *class, name ast.Name) bool {
 }
 
 // importedType returns a nested class that a line such as `import K.Nested` or `import K.*` names.
-func (r *resolver) importedType(name string) *named {
+func (r *resolver) importedType(name string) *nameEntry {
 	imports := r.memberImports
 	r.memberImports = nil // the paths themselves start at the top level
 	defer func() { r.memberImports = imports }()
 	for _, imported := range imports {
 		r.spend(len(imported.Path))
-		if last := len(imported.Path) - 1; imported.Path[last] == "*" || imported.Path[last] == r.original(name) {
-			if k := r.classAt(imported.Path[:last]); k != nil && r.nestedType(k, r.original(name)) != nil {
-				return r.nestedType(k, r.original(name))
+		if last := len(imported.Path) - 1; imported.Path[last] == "*" || imported.Path[last] == r.unaliased(name) {
+			if k := r.classAt(imported.Path[:last]); k != nil && r.nestedType(k, r.unaliased(name)) != nil {
+				return r.nestedType(k, r.unaliased(name))
 			}
 		}
 	}

@@ -11,10 +11,10 @@ type inference struct {
 
 // bounds is what is known of one type argument.
 type bounds struct {
-	exact, lower, upper *typ
-	hint                *typ // from the type that the call's place wants
-	hintExact           bool
-	rigid               bool // a lower bound came from inside another type, so no conversion can meet it
+	exact, lower, upper *typ // each is nil until an argument constrains it
+	preferred           *typ // from the expected type of the call
+	preferredExactly    bool // it is invariant there, so a subtype would not do
+	lowerIsNested       bool // a lower bound came from inside another type, so no conversion can meet it
 }
 
 func (in *inference) bounds(p *typeParam) *bounds {
@@ -24,9 +24,10 @@ func (in *inference) bounds(p *typeParam) *bounds {
 	return nil
 }
 
-// constrain records that actual must fit formal, or the reverse, or both, as v says.
+// constrain records that actual must fit formal (covariant), the reverse (contravariant), or both (invariant). nested says
+// that they are parts of larger types.
 func (r *relations) constrain(in *inference, actual, formal *typ, v variance, nested bool) {
-	if !formal.generic || actual.kind == unknownKind && actual.sink == nil {
+	if !formal.generic || actual.kind == unknownKind && actual.collector == nil {
 		return
 	}
 	r.spend(1)
@@ -34,9 +35,9 @@ func (r *relations) constrain(in *inference, actual, formal *typ, v variance, ne
 	case formal.kind == paramKind:
 		if b := in.bounds(formal.param); b != nil {
 			if formal.nullable {
-				actual = r.definite(actual)
+				actual = r.definitelyNonNull(actual)
 			}
-			r.bound(b, actual, v, nested)
+			r.addBound(b, actual, v, nested)
 		}
 	case actual.kind == invalidKind:
 		for _, arg := range formal.args {
@@ -67,50 +68,50 @@ func (r *relations) constrainClass(in *inference, actual, formal *typ, v varianc
 	}
 	for i, p := range formal.class.typeParams {
 		inner := v * p.variance
-		if formal.args[i].loose && inner == invariant {
+		if formal.args[i].projected && inner == invariant {
 			inner = v
 		}
 		r.constrain(in, actual.args[i], formal.args[i], inner, true)
 	}
 }
 
-func (r *relations) bound(b *bounds, t *typ, v variance, nested bool) {
+func (r *relations) addBound(b *bounds, t *typ, v variance, nested bool) {
 	switch {
-	case v == covariant && t.sink == nil:
-		b.lower, b.rigid = r.join(b.lower, t), b.rigid || nested
-	case v == contravariant && t.sink == nil:
-		if b.upper == nil || r.fits(t, b.upper) && !t.partial {
+	case v == covariant && t.collector == nil:
+		b.lower, b.lowerIsNested = r.join(b.lower, t), b.lowerIsNested || nested
+	case v == contravariant && t.collector == nil:
+		if b.upper == nil || r.fits(t, b.upper) && !t.hasUnknown {
 			b.upper = t
 		}
 	case b.exact == nil:
 		b.exact = t
-	case b.exact.partial && b.exact.sink == nil:
+	case b.exact.hasUnknown && b.exact.collector == nil:
 		b.exact = r.join(b.exact, t)
 	}
 }
 
-// expect takes hints from the type that the call's place wants.
+// expect records the type arguments that would give a call's result the wanted type. They are preferences, not constraints.
 func (r *relations) expect(in *inference, wanted, result *typ) {
 	if wanted == nil || len(in.params) == 0 || !result.generic {
 		return
 	}
-	hints := inference{params: in.params, vars: r.mem.bounds.Take(len(in.params))}
+	preferences := inference{params: in.params, vars: r.mem.bounds.Take(len(in.params))}
 	if result.kind == paramKind && !result.nullable {
-		r.constrain(&hints, wanted, result, contravariant, false)
+		r.constrain(&preferences, wanted, result, contravariant, false)
 	} else {
-		r.constrain(&hints, wanted.nonNull(), result.nonNull(), contravariant, false)
+		r.constrain(&preferences, wanted.nonNull(), result.nonNull(), contravariant, false)
 	}
-	for i, h := range hints.vars {
+	for i, h := range preferences.vars {
 		b := &in.vars[i]
 		switch {
-		case h.exact != nil && h.exact.loose:
-			b.hint = h.exact
+		case h.exact != nil && h.exact.projected:
+			b.preferred = h.exact
 		case h.exact != nil:
-			b.hint, b.hintExact = h.exact, true
+			b.preferred, b.preferredExactly = h.exact, true
 		case h.upper != nil:
-			b.hint = h.upper
+			b.preferred = h.upper
 		default:
-			b.hint = h.lower
+			b.preferred = h.lower
 		}
 	}
 }
@@ -118,27 +119,27 @@ func (r *relations) expect(in *inference, wanted, result *typ) {
 // solve returns the best type for a variable so far, or nil.
 func (r *relations) solve(b *bounds) *typ {
 	switch {
-	case b.exact != nil && b.exact.sink != nil:
-		return r.join(b.exact.sink.collected, r.join(b.lower, b.exact))
-	case b.exact != nil && b.exact.partial && b.lower != nil:
+	case b.exact != nil && b.exact.collector != nil:
+		return r.join(b.exact.collector.collected, r.join(b.lower, b.exact))
+	case b.exact != nil && b.exact.hasUnknown && b.lower != nil:
 		return r.join(b.exact, b.lower)
 	case b.exact != nil:
 		return b.exact
-	case b.lower == nil && b.upper != nil && (b.hint == nil || !r.fits(b.hint, b.upper)):
+	case b.lower == nil && b.upper != nil && (b.preferred == nil || !r.fits(b.preferred, b.upper)):
 		return b.upper
 	case b.lower == nil:
-		return b.hint
-	case b.hint == nil || b.hint.isVague():
+		return b.preferred
+	case b.preferred == nil || b.preferred.isUnresolved():
 		return b.lower
-	case !b.rigid && converts(b.lower, b.hint):
-		return b.hint.withNull(b.lower.nullable || b.hintExact && b.hint.nullable)
-	case !b.hintExact && b.lower.partial:
-		return r.fill(b.lower, b.hint)
-	case (b.hintExact || b.hint.prim == longClass && b.lower.is(intClass)) && r.fits(b.lower, b.hint):
-		if b.hint.partial {
-			return r.join(b.hint, b.lower)
+	case !b.lowerIsNested && converts(b.lower, b.preferred):
+		return b.preferred.withNull(b.lower.nullable || b.preferredExactly && b.preferred.nullable)
+	case !b.preferredExactly && b.lower.hasUnknown:
+		return r.fillUnknown(b.lower, b.preferred)
+	case (b.preferredExactly || b.preferred.prim == longClass && b.lower.is(intClass)) && r.fits(b.lower, b.preferred):
+		if b.preferred.hasUnknown {
+			return r.join(b.preferred, b.lower)
 		}
-		return b.hint
+		return b.preferred
 	}
 	return b.lower
 }
@@ -157,8 +158,8 @@ func (r *relations) apply(in *inference, t *typ) *typ {
 	})
 }
 
-// isApplied reports whether actual, seen as the class of formal, is part for part what apply would
-// make of formal. It then fits, and that is the usual case, so no type need be made to find out.
+// isApplied reports whether actual is exactly what apply would make of formal. It is a shortcut for the usual case that
+// allocates no type, so false does not mean that actual fails to fit.
 func (r *relations) isApplied(in *inference, actual, formal *typ) bool {
 	r.spend(1)
 	switch {
@@ -166,7 +167,7 @@ func (r *relations) isApplied(in *inference, actual, formal *typ) bool {
 		return actual == formal
 	case formal.kind == paramKind:
 		b := in.bounds(formal.param)
-		return b != nil && !formal.nullable && formal.also == nil && !actual.platform && actual == r.solve(b)
+		return b != nil && !formal.nullable && formal.intersection == nil && !actual.platform && actual == r.solve(b)
 	case actual.nullable || actual.kind != formal.kind:
 		return false
 	case formal.kind == classKind:
@@ -184,16 +185,17 @@ func (r *relations) isApplied(in *inference, actual, formal *typ) bool {
 	return true
 }
 
-// firm is apply with only what later arguments cannot change, and hints. It guides the checking of an argument.
-func (r *relations) firm(in *inference, t *typ) *typ {
+// applyFixed is like apply, but uses only preferences and what later arguments cannot change. The result is the expected
+// type for checking an argument.
+func (r *relations) applyFixed(in *inference, t *typ) *typ {
 	return r.substitute(t, func(p *typeParam) *typ {
 		switch b := in.bounds(p); {
 		case b == nil:
 			return in.owner.argument(p)
 		case b.exact != nil:
 			return b.exact
-		case b.hint != nil && (b.lower == nil || r.fits(b.lower, b.hint)):
-			return b.hint
+		case b.preferred != nil && (b.lower == nil || r.fits(b.lower, b.preferred)):
+			return b.preferred
 		case b.lower != nil && b.lower.kind == classKind && b.lower.prim == notPrimitive:
 			return b.lower
 		}
@@ -204,7 +206,7 @@ func (r *relations) firm(in *inference, t *typ) *typ {
 // isSettled reports whether t mentions no variable that could still change.
 func (in *inference) isSettled(t *typ) bool {
 	for i, p := range in.params {
-		if exact := in.vars[i].exact; t.mentions(p) && (exact == nil || exact.partial) {
+		if exact := in.vars[i].exact; t.mentions(p) && (exact == nil || exact.hasUnknown) {
 			return false
 		}
 	}
@@ -218,8 +220,8 @@ func (r *relations) propagate(in *inference) {
 			if bound.generic && !bound.mentions(p) {
 				if solved := r.solve(&in.vars[i]); solved != nil {
 					r.constrain(in, solved, bound, covariant, true)
-					if b := &in.vars[i]; b.lower != nil && b.lower.partial {
-						b.lower = r.fill(b.lower, r.apply(in, bound))
+					if b := &in.vars[i]; b.lower != nil && b.lower.hasUnknown {
+						b.lower = r.fillUnknown(b.lower, r.apply(in, bound))
 					}
 				}
 			}
@@ -227,8 +229,8 @@ func (r *relations) propagate(in *inference) {
 	}
 }
 
-// fill returns t with the type arguments that it lacks taken from super, a type that it must fit.
-func (r *relations) fill(t, super *typ) *typ {
+// fillUnknown returns t with the type arguments that it lacks taken from super, a type that it must fit.
+func (r *relations) fillUnknown(t, super *typ) *typ {
 	if t.kind != classKind || super.kind != classKind || len(t.args) == 0 {
 		return t
 	}
@@ -236,21 +238,21 @@ func (r *relations) fill(t, super *typ) *typ {
 	r.constrain(&in, super.nonNull(), t.class.self, contravariant, true)
 	args := slices.Clone(t.args)
 	for i, arg := range args {
-		if found := r.solve(&in.vars[i]); found != nil && (arg.kind == unknownKind || arg.loose && arg.prim == anyClass) {
+		if found := r.solve(&in.vars[i]); found != nil && (arg.kind == unknownKind || arg.projected && arg.prim == anyClass) {
 			args[i] = found
-		} else if found != nil && arg.partial {
-			args[i] = r.fill(arg, found)
+		} else if found != nil && arg.hasUnknown {
+			args[i] = r.fillUnknown(arg, found)
 		}
 	}
 	return t.withArgs(args)
 }
 
-// violation returns a type argument that is outside its bound, and that bound.
-func (r *relations) violation(in *inference) (argument, bound *typ) {
+// violatedBound returns a type argument that is outside its bound, and that bound.
+func (r *relations) violatedBound(in *inference) (argument, bound *typ) {
 	for i, p := range in.params {
 		for _, bound := range p.bounds {
 			solved := r.solve(&in.vars[i])
-			if solved != nil && solved.prim == mixedClass && !in.vars[i].rigid && bound.isStandard("Comparable") {
+			if solved != nil && solved.prim == mixedClass && !in.vars[i].lowerIsNested && bound.isStandard("Comparable") {
 				solved = r.std.double
 				in.vars[i].exact = solved
 			}

@@ -11,14 +11,14 @@ import (
 	"github.com/autolang/autolang/internal/value"
 )
 
-// lambdaShape is what a lambda's place says of it.
+// lambdaShape is what the context of a lambda expects of it.
 type lambdaShape struct {
-	params   []*typ // nil if it says nothing
-	receiver bool
-	result   want
-	name     string // of the function that it is passed to
-	passed   bool
-	quiet    bool // its place has a mistake, so nothing about its parameters can be judged
+	params       []*typ // nil if they are not known
+	receiver     bool   // the first of params is `this`
+	result       want
+	name         string // of the function that it is passed to
+	isArgument   bool
+	inFailedCall bool // the call that it is passed to has a mistake, so its parameters are not checked
 }
 
 func ownParams(t *typ) []*typ {
@@ -46,15 +46,15 @@ func (c *checker) asFunction(t *typ) *typ {
 	return t
 }
 
-func (c *checker) shapeOf(hint *typ) lambdaShape {
-	if hint == nil {
+func (c *checker) shapeOf(preferred *typ) lambdaShape {
+	if preferred == nil {
 		return lambdaShape{}
 	}
-	hint = c.asFunction(hint)
-	if hint.kind != funcKind {
-		return lambdaShape{quiet: hint.kind == invalidKind}
+	preferred = c.asFunction(preferred)
+	if preferred.kind != funcKind {
+		return lambdaShape{inFailedCall: preferred.kind == invalidKind}
 	}
-	return lambdaShape{params: hint.params(), receiver: hint.receiver, result: want{typ: hint.result(), strict: !hint.result().partial}}
+	return lambdaShape{params: preferred.params(), receiver: preferred.receiver, result: want{typ: preferred.result(), strict: !preferred.result().hasUnknown}}
 }
 
 // asLiteral returns {} or { x } as a map or set, if that is what t is.
@@ -70,18 +70,18 @@ func asLiteral(e *ast.Lambda, t *typ) *ast.Collection {
 	return nil
 }
 
-func (c *checker) lambdaOrLiteral(e *ast.Lambda, hint *typ) operand {
-	if collection := asLiteral(e, hint); collection != nil {
-		return c.collection(collection, hint)
+func (c *checker) lambdaOrLiteral(e *ast.Lambda, preferred *typ) operand {
+	if collection := asLiteral(e, preferred); collection != nil {
+		return c.collection(collection, preferred)
 	}
-	return c.lambda(e, c.shapeOf(hint))
+	return c.lambda(e, c.shapeOf(preferred))
 }
 
 // unusedLambda refuses braces that would silently do nothing, as in forEach { x -> { pay(x) } }.
 func (c *checker) unusedLambda(e *ast.Lambda) operand {
 	c.errorf(diag.Span{Start: e.Start, End: e.Start + 1}, diag.Misplaced, "these braces make a lambda that is never called").
 		Hintf("remove them, or write run { … }")
-	return c.lambda(e, lambdaShape{passed: true, quiet: true})
+	return c.lambda(e, lambdaShape{isArgument: true, inFailedCall: true})
 }
 
 func (c *checker) lambda(e *ast.Lambda, shape lambdaShape) operand {
@@ -90,19 +90,21 @@ func (c *checker) lambda(e *ast.Lambda, shape lambdaShape) operand {
 	}
 	return c.closure(e.Span, shape, !e.Bars, func(expected []*typ) ([]*typ, operand) {
 		bindings := e.Params
-		if !e.Declared && (len(expected) == 1 || shape.quiet) {
+		if !e.Declared && (len(expected) == 1 || shape.inFailedCall) {
 			bindings = []ast.Binding{{Name: ast.Name{Span: e.Before(), Text: "it"}}}
 		}
 		if shape.params != nil && len(bindings) != len(expected) {
 			c.errorf(e, diag.WrongArguments, "this lambda takes %s, but will be given %d", hint.Count(len(bindings), "parameter"), len(expected)).
 				Hintf("name each one, as in { a, b -> … }")
-			expected, shape.quiet, c.body.confused = nil, true, true
+			expected, shape.inFailedCall, c.body.inFailedCall = nil, true, true
 		}
-		params, setUp := c.declareLambdaParams(bindings, expected, shape.quiet)
-		w := want{typ: c.body.hint, use: perhaps}
-		if result := c.body.result; result != nil && result.is(unitClass) {
+		params, setUp := c.declareLambdaParams(bindings, expected, shape.inFailedCall)
+		w := want{typ: c.body.preferred, use: valueIfAny}
+		result := c.body.result
+		if result != nil && result.is(unitClass) {
 			return params, c.after(append(setUp, c.block(e.Body, statement).expr), c.unit(lower.Unit))
-		} else if result != nil {
+		}
+		if result != nil {
 			w = want{typ: result, strict: true}
 		}
 		return params, c.after(setUp, c.block(e.Body, w))
@@ -110,7 +112,7 @@ func (c *checker) lambda(e *ast.Lambda, shape lambdaShape) operand {
 }
 
 // declareLambdaParams returns the parameters' types, and the code that checks and destructures them.
-func (c *checker) declareLambdaParams(bindings []ast.Binding, expected []*typ, quiet bool) (params []*typ, setUp []ir.Expr) {
+func (c *checker) declareLambdaParams(bindings []ast.Binding, expected []*typ, inFailedCall bool) (params []*typ, setUp []ir.Expr) {
 	params, setUp = c.mem.typeLists.Take(len(bindings))[:0], c.out.Exprs(len(bindings)+2)
 	for i, b := range bindings {
 		t := invalid
@@ -119,7 +121,7 @@ func (c *checker) declareLambdaParams(bindings []ast.Binding, expected []*typ, q
 			t = c.resolveType(b.Type)
 		case i < len(expected) && expected[i].kind != unknownKind, i < len(expected) && b.Name.Text == "it":
 			t = expected[i]
-		case !quiet:
+		case !inFailedCall:
 			c.errorf(b.Name, diag.CannotInfer, "nothing says what type this parameter is").Hintf("write it, as in { x: Int -> … }")
 		}
 		v := c.declareLocal(b.Name, t, false)
@@ -134,12 +136,12 @@ func (c *checker) declareLambdaParams(bindings []ast.Binding, expected []*typ, q
 	return params, setUp
 }
 
-// closure checks a function that is a value. inside declares its parameters and checks its body.
-func (c *checker) closure(span diag.Span, shape lambdaShape, seeThru bool, inside func(expected []*typ) ([]*typ, operand)) operand {
+// closure checks a lambda, anonymous function or reference. inside declares its parameters and checks its body.
+func (c *checker) closure(span diag.Span, shape lambdaShape, nonLocalReturn bool, inside func(expected []*typ) ([]*typ, operand)) operand {
 	outer := c.context
 	b := c.mem.bodies.New()
-	*b = body{parent: c.body, name: shape.name, label: &b.own, params: c.out.Vars(2), isLambda: true, seeThru: seeThru, passed: shape.passed}
-	b.hint, b.confused = shape.result.typ, shape.quiet
+	*b = body{parent: c.body, name: shape.name, label: &b.ownLabel, params: c.out.Vars(2), isLambda: true, nonLocalReturn: nonLocalReturn, isArgument: shape.isArgument}
+	b.preferred, b.inFailedCall = shape.result.typ, shape.inFailedCall
 	if shape.result.strict {
 		b.result = shape.result.typ
 	}
@@ -164,21 +166,21 @@ func (c *checker) closure(span diag.Span, shape lambdaShape, seeThru bool, insid
 	outer.flow.unset = slices.DeleteFunc(slices.Clone(outer.flow.unset), func(v *variable) bool { return slices.Contains(b.assigns, v) })
 	c.context = outer
 
-	var sure *value.Type
+	var resultType *value.Type
 	if result.typ.kind == classKind {
-		sure = result.typ.runtime()
+		resultType = result.typ.runtime()
 	}
-	lambda := c.out.Lambda(at(span), b.params, b.label, c.out.After(guards, result.expr), sure)
+	lambda := c.out.Lambda(at(span), b.params, b.label, c.out.After(guards, result.expr), resultType)
 	t := c.bounded(c.funcType(own, result.typ, shape.receiver), span)
-	if b.confused {
+	if b.inFailedCall {
 		t = invalid
 	}
-	return operand{expr: lambda, typ: t, notes: c.mem.noteMore(extra{lambda: lambda})}
+	return operand{expr: lambda, typ: t, info: c.mem.newExtra(operandExtra{lambda: lambda})}
 }
 
 // anonymousFunction checks fun(x: Int): Int { ... }.
-func (c *checker) anonymousFunction(d *ast.Func, hint *typ) operand {
-	shape := c.shapeOf(hint)
+func (c *checker) anonymousFunction(d *ast.Func, preferred *typ) operand {
+	shape := c.shapeOf(preferred)
 	if d.Receiver != nil {
 		shape.params, shape.receiver = []*typ{c.resolveType(d.Receiver)}, true
 	} else if len(d.Params) == len(shape.params) {
@@ -194,7 +196,7 @@ func (c *checker) anonymousFunction(d *ast.Func, hint *typ) operand {
 		for i, p := range d.Params {
 			bindings[i] = ast.Binding{Name: p.Name, Type: p.Type}
 		}
-		params, setUp := c.declareLambdaParams(bindings, expected, shape.quiet)
+		params, setUp := c.declareLambdaParams(bindings, expected, shape.inFailedCall)
 		switch {
 		case !hasCode(d):
 			c.errorf(d, diag.Misplaced, "this function has no body")

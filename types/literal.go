@@ -6,10 +6,10 @@ import (
 	"github.com/autolang/autolang/internal/lower"
 )
 
-func (c *checker) literalType(e ast.Expr, hint *typ) *typ {
+func (c *checker) literalType(e ast.Expr, preferred *typ) *typ {
 	switch e := e.(type) {
 	case *ast.IntLit:
-		if e.Long || hint != nil && hint.prim == longClass {
+		if e.Long || preferred != nil && preferred.prim == longClass {
 			return c.std.long
 		}
 		return c.std.integer
@@ -28,8 +28,9 @@ func (c *checker) literalType(e ast.Expr, hint *typ) *typ {
 func (c *checker) template(e *ast.Template) operand {
 	parts := c.out.Exprs(len(e.Parts))
 	for i, part := range e.Parts {
-		if x := c.expr(part); i < len(e.Parts)-1 {
-			parts = append(parts, c.textNow(x, part))
+		x := c.expr(part)
+		if i < len(e.Parts)-1 {
+			parts = append(parts, c.eagerText(x, part))
 		} else {
 			parts = append(parts, x.expr)
 		}
@@ -37,8 +38,9 @@ func (c *checker) template(e *ast.Template) operand {
 	return operand{expr: c.out.Template(at(e), parts), typ: c.std.text}
 }
 
-// textNow turns x to text at once, unless nothing evaluated later could change how it prints.
-func (c *checker) textNow(x operand, where ast.Node) ir.Expr {
+// eagerText converts a part of a string to text at once, because a later part could change the object. A scalar cannot
+// change, so it is left as it is.
+func (c *checker) eagerText(x operand, where ast.Node) ir.Expr {
 	if x.typ.prim > anyClass {
 		return x.expr
 	}
@@ -46,7 +48,7 @@ func (c *checker) textNow(x operand, where ast.Node) ir.Expr {
 }
 
 // collection checks [1, 2], {1, 2} and {"a": 1}.
-func (c *checker) collection(e *ast.Collection, hint *typ) operand {
+func (c *checker) collection(e *ast.Collection, preferred *typ) operand {
 	name, through, arity := "Array", "Iterable", 1
 	switch e.Kind {
 	case ast.SetLiteral:
@@ -58,9 +60,9 @@ func (c *checker) collection(e *ast.Collection, hint *typ) operand {
 	for i := range wants {
 		if len(e.TypeArgs) == arity {
 			wants[i] = want{typ: c.resolveType(e.TypeArgs[i]), strict: true}
-		} else if hint != nil && c.asStandard(hint, through) != nil {
-			t := c.asStandard(hint, through).args[i]
-			wants[i] = want{typ: t, strict: !t.partial}
+		} else if preferred != nil && c.asStandard(preferred, through) != nil {
+			t := c.asStandard(preferred, through).args[i]
+			wants[i] = want{typ: t, strict: !t.hasUnknown}
 		}
 	}
 	items := make([]ir.Expr, len(e.Items))

@@ -41,10 +41,10 @@ func (r *resolver) findVariable(name ast.Name) (*variable, *operand) {
 	if found != nil || hidden {
 		return found, owner
 	}
-	if n := r.lookupTop(name, func(n *named) bool { return n.variable != nil && r.isInScope(n.variable) }); n != nil {
+	if n := r.lookupTop(name, func(n *nameEntry) bool { return n.variable != nil && r.isInScope(n.variable) }); n != nil {
 		return n.variable, nil
 	}
-	if n := r.standardValue(r.original(name.Text)); n != nil && n.variable != nil && r.mayUse(&n.variable.access) {
+	if n := r.standardValue(r.unaliased(name.Text)); n != nil && n.variable != nil && r.mayUse(&n.variable.access) {
 		if own, _ := r.lookupType(name); own == nil { // a class E hides the constant
 			return n.variable, nil
 		}
@@ -52,8 +52,8 @@ func (r *resolver) findVariable(name ast.Name) (*variable, *operand) {
 	return nil, nil
 }
 
-// hasStandardProperty reports whether name is one of what Kotlin has as members of this, such as
-// size, which come before the script's top-level variables.
+// hasStandardProperty reports whether name is a standard extension property of this, such as size. Kotlin has those as
+// members, so they hide the script's top-level variables.
 func (r *resolver) hasStandardProperty(this operand, name ast.Name) bool {
 	if r.module.names.find(name.Text) == nil {
 		return false
@@ -68,12 +68,12 @@ func (r *resolver) isInScope(v *variable) bool {
 	if r.wasNeverSet(v) {
 		return false
 	}
-	if !v.topLevel || v.reached || v.scope.file.module != r.module {
+	if !v.topLevel || v.declared || v.scope.file.module != r.module {
 		return true
 	}
 	for b := r.body; b != nil; b = b.parent {
 		if b.isMain {
-			return r.onDemand > 0 && v.state != underWay
+			return r.onDemand > 0 && v.state != inProgress
 		}
 	}
 	return true
@@ -82,8 +82,8 @@ func (r *resolver) isInScope(v *variable) bool {
 // eachImplicit visits each `this` in scope, and each class whose statics are, from the innermost out.
 func (r *resolver) eachImplicit(where diag.Span, visit func(this *operand, statics *class) bool) {
 	for s := r.scope; s != nil; s = s.parent {
-		if s.this != nil && r.reaches(s.this.holder()) {
-			if this := r.peekThis(s.this, where); !visit(&this, nil) {
+		if s.this != nil && r.canCapture(s.this.holder()) {
+			if this := r.readThis(s.this, where); !visit(&this, nil) {
 				return
 			}
 		}
@@ -105,6 +105,7 @@ func (r *resolver) eachImplicit(where diag.Span, visit func(this *operand, stati
 	}
 }
 
+// holder returns the variable through which the receiver is reached.
 func (r *receiver) holder() *variable {
 	for r.variable == nil {
 		r = r.inner
@@ -112,9 +113,8 @@ func (r *receiver) holder() *variable {
 	return r.variable
 }
 
-// reaches reports whether the current function can capture v. One in a class that is
-// declared in a block but carries no captures cannot.
-func (r *resolver) reaches(v *variable) bool { return r.isInside(v.body) }
+// canCapture reports whether the current function can capture v. A method of a local class that has no closure cannot.
+func (r *resolver) canCapture(v *variable) bool { return r.isInside(v.body) }
 
 // isInside reports whether the current function is outer, or a closure in it.
 func (r *resolver) isInside(outer *body) bool {
@@ -126,13 +126,13 @@ func (r *resolver) isInside(outer *body) bool {
 	return false
 }
 
-// peekThis returns a receiver as an operand. A receiver never changes, so reading it needs no bookkeeping.
-func (r *resolver) peekThis(this *receiver, where diag.Span) operand {
+// readThis returns a receiver as an operand. A receiver never changes, so reading it needs no bookkeeping.
+func (r *resolver) readThis(this *receiver, where diag.Span) operand {
 	if this.variable == nil {
-		inner := r.peekThis(this.inner, where)
+		inner := r.readThis(this.inner, where)
 		return operand{expr: r.out.Outer(at(where), inner.expr, &this.inner.class.runtime), typ: this.class.self}
 	}
-	x := operand{expr: this.variable.storage, typ: this.variable.typ, notes: r.mem.note(&this.variable.root, nil)}
+	x := operand{expr: this.variable.storage, typ: this.variable.typ, info: r.mem.newInfo(&this.variable.root, nil)}
 	if narrowed := r.flow.narrowed(x.path()); narrowed != nil {
 		x.typ = narrowed
 	}
@@ -140,14 +140,14 @@ func (r *resolver) peekThis(this *receiver, where diag.Span) operand {
 }
 
 // lookupTop returns the first top-level declaration of a name, outside the standard library, that is wanted.
-func (r *resolver) lookupTop(name ast.Name, wanted func(*named) bool) (found *named) {
-	r.eachTop(name.Text, func(n *named, from *Module, imported bool) bool {
+func (r *resolver) lookupTop(name ast.Name, wanted func(*nameEntry) bool) (found *nameEntry) {
+	r.eachTop(name.Text, func(n *nameEntry, from *Module, imported bool) bool {
 		if !wanted(n) || imported && !n.isPublic() {
 			return true
 		}
 		if found == nil {
 			found = n
-			return imported && !strings.HasPrefix(from.name, "(") // inputs hide earlier inputs, and imports
+			return imported && !strings.HasPrefix(from.name, "(") // a host's inputs, named "(…)", hide later matches
 		}
 		r.ambiguous(name, from, found.module())
 		return false
@@ -161,7 +161,7 @@ func (r *resolver) ambiguous(name ast.Name, first, second *Module) {
 }
 
 // eachTop visits what a name means at the top of this module, of a session's earlier scripts and of each import.
-func (r *resolver) eachTop(name string, visit func(n *named, from *Module, imported bool) bool) {
+func (r *resolver) eachTop(name string, visit func(n *nameEntry, from *Module, imported bool) bool) {
 	own := r.scope.file.module
 	for m := own; m != nil; m = m.earlier {
 		r.spend(1)
@@ -177,9 +177,9 @@ func (r *resolver) eachTop(name string, visit func(n *named, from *Module, impor
 	}
 }
 
-// original undoes `import a.B as C`.
-func (r *resolver) original(name string) string {
-	if original, ok := r.renamed[name]; ok {
+// unaliased undoes `import a.B as C`.
+func (r *resolver) unaliased(name string) string {
+	if original, ok := r.importAliases[name]; ok {
 		return original
 	}
 	return name
@@ -227,7 +227,7 @@ func isCapitalized(name string) bool {
 
 // property returns the member property of t that has a name.
 func (r *resolver) property(t *typ, name string) (found *variable) {
-	r.member(t, name, func(n *named, _ *typ) {
+	r.member(t, name, func(n *nameEntry, _ *typ) {
 		if found == nil || !r.mayUse(&found.access) && n.variable != nil {
 			found = n.variable
 		}

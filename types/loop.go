@@ -10,23 +10,23 @@ import (
 
 // loop is a loop while its body is being checked.
 type loop struct {
-	label                    string
-	labels                   lower.Loop
-	finallies                int
-	entry, broken, continued flow
-	outer                    *scope
+	label                      string
+	labels                     lower.Loop
+	finallies                  int // how many try blocks with a finally are open around it
+	entry, atBreak, atContinue flow
+	outer                      *scope
 }
 
 func (c *checker) enterLoop(label string, span diag.Span) *loop {
 	c.flow = c.forgetAssigned(c.flow, span)
-	l := c.mem.loops.Put(loop{label: label, finallies: c.body.finallies, entry: c.flow, broken: flow{dead: true}, continued: flow{dead: true}, outer: c.scope})
+	l := c.mem.loops.Put(loop{label: label, finallies: c.body.finallies, entry: c.flow, atBreak: flow{dead: true}, atContinue: flow{dead: true}, outer: c.scope})
 	c.body.loops, c.scope = append(c.body.loops, l), c.mem.childScope(c.scope)
 	return l
 }
 
 // leaveLoop ends a loop. finished is what is known when it ends without a break.
 func (c *checker) leaveLoop(l *loop, finished flow) {
-	c.body.loops, c.scope, c.flow = c.body.loops[:len(c.body.loops)-1], l.outer, c.merge(finished, l.broken)
+	c.body.loops, c.scope, c.flow = c.body.loops[:len(c.body.loops)-1], l.outer, c.merge(finished, l.atBreak)
 }
 
 func (c *checker) while(e *ast.While) ir.Expr {
@@ -54,7 +54,7 @@ func (c *checker) loopCondition(e ast.Expr) (test ir.Expr, yes, no flow) {
 func (c *checker) doWhile(e *ast.While, l *loop) ir.Expr {
 	body, _ := c.statements(e.Body.Stmts, statement)
 	body = c.out.DoWhileBody(&l.labels, body)
-	c.flow = c.merge(c.flow, l.continued)
+	c.flow = c.merge(c.flow, l.atContinue)
 	test, _, no := c.loopCondition(e.Cond)
 	c.leaveLoop(l, no)
 	return c.out.DoWhile(at(e), &l.labels, body, test)
@@ -67,8 +67,9 @@ type writtenRange struct {
 	step         ir.Expr // or nil
 }
 
-// rangeOrValue checks e as a range of integers if it is one that is written out, or else as a value.
-// With bounds, any plain range of numbers or characters will do; without, so will one with a step.
+// rangeOrValue checks e. If it is a range that is written out, such as 0 until n, it returns the parts, and otherwise the
+// value. With bounds, the range is for an `in` test: it may be of Doubles or Chars, but must go up in steps of one. Without,
+// it is for a loop: it must be of integers, but may have a step or go down.
 func (c *checker) rangeOrValue(e ast.Expr, bounds bool) (*writtenRange, operand) {
 	r := new(writtenRange)
 	suits := func(first, limit ast.Expr) bool {
@@ -89,7 +90,7 @@ func (c *checker) rangeOrValue(e ast.Expr, bounds bool) (*writtenRange, operand)
 		if suits(e.X, e.Y) {
 			return r, bad
 		}
-		return nil, c.expr(&ast.Binary{Span: e.Span, Op: e.Op, OpSpan: e.OpSpan, X: known(r.first, e.X), Y: known(r.limit, e.Y)})
+		return nil, c.expr(&ast.Binary{Span: e.Span, Op: e.Op, OpSpan: e.OpSpan, X: prechecked(r.first, e.X), Y: prechecked(r.limit, e.Y)})
 	case *ast.InfixCall:
 		traits := c.std.traits[e.Name.Text]
 		if traits.Has(builtin.RangeUntil) || traits.Has(builtin.RangeDownTo) && !bounds {
@@ -100,7 +101,7 @@ func (c *checker) rangeOrValue(e ast.Expr, bounds bool) (*writtenRange, operand)
 			if suits(e.X, e.Y) {
 				return r, bad
 			}
-			return nil, c.expr(&ast.InfixCall{Span: e.Span, Name: e.Name, X: known(r.first, e.X), Y: known(r.limit, e.Y)})
+			return nil, c.expr(&ast.InfixCall{Span: e.Span, Name: e.Name, X: prechecked(r.first, e.X), Y: prechecked(r.limit, e.Y)})
 		}
 		if traits.Has(builtin.RangeStep) && !bounds && !c.hasStep(e.X) {
 			return c.stepped(e)
@@ -124,7 +125,7 @@ func (c *checker) hasStep(e ast.Expr) bool {
 func (c *checker) stepped(e *ast.InfixCall) (*writtenRange, operand) {
 	r, x := c.rangeOrValue(e.X, false)
 	if r == nil {
-		return nil, c.expr(&ast.InfixCall{Span: e.Span, Name: e.Name, X: known(x, e.X), Y: e.Y})
+		return nil, c.expr(&ast.InfixCall{Span: e.Span, Name: e.Name, X: prechecked(x, e.X), Y: e.Y})
 	}
 	r.step = c.exprAs(e.Y, c.std.integer).expr
 	return r, bad
@@ -133,7 +134,7 @@ func (c *checker) stepped(e *ast.InfixCall) (*writtenRange, operand) {
 func (c *checker) indices(e *ast.Member, r *writtenRange) (*writtenRange, operand) {
 	x := c.expr(e.X)
 	if !x.typ.is(stringClass) && (x.typ.mayBeNull() || c.asStandard(x.typ, "List") == nil) {
-		return nil, c.expr(&ast.Member{Span: e.Span, X: known(x, e.X), Dot: e.Dot, Name: e.Name})
+		return nil, c.expr(&ast.Member{Span: e.Span, X: prechecked(x, e.X), Dot: e.Dot, Name: e.Name})
 	}
 	r.kind, r.first = lower.Until, operand{expr: lower.Int(0), typ: c.std.integer}
 	r.limit = operand{expr: lower.Size(at(e), x.lowered()), typ: c.std.integer}
@@ -171,7 +172,7 @@ func (c *checker) forLoop(e *ast.For) ir.Expr {
 	return c.out.ForEach(at(e), &l.labels, element, nil, elements, checkBody(c.bindElement(e.Var, element, t, true)))
 }
 
-// bindElement names what a loop puts in storage.
+// bindElement declares a loop's variable, whose value is in storage. generic says that the value needs a run-time check.
 func (c *checker) bindElement(b ast.Binding, storage *ir.Var, t *typ, generic bool) (items []ir.Expr) {
 	if generic && t.needsGuard() {
 		items = c.out.Append(nil, c.guarded(storage, t, b.Name.Span))
@@ -185,7 +186,7 @@ func (c *checker) bindElement(b ast.Binding, storage *ir.Var, t *typ, generic bo
 
 // elements returns what a loop walks, and the type of each element.
 func (c *checker) elements(over operand, written ast.Expr) (ir.Expr, *typ) {
-	if over.typ.isVague() {
+	if over.typ.isUnresolved() {
 		return over.expr, invalid
 	}
 	over = c.convert(over, c.std.text, written)

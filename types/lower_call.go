@@ -12,15 +12,15 @@ import (
 
 // This file lowers a call whose function has been chosen and whose arguments have been checked.
 
-// build returns the code of a call whose arguments have been checked.
-func (c *checker) build(site *callSite, a *attempt) ir.Expr {
+// lowerCall returns the code of a call whose arguments have been checked.
+func (c *checker) lowerCall(site *callSite, a *match) ir.Expr {
 	f := a.fn
 	if f.kind == interfaceConversion {
 		return site.args[0].expr
 	}
 	var setUp []ir.Expr
 	args := c.orderArguments(site, a, &setUp)
-	c.vet(f, args, site)
+	c.checkConstantArguments(f, args, site)
 	target := a.candidate
 	if f.kind == dataCopy { // the instance was only the source of the defaults
 		target, args = candidate{fn: f.owner.primary}, args[1:]
@@ -28,17 +28,17 @@ func (c *checker) build(site *callSite, a *attempt) ir.Expr {
 	if target.fn.constructs != nil {
 		return c.out.After(setUp, c.construct(target, args, site))
 	}
-	return c.out.After(setUp, c.invoke(f, args, site.fromName(), a.instance != nil && a.instance.notes == viaSuper))
+	return c.out.After(setUp, c.invoke(f, args, site.fromName(), a.instance != nil && a.instance.info == viaSuper))
 }
 
 // orderArguments returns a value for each of the function's parameters. They are evaluated in
 // the order in which they are written, so if that is another order, it adds them to setUp.
-func (c *checker) orderArguments(site *callSite, a *attempt, setUp *[]ir.Expr) []ir.Expr {
+func (c *checker) orderArguments(site *callSite, a *match, setUp *[]ir.Expr) []ir.Expr {
 	f := a.fn
 	reordered := !slices.IsSorted(a.mapping) || f.kind == dataCopy
 	keep := func(x operand) ir.Expr {
 		if reordered {
-			return c.out.Hold(x.expr, setUp)
+			return c.out.EvalOnce(x.expr, setUp)
 		}
 		return x.expr
 	}
@@ -86,7 +86,7 @@ func (c *checker) defaultArgument(f *function, index int, args []ir.Expr, site *
 		return c.out.ParamField(at(site.name), args[0], &f.owner.runtime, index)
 	case p.constant != nil:
 		return p.constant
-	case p.fallback != nil:
+	case p.defaultValue != nil:
 		return lower.Omitted
 	}
 	return lower.List(at(site.name)) // a vararg with no elements
@@ -101,8 +101,8 @@ func (c *checker) reifiable(b *bounds, site *callSite) *typ {
 	return t
 }
 
-// vet lets a built-in judge constant arguments, such as a regular expression.
-func (c *checker) vet(f *function, args []ir.Expr, site *callSite) {
+// checkConstantArguments lets a built-in judge constant arguments, such as a regular expression.
+func (c *checker) checkConstantArguments(f *function, args []ir.Expr, site *callSite) {
 	entry := f.code.Builtin()
 	if entry == nil || entry.Vet == nil {
 		return
@@ -114,8 +114,8 @@ func (c *checker) vet(f *function, args []ir.Expr, site *callSite) {
 			c.spend(2000 + 200*values[i].Length())
 		}
 	}
-	if problem, hint := entry.Vet(values); problem != "" {
-		c.errorf(site.span, diag.BadPattern, "%s", problem).Hint = hint
+	if problem, preferred := entry.Vet(values); problem != "" {
+		c.errorf(site.span, diag.BadPattern, "%s", problem).Hint = preferred
 	}
 }
 
@@ -134,7 +134,7 @@ func (c *checker) construct(target candidate, args []ir.Expr, site *callSite) ir
 	return c.out.Construct(at(site.name), call)
 }
 
-// invoke returns the call of f with all of its arguments. With direct, no override replaces it.
+// invoke returns the call of f, given a value for each parameter. direct bypasses overrides, as super.f() does.
 func (c *checker) invoke(f *function, args []ir.Expr, span diag.Span, direct bool) ir.Expr {
 	from := f.scope.file.module
 	if !from.standard && from == c.module && c.body.function() != f {
@@ -152,11 +152,11 @@ func (c *checker) invoke(f *function, args []ir.Expr, span diag.Span, direct boo
 		mode = lower.Virtual
 	case f.code.IsInGo():
 		if f.needsDefaults(args) {
-			c.need(f)
+			c.requireCode(f)
 			mode = lower.ThroughDefaults
 		}
 	case from == c.module || from.standard:
-		c.need(f)
+		c.requireCode(f)
 		mode = lower.Inlinable
 	}
 	return c.out.Call(span, &f.code, args, mode)

@@ -9,8 +9,8 @@ import (
 
 // This file tries one function against a call, before any argument is checked.
 
-// attempt is a candidate being matched against a call.
-type attempt struct {
+// match is a candidate being matched against a call.
+type match struct {
 	candidate
 	inference
 	mapping []int // for each argument, its parameter
@@ -67,19 +67,19 @@ func mapArguments(f *function, args []argument, mapping []int) ([]int, problem) 
 		given[at], mapping = true, append(mapping, at)
 	}
 	for i, p := range f.params {
-		if !given[i] && p.fallback == nil && !p.vararg {
+		if !given[i] && p.defaultValue == nil && !p.vararg {
 			return mapping, problem{missingArgument, i}
 		}
 	}
 	return mapping, problem{}
 }
 
-// begin starts an attempt, and reports whether the receiver fits.
-func (r *resolver) begin(a *attempt, from *candidate, site *callSite) bool {
+// beginMatch starts to match a candidate against a call, and reports whether the receiver fits.
+func (r *resolver) beginMatch(a *match, from *candidate, site *callSite) bool {
 	f := from.fn
 	r.spend(8 + len(f.params) + len(f.typeParams))
 	r.resolveSignature(f)
-	*a = attempt{}
+	*a = match{}
 	a.candidate, a.params, a.inference.owner = *from, f.typeParams, from.owner
 	if len(f.typeParams) > 0 {
 		a.vars = r.mem.bounds.Take(len(f.typeParams))
@@ -95,12 +95,12 @@ func (r *resolver) begin(a *attempt, from *candidate, site *callSite) bool {
 	if !r.matchReceiver(a) {
 		return false
 	}
-	argument, _ := r.violation(&a.inference)
+	argument, _ := r.violatedBound(&a.inference)
 	return argument == nil
 }
 
 // setTypeArgs fixes the type arguments that the call gives, if it gives any.
-func (a *attempt) setTypeArgs(given []*typ) {
+func (a *match) setTypeArgs(given []*typ) {
 	if len(given) > 0 && len(given) != len(a.vars) {
 		a.problem.kind = wrongTypeArgs
 		return
@@ -111,7 +111,7 @@ func (a *attempt) setTypeArgs(given []*typ) {
 }
 
 // matchReceiver infers what it can from the receiver of an extension, and reports whether that fits.
-func (r *resolver) matchReceiver(a *attempt) bool {
+func (r *resolver) matchReceiver(a *match) bool {
 	have, formal, v := a.receiver.typ, a.fn.receiver, covariant
 	if a.fn.has(builtin.WritesReceiver) {
 		v = invariant
@@ -133,7 +133,7 @@ const conversionCost = 100
 
 // anyReceiverFits drops the site's candidates up to the first that suits its receiver, and reports whether there is one.
 func (r *resolver) anyReceiverFits(site *callSite) bool {
-	var a *attempt
+	var a *match
 	for site.first = nil; len(site.candidates) > 0; site.candidates = site.candidates[1:] {
 		first := &site.candidates[0]
 		if r.isHidden(first.fn) {
@@ -143,9 +143,9 @@ func (r *resolver) anyReceiverFits(site *callSite) bool {
 			return true
 		}
 		if a == nil {
-			a = r.mem.attempts.New()
+			a = r.mem.matches.New()
 		}
-		if r.begin(a, first, site) {
+		if r.beginMatch(a, first, site) {
 			site.first = a
 			return true
 		}
@@ -156,10 +156,10 @@ func (r *resolver) anyReceiverFits(site *callSite) bool {
 // isHidden reports whether a function is private to another module, and so does not exist here.
 func (r *resolver) isHidden(f *function) bool { return f.class == nil && !r.mayUse(&f.access) }
 
-// wouldFitNonNull reports whether only the receiver's being nullable stands in the way.
+// wouldFitNonNull reports whether some function would suit the receiver if that were not nullable.
 func (r *resolver) wouldFitNonNull(site *callSite) bool {
 	x := *site.receiver
-	x.typ = r.definite(x.typ)
+	x.typ = r.definitelyNonNull(x.typ)
 	probe := callSite{name: site.name, property: site.property}
 	r.gatherOn(&probe, &x)
 	return r.anyReceiverFits(&probe)
@@ -167,7 +167,7 @@ func (r *resolver) wouldFitNonNull(site *callSite) bool {
 
 // hasPropertyCall reports whether x has an extension property with the name that is being called.
 func (r *resolver) hasPropertyCall(x operand, site *callSite) bool {
-	x.typ = r.definite(x.typ)
+	x.typ = r.definitelyNonNull(x.typ)
 	probe := callSite{name: site.name, property: true}
 	r.gatherOn(&probe, &x)
 	return site.member != nil && r.anyReceiverFits(&probe)

@@ -37,7 +37,7 @@ func (c *checker) read(v *variable, owner *operand, where diag.Span) operand {
 	if owner != nil {
 		read = c.mem.paths.Put(path{parent: owner.path(), variable: v, stable: v.root.stable && owner.isStable()})
 	}
-	x.notes = c.mem.note(read, c.recalled(v.implied))
+	x.info = c.mem.newInfo(read, c.impliedFacts(v.implied))
 	if len(c.flow.facts) == 0 || !x.path().stable {
 		return x
 	}
@@ -58,11 +58,11 @@ func (c *checker) callAccessor(f *function, owner *operand, where diag.Span, arg
 	if f.owner != nil {
 		args = slices.Insert(args, 0, owner.expr)
 	}
-	return c.invoke(f, args, where, owner != nil && owner.notes == viaSuper)
+	return c.invoke(f, args, where, owner != nil && owner.info == viaSuper)
 }
 
 // viaSuper marks `super`, whose members are called without dispatch.
-var viaSuper = &notes{more: new(extra)}
+var viaSuper = &operandInfo{extra: new(operandExtra)}
 
 // load reads what a variable stores, without its getter.
 func (c *checker) load(v *variable, owner *operand, where diag.Span) operand {
@@ -74,7 +74,7 @@ func (c *checker) load(v *variable, owner *operand, where diag.Span) operand {
 		return operand{expr: v.constant, typ: x.typ}
 	default:
 		x.expr = c.local(v, where)
-		if v.deferred && v.body == c.body && !c.flow.dead && slices.Contains(c.flow.unset, v) {
+		if v.assignedLater && v.body == c.body && !c.flow.dead && slices.Contains(c.flow.unset, v) {
 			c.errorf(where, diag.Uninitialized, "%s may not have a value yet", v.name).Hintf("give it one where it is declared, or on every branch")
 			c.flow.unset = slices.DeleteFunc(slices.Clone(c.flow.unset), func(u *variable) bool { return u == v })
 		}
@@ -100,14 +100,14 @@ func (c *checker) selector(e *ast.Member) operand {
 	x := c.receiverOf(e)
 	switch {
 	case x.expr != nil:
-		return c.safely(x, e, func(x operand) operand { return c.propertyOf(x, e) })
-	case x.more().static == nil:
-		return c.inPackage(x.more().pkg, e)
+		return c.withSafeCall(x, e, func(x operand) operand { return c.propertyOf(x, e) })
+	case x.extra().static == nil:
+		return c.inPackage(x.extra().pkg, e)
 	}
 	if limit, ok := narrowLimit(e); ok {
 		return c.expr(limit)
 	}
-	k := x.more().static
+	k := x.extra().static
 	if n := c.nestedType(k, e.Name.Text); n != nil {
 		return c.typeAsQualifier(n, e.Name)
 	}
@@ -125,7 +125,8 @@ func (c *checker) selector(e *ast.Member) operand {
 	return bad
 }
 
-// narrowLimit returns the bounds of the types that are only other names here for Int and Double.
+// narrowLimit returns the literal for a constant such as Byte.MAX_VALUE. Byte, Short and Float are aliases here, so a lookup
+// would find the limits of Int or Double.
 func narrowLimit(e *ast.Member) (ast.Expr, bool) {
 	owner, ok := e.X.(*ast.Ident)
 	if !ok || !strings.HasSuffix(e.Name.Text, "_VALUE") {
@@ -155,20 +156,20 @@ func (c *checker) receiverOf(e *ast.Member) operand {
 	if e.Safe {
 		return x
 	}
-	return c.trusted(x, e.X)
+	return c.assertPlatformNotNull(x, e.X)
 }
 
 // super returns `this` as the supertype that has a member.
 func (c *checker) super(e *ast.SuperRef, member string) operand {
 	for s := c.scope; s != nil; s = s.parent {
-		if s.this == nil || s.this.class == nil || !c.reaches(s.this.holder()) {
+		if s.this == nil || s.this.class == nil || !c.canCapture(s.this.holder()) {
 			continue
 		}
-		x := operand{expr: c.peekThis(s.this, e.Span).expr, typ: c.std.any, notes: viaSuper}
-		chosen := c.resolveLoosely(e.Type, true)
+		x := operand{expr: c.readThis(s.this, e.Span).expr, typ: c.std.any, info: viaSuper}
+		chosen := c.resolveTypeOrBare(e.Type, true)
 		for _, super := range slices.Backward(s.this.class.supers) {
 			has := super.class == s.this.class.super && x.typ == c.std.any
-			c.member(super, member, func(*named, *typ) { has = true })
+			c.member(super, member, func(*nameEntry, *typ) { has = true })
 			if has && (e.Type == nil || chosen.class == super.class) {
 				x.typ = super
 			}
@@ -203,24 +204,24 @@ func (c *checker) inPackage(pkg string, e *ast.Member) operand {
 		c.unavailable(e, pkg+"."+name)
 		return bad
 	}
-	return operand{typ: invalid, notes: c.mem.noteMore(extra{pkg: pkg + "." + name})}
+	return operand{typ: invalid, info: c.mem.newExtra(operandExtra{pkg: pkg + "." + name})}
 }
 
-// safely applies use to x, or for x?.name only if x is not null.
-func (c *checker) safely(x operand, e *ast.Member, use func(operand) operand) operand {
+// withSafeCall applies use to x, or for x?.name only if x is not null.
+func (c *checker) withSafeCall(x operand, e *ast.Member, use func(operand) operand) operand {
 	if !e.Safe || !x.typ.mayBeNull() {
 		return use(x)
 	}
 	var setUp []ir.Expr
 	facts, before := c.notNull(x), c.flow
-	x = c.hold(x, &setUp)
-	x.typ, x.notes, c.flow = c.definite(x.typ), c.mem.note(x.path(), nil), c.flow.with(facts...)
+	x = c.evalOnce(x, &setUp)
+	x.typ, x.info, c.flow = c.definitelyNonNull(x.typ), c.mem.newInfo(x.path(), nil), c.flow.with(facts...)
 	result := use(x)
 	facts = slices.Concat(facts, c.notNull(result))
 	c.flow = c.merge(before, c.flow)
 	return c.after(setUp, operand{
 		expr: lower.IfNotNull(at(e), x.expr, result.expr, lower.Null),
-		typ:  result.typ.orNull(), notes: c.mem.noteMore(extra{ifNotNull: facts}),
+		typ:  result.typ.orNull(), info: c.mem.newExtra(operandExtra{ifNotNull: facts}),
 	})
 }
 
@@ -241,7 +242,7 @@ func (c *checker) propertyOf(x operand, e *ast.Member) operand {
 	}
 	if x.typ.mayBeNull() && !x.typ.isNull() && (v != nil || c.wouldFitNonNull(&site)) {
 		c.maybeNull(x, e.X, e)
-		x.typ = c.definite(x.typ)
+		x.typ = c.definitelyNonNull(x.typ)
 		return operand{expr: lower.Unit, typ: c.propertyOf(x, e).typ}
 	}
 	if x.typ.kind == classKind {
@@ -263,8 +264,8 @@ func (c *checker) classOf(subject ast.Expr, where ast.Node) operand {
 		}
 	}
 	x := c.qualifier(subject, want{})
-	if x.expr == nil && x.more().static != nil {
-		return c.namedClass(c.erased(x.typ), c.expr(&ast.StringLit{Value: x.more().static.name}), where)
+	if x.expr == nil && x.extra().static != nil {
+		return c.namedClass(c.erased(x.typ), c.expr(&ast.StringLit{Value: x.extra().static.name}), where)
 	}
 	return c.namedClass(c.std.any, c.callStandard("simpleNameOf", where, c.value(x, subject)), where)
 }

@@ -16,20 +16,23 @@ func (c *checker) ident(name ast.Name, w want) operand {
 			return c.typeAsQualifier(n, name)
 		}
 	}
-	if ref := c.prepareReference(&ast.Ref{Span: name.Span, Name: name}); len(ref.shapes) > 0 && (w.typ != nil && c.asFunction(w.typ).kind == funcKind || len(ref.shapes) == 1 && !ref.isStandard()) {
+	// A function's name is a reference where a function is wanted, or if it can only mean one of the script's own.
+	ref := c.prepareReference(&ast.Ref{Span: name.Span, Name: name})
+	wantsFunction := len(ref.shapes) > 0 && w.typ != nil && c.asFunction(w.typ).kind == funcKind
+	if wantsFunction || len(ref.shapes) == 1 && !ref.isStandard() {
 		return c.reference(ref, w.typ)
 	}
 	return c.builtinName(name)
 }
 
-func (c *checker) typeAsQualifier(n *named, name ast.Name) operand {
+func (c *checker) typeAsQualifier(n *nameEntry, name ast.Name) operand {
 	t, _ := c.generalType(n)
 	if t.kind != classKind {
 		return c.builtinName(name)
 	}
 	c.checkAccess(&t.class.access, name)
 	c.resolveMembers(t.class)
-	return operand{typ: t, notes: c.mem.noteMore(extra{static: t.class})}
+	return operand{typ: t, info: c.mem.newExtra(operandExtra{static: t.class})}
 }
 
 func (c *checker) builtinName(name ast.Name) operand {
@@ -50,7 +53,7 @@ func (c *checker) builtinName(name ast.Name) operand {
 		return c.selector(member)
 	}
 	if isPackageRoot(name.Text) {
-		return operand{typ: invalid, notes: c.mem.noteMore(extra{pkg: name.Text})}
+		return operand{typ: invalid, info: c.mem.newExtra(operandExtra{pkg: name.Text})}
 	}
 	if c.importMissing(name) {
 		return c.ident(name, want{})
@@ -58,7 +61,7 @@ func (c *checker) builtinName(name ast.Name) operand {
 	before := len(c.mistakes)
 	c.unknownName(name, nil)
 	if len(c.mistakes) > before && len(c.mistakes[before].Edits) == 1 {
-		// What it tests of the variable that was surely meant still holds.
+		// Go on with the variable that the fix names, so that a test of it still gives its smart cast.
 		if v, owner := c.findVariable(ast.Name{Span: name.Span, Text: c.mistakes[before].Edits[0].Text}); v != nil && v.typ != nil {
 			return c.read(v, owner, name.Span)
 		}
@@ -71,9 +74,9 @@ func (c *checker) value(x operand, where ast.Node) operand {
 	if x.expr != nil {
 		return x
 	}
-	switch k := x.more().static; {
+	switch k := x.extra().static; {
 	case k == nil:
-		c.unavailable(where, x.more().pkg)
+		c.unavailable(where, x.extra().pkg)
 	case k.self.prim == unitClass:
 		return c.unit(lower.Unit)
 	case k.instance != nil:
@@ -125,7 +128,7 @@ func (c *checker) backingField(where diag.Span) (*variable, *operand) {
 	}
 	for s := c.scope; ; s = s.parent {
 		if s.this != nil && s.this.class == f.owner {
-			this := c.peekThis(s.this, where)
+			this := c.readThis(s.this, where)
 			return f.property, &this
 		}
 	}
@@ -133,8 +136,8 @@ func (c *checker) backingField(where diag.Span) (*variable, *operand) {
 
 func (c *checker) thisExpr(e *ast.This) operand {
 	for s := c.scope; s != nil; s = s.parent {
-		if s.this != nil && (e.Label == "" || e.Label == s.this.label) && c.reaches(s.this.holder()) {
-			return c.peekThis(s.this, e.Span)
+		if s.this != nil && (e.Label == "" || e.Label == s.this.label) && c.canCapture(s.this.holder()) {
+			return c.readThis(s.this, e.Span)
 		}
 	}
 	c.errorf(e, diag.Misplaced, "there is no %s here", c.text(e)).Hintf("this exists in a class, an extension function, and apply, run and with")
@@ -149,7 +152,7 @@ func (c *checker) local(v *variable, where diag.Span) *ir.Var {
 	case v.topLevel && !c.body.isMain && !c.capturesTopLevel(v):
 		c.out.MakeGlobal(v.storage)
 	case v.body == c.body || v.storage.Global != nil:
-	case c.reaches(v):
+	case c.canCapture(v):
 		v.storage.Captured = true
 	default:
 		c.errorf(where, diag.Unsupported, "%s cannot be used here, as it is local to the function around this class", c.text(where)).
@@ -158,12 +161,12 @@ func (c *checker) local(v *variable, where diag.Span) *ir.Var {
 	return v.storage
 }
 
-// capturesTopLevel reports whether this is a lambda among the script's statements, and v has its one value
-// by now. It can then stay in a register, which is where the lambda finds it if that is inlined.
+// capturesTopLevel reports whether a lambda among the script's statements can capture v, a top-level val that is already
+// set. v can then stay in a register, where the lambda finds it if it is inlined.
 func (c *checker) capturesTopLevel(v *variable) bool {
 	b := c.body
 	for b != nil && b.isLambda {
 		b = b.parent
 	}
-	return b != nil && b == v.body && v.reached && !v.storage.Mutable && !v.lazy
+	return b != nil && b == v.body && v.declared && !v.storage.Mutable && !v.lazy
 }

@@ -13,9 +13,9 @@ import (
 
 // This file reports names that are not found.
 
-// isExcused reports whether a name is unknown only because of another mistake.
-func (r *resolver) isExcused(name string) bool {
-	if r.quietNames {
+// mayBeHiddenByMistake reports whether a name is unknown only because of another mistake.
+func (r *resolver) mayBeHiddenByMistake(name string) bool {
+	if r.importFailed {
 		return true
 	}
 	r.spend(len(r.skipped))
@@ -27,7 +27,7 @@ func (r *resolver) isExcused(name string) bool {
 
 // importMissing reports a name that a granted library has, and imports it so that the mistake is reported once.
 func (r *resolver) importMissing(name ast.Name) bool {
-	if r.granted == nil || r.locked {
+	if r.granted == nil || r.inStandard {
 		return false
 	}
 	for _, library := range r.granted.Names() {
@@ -37,8 +37,8 @@ func (r *resolver) importMissing(name ast.Name) bool {
 		}
 		line := fmt.Sprintf("@import(%q)", library)
 		d := r.errorf(name, diag.MissingImport, "%s is in the library %q, which is not imported", name.Text, library).Hintf("add %s at the top", line)
-		d.Fix(r.top.Before(), line+"\n")
-		r.use(m)
+		d.Fix(r.importsAt.Before(), line+"\n")
+		r.addImport(m)
 		return true
 	}
 	return false
@@ -54,10 +54,10 @@ func (r *resolver) inBrokenClass() bool {
 	return false
 }
 
-// quietReceiver reports whether a lambda around here may have had a `this` that a mistake hides.
-func (r *resolver) quietReceiver() bool {
+// mayLackReceiver reports whether a lambda around here may have had a `this` that a mistake hides.
+func (r *resolver) mayLackReceiver() bool {
 	for b := r.body; b != nil; b = b.parent {
-		if b.confused && r.std.traits[b.name].Has(builtin.GivesThis) {
+		if b.inFailedCall && r.std.traits[b.name].Has(builtin.GivesThis) {
 			return true
 		}
 	}
@@ -71,7 +71,7 @@ func (r *resolver) unavailable(where ast.Node, path string) {
 // unknownName reports a bare name, which is the function of call if that is set.
 func (r *resolver) unknownName(name ast.Name, call *ast.Call) {
 	text := name.Text
-	if r.isExcused(text) || r.inBrokenClass() || r.isConfused() && (text == "it" || r.std.values[text] != nil || r.quietReceiver()) {
+	if r.mayBeHiddenByMistake(text) || r.inBrokenClass() || r.isInFailedCall() && (text == "it" || r.std.values[text] != nil || r.mayLackReceiver()) {
 		return
 	}
 	if n := r.module.names.find(text); n != nil && n.variable != nil {
@@ -93,7 +93,7 @@ func (r *resolver) unknownName(name ast.Name, call *ast.Call) {
 
 func (r *resolver) unknownType(name ast.Name) {
 	switch text, h := name.Text, r.hints(); {
-	case r.isExcused(text) || r.importMissing(name):
+	case r.mayBeHiddenByMistake(text) || r.importMissing(name):
 	case hint.IsOutsideName(text) || hint.Replacement(text) != "":
 		r.unavailable(name, text)
 	default:
@@ -103,19 +103,19 @@ func (r *resolver) unknownType(name ast.Name) {
 
 // unknownMember reports e, whose receiver is a t.
 func (r *resolver) unknownMember(t *typ, e *ast.Member, isCall bool) {
-	if t.broken || t.kind == classKind && t.class.broken || r.isExcused(e.Name.Text) && !r.quietNames {
+	if t.hasInvalid || t.kind == classKind && t.class.broken || r.mayBeHiddenByMistake(e.Name.Text) && !r.importFailed {
 		return
 	}
 	d, h := r.errorf(e.Name, diag.UnknownMember, "%s has no member %q", t.nonNull(), e.Name.Text), r.hints()
 	if !t.isNull() {
-		t = r.definite(t)
+		t = r.definitelyNonNull(t)
 	}
 	h.UnknownMember(d, h.membersOf(t), e, isCall)
 }
 
 func (r *resolver) unknownStatic(k *class, e *ast.Member) {
 	name := e.Name.Text
-	if k.broken || r.isExcused(name) && !r.quietNames {
+	if k.broken || r.mayBeHiddenByMistake(name) && !r.importFailed {
 		return
 	}
 	if k.self.isStandard("System") {

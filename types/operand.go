@@ -8,48 +8,50 @@ import (
 
 // operand is a checked expression. It has four words, the most that Go keeps in registers.
 type operand struct {
-	expr  ir.Expr
-	typ   *typ
-	notes *notes
+	expr ir.Expr
+	typ  *typ
+	info *operandInfo
 }
 
-type notes struct {
-	path *path // if it reads a variable or property
-	more *extra
+// operandInfo is what smart casts need to know of an operand.
+type operandInfo struct {
+	path  *path // if it reads a variable or property
+	extra *operandExtra
 }
 
 func (x operand) path() *path {
-	if x.notes == nil {
+	if x.info == nil {
 		return nil
 	}
-	return x.notes.path
+	return x.info.path
 }
 
-func (x operand) more() *extra {
-	if x.notes == nil {
+func (x operand) extra() *operandExtra {
+	if x.info == nil {
 		return nil
 	}
-	return x.notes.more
+	return x.info.extra
 }
 
-// extra is what few operands need.
-type extra struct {
-	branches  bool // it is a test, and yes and no are what is known after it
-	yes, no   flow
-	ifNotNull []fact
+// operandExtra is what few operands need, kept apart so that the rest stay small.
+type operandExtra struct {
+	branches  bool   // it is a test, so yes and no are set
+	yes, no   flow   // what is known if it is true, and if it is false
+	ifNotNull []fact // what is known if it is not null, as for a?.b
 
-	static *class // it names a class, and may not be a value
-	pkg    string // it names a package
-	lambda *ir.Closure
-	joined ir.Expr // it is a + on strings, which the next + can extend
+	static *class      // it names a class, and may not be a value
+	pkg    string      // it names a package
+	lambda *ir.Closure // it is a lambda literal
+	joined ir.Expr     // it is a + on strings, which the next + can extend
 }
 
 func (x operand) isStable() bool { return x.path() != nil && x.path().stable }
 
-// checked lets an operand stand in a syntax tree, so that one construct can be checked as another.
-type checked struct {
+// checkedNode lets an operand stand in a syntax tree, so that one construct can be checked as another.
+type checkedNode struct {
 	diag.Span
 	operand
 }
 
-func known(x operand, where ast.Node) *checked { return &checked{where.Pos(), x} }
+// prechecked wraps x as a node of the syntax tree, at the position of where.
+func prechecked(x operand, where ast.Node) *checkedNode { return &checkedNode{where.Pos(), x} }

@@ -43,13 +43,13 @@ func (c *checker) arithmetic(x operand, e *ast.Binary, w want) operand {
 	if y.typ.nonNull().isNumber() {
 		x, y = c.requireValue(x, e.X), c.requireValue(y, e.Y)
 	}
-	if y.typ.isVague() || y.typ.is(nothingClass) {
+	if y.typ.isUnresolved() || y.typ.is(nothingClass) {
 		return c.after([]ir.Expr{x.expr}, y)
 	}
 	if t := c.arithmeticType(e.Op, x.typ, y.typ); t != nil {
 		return operand{expr: c.out.Arithmetic(at(e.OpSpan), e.Op, x.lowered(), y.lowered()), typ: t}
 	}
-	return c.callOperator(x, e.X, operatorNames[e.Op], e, w, known(y, e.Y))
+	return c.callOperator(x, e.X, operatorNames[e.Op], e, w, prechecked(y, e.Y))
 }
 
 // arithmeticType returns the type of x op y if the language itself defines that, or else nil.
@@ -73,7 +73,7 @@ func (c *checker) arithmeticType(op ast.Op, x, y *typ) *typ {
 
 // requireValue reports an operand that may be null, and goes on as if it could not.
 func (c *checker) requireValue(x operand, written ast.Expr) operand {
-	x = c.trusted(x, written)
+	x = c.assertPlatformNotNull(x, written)
 	if x.typ.nullable {
 		c.maybeNull(x, written, nil)
 		x.typ = x.typ.nonNull()
@@ -83,11 +83,11 @@ func (c *checker) requireValue(x operand, written ast.Expr) operand {
 
 func (c *checker) concatenate(x operand, e *ast.Binary) operand {
 	joined := x.expr
-	if x.more() == nil || x.more().joined != joined {
+	if x.extra() == nil || x.extra().joined != joined {
 		joined = c.out.Text(at(e.OpSpan), x.expr)
 	}
-	lower.AppendText(joined, c.textNow(c.expr(e.Y), e.Y))
-	return operand{expr: joined, typ: c.std.text, notes: c.mem.noteMore(extra{joined: joined})}
+	lower.AppendText(joined, c.eagerText(c.expr(e.Y), e.Y))
+	return operand{expr: joined, typ: c.std.text, info: c.mem.newExtra(operandExtra{joined: joined})}
 }
 
 func (c *checker) unary(e *ast.Unary, w want) operand {
@@ -97,9 +97,9 @@ func (c *checker) unary(e *ast.Unary, w want) operand {
 	case ast.NotNull:
 		x := c.check(e.X, want{})
 		c.flow = c.flow.with(c.notNull(x)...)
-		return operand{expr: lower.NotNull(ir.At(e.End-1), x.expr, c.text(e.X)), typ: c.definite(x.typ), notes: c.mem.note(x.path(), nil)}
+		return operand{expr: lower.NotNull(ir.At(e.End-1), x.expr, c.text(e.X)), typ: c.definitelyNonNull(x.typ), info: c.mem.newInfo(x.path(), nil)}
 	}
-	x := c.check(e.X, w.hint())
+	x := c.check(e.X, w.asPreference())
 	if plain := x.typ.nonNull(); plain.isNumber() || plain.is(boolClass) {
 		x = c.requireValue(x, e.X)
 	}
@@ -119,10 +119,10 @@ func (c *checker) unary(e *ast.Unary, w want) operand {
 }
 
 func (c *checker) negate(x operand) operand {
-	if x.more() == nil || !x.more().branches {
+	if x.extra() == nil || !x.extra().branches {
 		return operand{expr: lower.Not(x.expr), typ: c.std.boolean}
 	}
-	return operand{expr: lower.Not(x.expr), typ: c.std.boolean, notes: c.mem.noteMore(extra{branches: true, yes: x.more().no, no: x.more().yes})}
+	return operand{expr: lower.Not(x.expr), typ: c.std.boolean, info: c.mem.newExtra(operandExtra{branches: true, yes: x.extra().no, no: x.extra().yes})}
 }
 
 // logic checks x && right() or x || right(), with the smart casts of x in force on the right.
@@ -142,16 +142,16 @@ func (c *checker) logic(op ast.Op, x operand, right func() operand) operand {
 }
 
 func (c *checker) elvis(e *ast.Binary, w want) operand {
-	var hint want
+	var preferred want
 	if w.typ != nil {
-		hint.typ = w.typ.orNull()
+		preferred.typ = w.typ.orNull()
 	}
 	var setUp []ir.Expr
-	x := c.check(e.X, hint)
+	x := c.check(e.X, preferred)
 	present := c.flow.with(c.notNull(x)...)
-	x = c.hold(x, &setUp)
-	left := operand{expr: x.expr, typ: c.definite(x.typ)}
-	w.use = min(w.use, perhaps)
+	x = c.evalOnce(x, &setUp)
+	left := operand{expr: x.expr, typ: c.definitelyNonNull(x.typ)}
+	w.use = min(w.use, valueIfAny)
 	if w.typ == nil {
 		w.typ = left.typ
 	} else if w.strict {

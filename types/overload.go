@@ -16,16 +16,16 @@ func isLookup(f *function, param int) bool { return param == 0 && f.has(builtin.
 // resolveCall chooses among a site's candidates, checking each argument once, and returns the call.
 func (c *checker) resolveCall(site *callSite) operand {
 	c.spend(len(site.candidates) * (8 + len(site.args)))
-	attempts := c.mem.attempts.Take(len(site.candidates))[:0]
+	matches := c.mem.matches.Take(len(site.candidates))[:0]
 	mappings := c.mem.ints.Take(len(site.candidates) * len(site.args))
-	var nearest attempt
+	var nearest match
 	for i := range site.candidates {
-		attempts = attempts[:len(attempts)+1]
-		a, fits := &attempts[len(attempts)-1], true
+		matches = matches[:len(matches)+1]
+		a, fits := &matches[len(matches)-1], true
 		if i == 0 && site.first != nil {
 			*a = *site.first
 		} else {
-			fits = !c.isHidden(site.candidates[i].fn) && c.begin(a, &site.candidates[i], site)
+			fits = !c.isHidden(site.candidates[i].fn) && c.beginMatch(a, &site.candidates[i], site)
 		}
 		if fits && c.matchShape(a, site, mappings[i*len(site.args):][:0]) {
 			continue
@@ -33,24 +33,24 @@ func (c *checker) resolveCall(site *callSite) operand {
 		if fits && (nearest.fn == nil || a.problem.kind < nearest.problem.kind) {
 			nearest = *a
 		}
-		attempts = attempts[:len(attempts)-1]
+		matches = matches[:len(matches)-1]
 	}
-	if len(attempts) == 0 || site.broken || attempts[0].fn.broken {
-		return c.refuseCall(site, &nearest)
+	if len(matches) == 0 || site.broken || matches[0].fn.broken {
+		return c.reportShapeMismatch(site, &nearest)
 	}
-	c.checkPlainArguments(site, attempts)
-	best := &attempts[0]
-	if len(attempts) > 1 {
-		best = c.choose(site, attempts)
+	c.checkPlainArguments(site, matches)
+	best := &matches[0]
+	if len(matches) > 1 {
+		best = c.choose(site, matches)
 		if best == nil {
-			return c.refuseOverloads(site, attempts)
+			return c.reportNoOverload(site, matches)
 		}
 	}
-	return c.complete(site, best)
+	return c.finishCall(site, best)
 }
 
 // matchShape reports whether the number, names and kinds of the arguments suit a.
-func (c *checker) matchShape(a *attempt, site *callSite, mapping []int) bool {
+func (c *checker) matchShape(a *match, site *callSite, mapping []int) bool {
 	c.spend(len(site.args) * (1 + len(a.fn.params)>>3))
 	if !c.mayUse(&a.fn.access) {
 		a.problem.kind = inaccessible
@@ -71,7 +71,7 @@ func (c *checker) matchShape(a *attempt, site *callSite, mapping []int) bool {
 }
 
 // takesFunction reports whether a parameter can take the argument, if that is a function written in place or a reference.
-func (c *checker) takesFunction(a *attempt, i int, arg *argument) bool {
+func (c *checker) takesFunction(a *match, i int, arg *argument) bool {
 	lambda, isLambda := arg.Value.(*ast.Lambda)
 	anonymous, isAnonymous := arg.Value.(*ast.Func)
 	if !isLambda && !isAnonymous && arg.ref == nil {
@@ -79,7 +79,7 @@ func (c *checker) takesFunction(a *attempt, i int, arg *argument) bool {
 	}
 	formal := a.fn.params[a.mapping[i]].typ
 	if formal.kind == paramKind {
-		formal = c.firm(&a.inference, formal)
+		formal = c.applyFixed(&a.inference, formal)
 	}
 	switch wanted := c.asFunction(formal); {
 	case wanted.kind != funcKind:
@@ -98,7 +98,7 @@ func (c *checker) takesFunction(a *attempt, i int, arg *argument) bool {
 }
 
 // formal returns the type of the parameter that takes argument i.
-func (c *checker) formal(a *attempt, site *callSite, i int) *typ {
+func (c *checker) formal(a *match, site *callSite, i int) *typ {
 	p := a.fn.params[a.mapping[i]]
 	if arg := &site.args[i]; p.vararg && (arg.Spread || arg.Name.Text != "") {
 		return c.standardOf("List", p.typ)
@@ -107,9 +107,9 @@ func (c *checker) formal(a *attempt, site *callSite, i int) *typ {
 }
 
 // checkPlainArguments checks the arguments whose types do not depend on which function is chosen.
-func (c *checker) checkPlainArguments(site *callSite, attempts []attempt) {
-	for i := range attempts {
-		if a := &attempts[i]; site.want != nil && len(a.vars) > 0 && a.fn.result != nil {
+func (c *checker) checkPlainArguments(site *callSite, matches []match) {
+	for i := range matches {
+		if a := &matches[i]; site.want != nil && len(a.vars) > 0 && a.fn.result != nil {
 			c.expect(&a.inference, site.want, a.fn.result)
 		}
 	}
@@ -118,23 +118,23 @@ func (c *checker) checkPlainArguments(site *callSite, attempts []attempt) {
 		if arg.ref != nil || c.needsContext(arg.Value) {
 			continue
 		}
-		var hint *typ
+		var preferred *typ
 		if _, isName := arg.Value.(*ast.Ident); !isName {
-			hint = c.firm(&attempts[0].inference, c.formal(&attempts[0], site, i))
-			for j := 1; j < len(attempts) && hint != nil; j++ {
-				if other := c.firm(&attempts[j].inference, c.formal(&attempts[j], site, i)); !identical(hint, other) {
-					hint = nil
+			preferred = c.applyFixed(&matches[0].inference, c.formal(&matches[0], site, i))
+			for j := 1; j < len(matches) && preferred != nil; j++ {
+				if other := c.applyFixed(&matches[j].inference, c.formal(&matches[j], site, i)); !identical(preferred, other) {
+					preferred = nil
 				}
 			}
 		}
-		arg.operand, arg.done = c.check(arg.Value, want{typ: hint}), true
-		for j := range attempts {
-			c.constrainArgument(&attempts[j], site, i)
+		arg.operand, arg.done = c.check(arg.Value, want{typ: preferred}), true
+		for j := range matches {
+			c.constrainArgument(&matches[j], site, i)
 		}
 	}
 }
 
-func (c *checker) constrainArgument(a *attempt, site *callSite, i int) {
+func (c *checker) constrainArgument(a *match, site *callSite, i int) {
 	t, formal := site.args[i].typ, c.formal(a, site, i)
 	if t.kind == funcKind {
 		formal = c.asFunction(formal)
@@ -155,13 +155,13 @@ func (c *checker) needsContext(e ast.Expr) bool {
 	case *ast.Collection:
 		return len(e.TypeArgs) == 0
 	case *ast.Call:
-		return c.roughResult(e) != nil
+		return c.approximateResult(e) != nil
 	}
 	return false
 }
 
-// roughResult returns the class that a call of a generic standard function gives, if all its arguments need context.
-func (c *checker) roughResult(e *ast.Call) *typ {
+// approximateResult returns the class that a call of a generic standard function gives, if all its arguments need context.
+func (c *checker) approximateResult(e *ast.Call) *typ {
 	result := c.standardResult(e.Fn)
 	if len(e.TypeArgs) > 0 || result == nil || result.kind != classKind || !result.generic {
 		return nil
@@ -182,14 +182,14 @@ func (c *checker) standardResult(fn ast.Expr) *typ {
 		first, name = member.X, member.Name.Text
 	}
 	ident, ok := first.(*ast.Ident)
-	if !ok || name != "" && c.std.types[ident.Text] == nil || c.lookupTop(ast.Name(*ident), func(*named) bool { return true }) != nil {
+	if !ok || name != "" && c.std.types[ident.Text] == nil || c.lookupTop(ast.Name(*ident), func(*nameEntry) bool { return true }) != nil {
 		return nil
 	}
 	on := ""
 	if name != "" {
 		on = ident.Text
 	}
-	if n := c.open(c.std.values[cmp.Or(name, ident.Text)].find(on), cmp.Or(name, ident.Text)); n != nil {
+	if n := c.loadGroup(c.std.values[cmp.Or(name, ident.Text)].find(on), cmp.Or(name, ident.Text)); n != nil {
 		for _, f := range n.funcs {
 			c.resolveSignature(f)
 			if f.receiver == nil {
@@ -207,9 +207,9 @@ func (c *checker) standardResult(fn ast.Expr) *typ {
 }
 
 // applies reports whether the arguments checked so far fit a, and adds up its cost.
-func (c *checker) applies(a *attempt, site *callSite) (cost int, ok bool) {
+func (c *checker) applies(a *match, site *callSite) (cost int, ok bool) {
 	c.propagate(&a.inference)
-	if argument, _ := c.violation(&a.inference); argument != nil {
+	if argument, _ := c.violatedBound(&a.inference); argument != nil {
 		return 0, false
 	}
 	widened, cost := c.widened, a.cost
@@ -220,7 +220,7 @@ func (c *checker) applies(a *attempt, site *callSite) (cost int, ok bool) {
 		arg := &site.args[i]
 		x := arg.operand
 		if !arg.done {
-			x.typ = c.roughType(arg.Value)
+			x.typ = c.approximateType(arg.Value)
 			if x.typ == nil {
 				continue
 			}
@@ -245,46 +245,47 @@ func (c *checker) applies(a *attempt, site *callSite) (cost int, ok bool) {
 	return cost + c.widened - widened, true
 }
 
-func (c *checker) roughType(e ast.Expr) *typ {
+func (c *checker) approximateType(e ast.Expr) *typ {
 	switch e := e.(type) {
 	case *ast.Call:
-		return c.roughResult(e)
+		return c.approximateResult(e)
 	case *ast.Collection:
 		return c.erased(c.standardClass([...]string{"Array", "MutableSet", "MutableMap"}[e.Kind]).self)
 	}
 	return nil
 }
 
-// choose returns the best attempt that applies, or nil.
-func (c *checker) choose(site *callSite, attempts []attempt) *attempt {
-	var room [8]*attempt
-	best := c.applicable(site, attempts, room[:0])
+// choose returns the best match that applies, or nil.
+func (c *checker) choose(site *callSite, matches []match) *match {
+	var room [8]*match
+	best := c.applicable(site, matches, room[:0])
 	if i := c.decidingLambda(site, best); i >= 0 {
 		trial := *c.mostSpecific(site, best)
 		trial.vars = c.mem.bounds.List(trial.vars...)
 		c.checkFunctionArgument(&trial, site, i, false)
-		for j := range attempts {
-			c.constrainArgument(&attempts[j], site, i)
+		for j := range matches {
+			c.constrainArgument(&matches[j], site, i)
 		}
-		best = c.applicable(site, attempts, room[:0])
+		best = c.applicable(site, matches, room[:0])
 	}
 	if len(best) == 0 {
 		return nil
 	}
 	chosen := c.mostSpecific(site, best)
 	for _, other := range best {
-		if theirs, mine := other.fn.scope.file.module, chosen.fn.scope.file.module; theirs != mine && other.fn.class == chosen.fn.class && theirs.name != "" && mine.name != "" {
+		theirs, mine := other.fn.scope.file.module, chosen.fn.scope.file.module
+		if theirs != mine && other.fn.class == chosen.fn.class && theirs.name != "" && mine.name != "" {
 			c.ambiguous(site.name, theirs, mine)
 		}
 	}
 	return chosen
 }
 
-// applicable returns the cheapest attempts that apply, of the nearest level that has any.
-func (c *checker) applicable(site *callSite, attempts []attempt, best []*attempt) []*attempt {
+// applicable appends to best the cheapest matches that apply, from the nearest level that has any.
+func (c *checker) applicable(site *callSite, matches []match, best []*match) []*match {
 	least := 0
-	for i := range attempts {
-		a := &attempts[i]
+	for i := range matches {
+		a := &matches[i]
 		if len(best) > 0 && a.level > best[0].level {
 			break
 		}
@@ -300,7 +301,7 @@ func (c *checker) applicable(site *callSite, attempts []attempt, best []*attempt
 }
 
 // decidingLambda returns an argument whose result tells overloads apart, as for sumOf, or -1.
-func (c *checker) decidingLambda(site *callSite, rivals []*attempt) int {
+func (c *checker) decidingLambda(site *callSite, rivals []*match) int {
 	for i := 0; i < len(site.args) && len(rivals) > 1; i++ {
 		first := c.formal(rivals[0], site, i)
 		if site.args[i].done || first.kind != funcKind {
@@ -315,11 +316,11 @@ func (c *checker) decidingLambda(site *callSite, rivals []*attempt) int {
 	return -1
 }
 
-func (c *checker) mostSpecific(site *callSite, rivals []*attempt) *attempt {
+func (c *checker) mostSpecific(site *callSite, rivals []*match) *match {
 	best := rivals[0]
 	for _, a := range rivals[1:] {
 		mine, theirs := c.asSpecific(site, a, best), c.asSpecific(site, best, a)
-		if mine && !theirs || mine == theirs && a.vagueness(site) < best.vagueness(site) {
+		if mine && !theirs || mine == theirs && a.tieBreak(site) < best.tieBreak(site) {
 			best = a
 		}
 	}
@@ -327,7 +328,7 @@ func (c *checker) mostSpecific(site *callSite, rivals []*attempt) *attempt {
 }
 
 // asSpecific reports whether anything that a takes, b takes too.
-func (c *checker) asSpecific(site *callSite, a, b *attempt) bool {
+func (c *checker) asSpecific(site *callSite, a, b *match) bool {
 	if a.fn.receiver != nil && b.fn.receiver != nil && !c.fitsErased(a.fn.receiver, b.fn.receiver) {
 		return false
 	}
@@ -349,8 +350,9 @@ func (c *checker) fitsErased(t, general *typ) bool {
 	return t.kind == classKind && t.class == general.class && !t.nullable && isBare || c.fits(t, c.erased(general))
 }
 
-// vagueness breaks a tie: having no type parameters, no vararg and no defaults to fill in is better.
-func (a *attempt) vagueness(site *callSite) int {
+// tieBreak ranks equally specific functions, lowest first: no type parameters, then no vararg, then fewer defaults to fill
+// in.
+func (a *match) tieBreak(site *callSite) int {
 	score := max(len(a.fn.params)-len(site.args), 0)
 	if slices.ContainsFunc(a.fn.params, func(p *param) bool { return p.vararg }) {
 		score += 1 << 10

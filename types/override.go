@@ -28,7 +28,7 @@ func (r *resolver) resolveOverrides(k *class) {
 			methods.Remove(&f.code)
 		} else if f.code.HasSelector() {
 			methods.Add(&f.code)
-			r.need(f)
+			r.requireCode(f)
 		}
 	}
 	k.runtime.SetMethods(methods)
@@ -37,7 +37,8 @@ func (r *resolver) resolveOverrides(k *class) {
 	}
 }
 
-// overridable reports whether a subclass could replace a member. One that `extends` can replace any.
+// overridable reports whether a subclass could override a member. In Autolang's `class B extends A`, every member of A is
+// open.
 func (k *class) overridable(mods ast.Modifiers) bool {
 	if mods.Has(ast.Private) || k.isExternal() {
 		return false
@@ -76,7 +77,7 @@ func (r *resolver) overrideFunction(k *class, f *function) {
 		r.errorf(d.Name, diag.WrongInheritance, "%s is abstract, but %s is not", f.name, k.name).Hintf("declare it as abstract class %s", k.name)
 	}
 	overrides := r.overridesAny(f)
-	r.member(k.self, f.name, func(n *named, owner *typ) {
+	r.member(k.self, f.name, func(n *nameEntry, owner *typ) {
 		for _, base := range n.funcs {
 			if owner.class != k && !base.mods.Has(ast.Private) && r.sameParams(f, base, owner) {
 				overrides = true
@@ -139,8 +140,8 @@ func (r *resolver) override(f, base *function, owner *typ) {
 	}
 	f.code.Override(&base.code)
 	for i, p := range base.params {
-		if mine := f.params[i]; p.fallback != nil && mine.fallback == nil {
-			mine.fallback, mine.constant, mine.borrowed = p.fallback, p.constant, base.scope.file != f.scope.file
+		if mine := f.params[i]; p.defaultValue != nil && mine.defaultValue == nil {
+			mine.defaultValue, mine.constant, mine.defaultIsForeign = p.defaultValue, p.constant, base.scope.file != f.scope.file
 		}
 	}
 	f.overrides = append(f.overrides, overridden{base, owner})
@@ -157,7 +158,7 @@ func (r *resolver) requireResult(f *function, wanted *typ) {
 	case f.result == nil && (wanted.prim > unitClass || wanted.is(unitClass)):
 		f.result = wanted
 	case f.result == nil:
-		f.atMost = wanted
+		f.resultBound = wanted
 	case !r.fits(f.result, wanted):
 		r.errorf(f.span, diag.TypeMismatch, "%s must return %s, like what it overrides, not %s", f.name, wanted, f.result)
 	}
@@ -165,7 +166,7 @@ func (r *resolver) requireResult(f *function, wanted *typ) {
 
 func (r *resolver) overridesNothing(k *class, name ast.Name) {
 	d := r.errorf(name, diag.WrongInheritance, "%s overrides nothing", name.Text)
-	r.member(k.self, name.Text, func(n *named, owner *typ) {
+	r.member(k.self, name.Text, func(n *nameEntry, owner *typ) {
 		if owner.class != k && len(n.funcs) > 0 {
 			d.Hintf("%s has %s", owner, n.funcs[0])
 		}
@@ -183,7 +184,7 @@ func (r *resolver) overridesNothing(k *class, name ast.Name) {
 
 func (r *resolver) overrideProperty(k *class, v *variable) {
 	var base *variable
-	r.member(k.self, v.name, func(n *named, owner *typ) {
+	r.member(k.self, v.name, func(n *nameEntry, owner *typ) {
 		if owner.class != k && n.variable != nil && base == nil && !n.variable.mods.Has(ast.Private) {
 			base = n.variable
 			v.overrides, v.overridesIn = base, owner
@@ -224,7 +225,7 @@ func (r *resolver) fieldAccessor(v *variable, sets bool) *function {
 		f.params = []*param{{name: "value", typ: f.result}}
 	}
 	f.synthesize = func(c *checker) ir.Expr {
-		this := c.peekThis(c.scope.this, f.span)
+		this := c.readThis(c.scope.this, f.span)
 		if !sets {
 			return c.load(v, &this, f.span).expr
 		}

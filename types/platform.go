@@ -14,10 +14,10 @@ func (t *typ) asPlatform() *typ {
 	return &with
 }
 
-// trusted returns x, which throws if it is a Java method's null.
-func (c *checker) trusted(x operand, where ast.Node) operand {
+// assertPlatformNotNull applies !! to x if it is the result of a Java method, and otherwise returns it unchanged.
+func (c *checker) assertPlatformNotNull(x operand, where ast.Node) operand {
 	if !x.typ.platform {
 		return x
 	}
-	return operand{expr: lower.NotNull(at(where), x.expr, c.text(where)), typ: x.typ.nonNull(), notes: c.mem.note(x.path(), nil)}
+	return operand{expr: lower.NotNull(at(where), x.expr, c.text(where)), typ: x.typ.nonNull(), info: c.mem.newInfo(x.path(), nil)}
 }

@@ -15,7 +15,7 @@ func (c *checker) typeOf(v *variable, use diag.Span) *typ {
 		v.typ = c.resultOf(v.getter, use)
 	case d.Type != nil && d.Parts == nil:
 		c.within(context{scope: v.scope}, func() { v.typ = c.resolveType(d.Type) })
-	case v.state == underWay || d.Parts != nil:
+	case v.state == inProgress || d.Parts != nil:
 		c.errorf(use, diag.CannotInfer, "the type of %s is needed before it is known", v.name).
 			Hintf("write the type of %s, or of the function that uses it", v.name)
 		return invalid
@@ -38,7 +38,7 @@ func (c *checker) checkInitializer(v *variable) {
 		c.within(*c.main, func() { c.initialize(v) })
 		c.onDemand--
 	case v.owner != nil:
-		c.within(*c.constructing(v.owner), func() { c.initialize(v) })
+		c.within(*c.initializerContext(v.owner), func() { c.initialize(v) })
 	default:
 		inside := &body{name: v.name, label: new(ir.Label), noReturn: true}
 		c.within(context{scope: v.scope, body: inside}, func() {
@@ -53,7 +53,7 @@ func (c *checker) checkInitializer(v *variable) {
 // initialize settles the type and first value of any declared variable, in the current context.
 func (c *checker) initialize(v *variable) {
 	d := v.decl
-	v.state = underWay
+	v.state = inProgress
 	if v.typ == nil && d.Type != nil {
 		v.typ = c.resolveType(d.Type)
 	}
@@ -77,21 +77,21 @@ func (c *checker) initialize(v *variable) {
 		if _, ok := lower.Constant(first.expr); ok {
 			v.constant = first.expr
 		}
-		v.implied = first.more()
+		v.implied = first.extra()
 	}
 	v.state = finished
 }
 
 // inferred returns the type for a name that has none written.
 func (c *checker) inferred(t *typ, name ast.Name) *typ {
-	if t.partial && !t.broken {
+	if t.hasUnknown && !t.hasInvalid {
 		c.errorf(name, diag.CannotInfer, "nothing says what %s holds, as its type is %s", name.Text, t).
 			Hintf("write the type arguments, as in mutableListOf<String>() or mutableMapOf<String, Int>()")
 		return invalid
 	}
-	if t.loose {
+	if t.projected {
 		exact := *t
-		exact.loose = false
+		exact.projected = false
 		return &exact
 	}
 	return t
@@ -108,7 +108,7 @@ func (c *checker) delegate(d *ast.Var, declared *typ) operand {
 		source = c.coerce(source, w.typ, d.Delegate)
 	}
 	if !source.typ.isStandard("Lazy") || d.Mutable {
-		if !source.typ.broken {
+		if !source.typ.hasInvalid {
 			c.errorf(d.Delegate, diag.Unsupported, "the only delegate here is lazy, for a val").Hintf("write a getter and setter")
 		}
 		return bad
@@ -116,7 +116,7 @@ func (c *checker) delegate(d *ast.Var, declared *typ) operand {
 	return operand{expr: source.expr, typ: source.typ.args[0]}
 }
 
-// finishVariable checks whatever of a property nothing has asked for.
+// finishVariable checks the type and initializer of a property, if no use of it has done so.
 func (c *checker) finishVariable(v *variable) {
 	d := v.decl
 	c.within(context{scope: v.scope}, func() {

@@ -15,8 +15,8 @@ type reference struct {
 	bound    *operand // x, or the class that has a static f
 	unbound  *typ     // T, which the first argument will be
 	property bool
-	shapes   []signature
-	first    *function // the nearest that it might mean
+	shapes   []signature // one for each function that it might mean
+	first    *function   // the nearest that it might mean
 }
 
 func (r *reference) isStandard() bool { return r.first.scope.file.module.standard }
@@ -71,15 +71,15 @@ func (c *checker) prepareReference(e *ast.Ref) *reference {
 		return r
 	}
 	x := c.qualifier(e.X, want{})
-	if x.expr == nil && x.more().static != nil && x.more().static.instance == nil {
+	if x.expr == nil && x.extra().static != nil && x.extra().static.instance == nil {
 		r.unbound = c.referencedType(x.typ, e)
 		c.addMemberShapes(r, operand{expr: lower.Unit, typ: r.unbound}, []*typ{r.unbound})
 		if len(r.shapes) > 0 {
 			return r
 		}
-		c.gatherStatic(&site, x.more().static)
+		c.gatherStatic(&site, x.extra().static)
 		c.addShapes(r, &site, nil)
-		if len(r.shapes) == 0 && x.more().static.companion == nil {
+		if len(r.shapes) == 0 && x.extra().static.companion == nil {
 			return r
 		}
 		r.unbound, r.bound = nil, &x
@@ -118,15 +118,15 @@ func (c *checker) addMemberShapes(r *reference, x operand, first []*typ) {
 }
 
 func (c *checker) addShapes(r *reference, site *callSite, first []*typ) {
-	var a attempt
+	var a match
 	for _, each := range site.candidates {
-		if c.isHidden(each.fn) || !c.begin(&a, &each, site) {
+		if c.isHidden(each.fn) || !c.beginMatch(&a, &each, site) {
 			continue
 		}
 		s := signature{params: slices.Clone(first), required: len(first)}
 		for _, p := range each.fn.params {
 			s.params, s.vararg = append(s.params, c.apply(&a.inference, p.typ)), s.vararg || p.vararg
-			if p.fallback == nil && !p.vararg {
+			if p.defaultValue == nil && !p.vararg {
 				s.required = len(s.params)
 			}
 		}
@@ -137,8 +137,8 @@ func (c *checker) addShapes(r *reference, site *callSite, first []*typ) {
 	}
 }
 
-func (c *checker) reference(r *reference, hint *typ) operand {
-	return c.referenceAs(r, c.shapeOf(hint))
+func (c *checker) reference(r *reference, preferred *typ) operand {
+	return c.referenceAs(r, c.shapeOf(preferred))
 }
 
 func (c *checker) referenceAs(r *reference, shape lambdaShape) operand {
@@ -148,7 +148,7 @@ func (c *checker) referenceAs(r *reference, shape lambdaShape) operand {
 			params = append([]*typ{}, s.params...)
 		}
 		for i := range params {
-			if len(s.params) == len(params) && params[i].partial {
+			if len(s.params) == len(params) && params[i].hasUnknown {
 				params[i] = s.params[i]
 			}
 		}
@@ -159,33 +159,33 @@ func (c *checker) referenceAs(r *reference, shape lambdaShape) operand {
 	var setUp []ir.Expr
 	var receiver ast.Expr
 	if r.bound != nil && r.bound.expr != nil {
-		receiver = known(c.hold(*r.bound, &setUp), r.X)
+		receiver = prechecked(c.evalOnce(*r.bound, &setUp), r.X)
 	} else if r.bound != nil {
-		receiver = known(*r.bound, r.X)
+		receiver = prechecked(*r.bound, r.X)
 	}
 	shape.params, shape.receiver = params, false
 	x := c.closure(r.Span, shape, false, func([]*typ) ([]*typ, operand) { return params, c.forward(r, receiver, params) })
 	if len(setUp) > 0 {
-		x.notes = c.mem.note(x.path(), nil)
+		x.info = c.mem.newInfo(x.path(), nil)
 	}
 	return c.after(setUp, x)
 }
 
-// forward is the body of a reference: it passes the parameters on.
+// forward checks the body of the lambda that stands for a reference: a call that passes its parameters on.
 func (c *checker) forward(r *reference, receiver ast.Expr, params []*typ) operand {
 	call := &ast.Call{Span: r.Span, Fn: &ast.Ident{Span: r.Name.Span, Text: r.Name.Text}}
 	for _, t := range params {
 		v := c.newLocal(ast.Name{}, t, false)
 		c.body.params = append(c.body.params, v.storage)
-		call.Args = append(call.Args, ast.Arg{Value: known(operand{expr: c.guarded(v.storage, t, r.Span), typ: t}, r)})
+		call.Args = append(call.Args, ast.Arg{Value: prechecked(operand{expr: c.guarded(v.storage, t, r.Span), typ: t}, r)})
 	}
 	if r.unbound != nil {
-		first := shift(&call.Args).Value.(*checked)
+		first := popFront(&call.Args).Value.(*checkedNode)
 		first.operand, receiver = c.coerce(first.operand, r.unbound, r.X), first
 	}
 	var e ast.Expr = call
 	if receiver != nil {
-		call.Fn = (&ast.Member{Span: r.Span, X: receiver, Name: r.Name})
+		call.Fn = &ast.Member{Span: r.Span, X: receiver, Name: r.Name}
 		if r.property || len(r.shapes) == 0 {
 			e = call.Fn
 		}
@@ -193,5 +193,5 @@ func (c *checker) forward(r *reference, receiver ast.Expr, params []*typ) operan
 	if result := c.body.result; result != nil && result.is(unitClass) {
 		return c.unit(c.out.Discard(c.expr(e).expr))
 	}
-	return c.check(e, want{typ: c.body.hint, strict: c.body.result != nil})
+	return c.check(e, want{typ: c.body.preferred, strict: c.body.result != nil})
 }

@@ -23,7 +23,7 @@ func (r *relations) ancestors(k *class) []*typ {
 
 // mayBeNull reports whether a value of type t can be null, through a type parameter's bound too.
 func (t *typ) mayBeNull() bool {
-	if t.nullable || t.kind != paramKind || t.also != nil {
+	if t.nullable || t.kind != paramKind || t.intersection != nil {
 		return t.nullable
 	}
 	for _, bound := range t.param.bounds {
@@ -34,12 +34,12 @@ func (t *typ) mayBeNull() bool {
 	return true
 }
 
-// definite returns t without null, even if t is a type parameter that may stand for a nullable type.
-func (r *relations) definite(t *typ) *typ {
+// definitelyNonNull returns t without null, even if t is a type parameter that may stand for a nullable type.
+func (r *relations) definitelyNonNull(t *typ) *typ {
 	t = t.nonNull()
 	if t.mayBeNull() {
 		with := *t
-		with.also = r.std.any
+		with.intersection = r.std.any
 		return &with
 	}
 	return t
@@ -71,8 +71,8 @@ func (r *relations) asSuper(t *typ, target *class) *typ {
 			}
 		}
 	}
-	if t.also != nil {
-		return r.asSuper(t.also, target)
+	if t.intersection != nil {
+		return r.asSuper(t.intersection, target)
 	}
 	return nil
 }
@@ -80,7 +80,7 @@ func (r *relations) asSuper(t *typ, target *class) *typ {
 // fits reports whether a value of type from can be used as it is where to is wanted.
 func (r *relations) fits(from, to *typ) bool {
 	switch {
-	case from == to || from.isVague() || to.isVague():
+	case from == to || from.isUnresolved() || to.isUnresolved():
 		return true
 	case from.nullable && !to.nullable:
 		return from.platform && r.fits(from.nonNull(), to) // coerce, or the check on leaving a generic position, throws on null
@@ -99,7 +99,7 @@ func (r *relations) fits(from, to *typ) bool {
 		r.giveUp("a type keeps growing as it is compared here")
 	}
 	r.descend()
-	fits := r.fitsNonNull(from, to) || from.also != nil && r.fits(from.also, to)
+	fits := r.fitsNonNull(from, to) || from.intersection != nil && r.fits(from.intersection, to)
 	r.depth--
 	return fits
 }
@@ -111,7 +111,7 @@ func (r *relations) fitsNonNull(from, to *typ) bool {
 			return true
 		}
 		for _, bound := range from.param.bounds {
-			if r.fits(bound.withNull(bound.nullable && from.also == nil), to) {
+			if r.fits(bound.withNull(bound.nullable && from.intersection == nil), to) {
 				return true
 			}
 		}
@@ -135,7 +135,7 @@ func (r *relations) fitsNonNull(from, to *typ) bool {
 
 func (r *relations) argumentFits(have, want *typ, v variance) bool {
 	switch {
-	case want.loose:
+	case want.projected:
 		return r.fits(have, want) || v != covariant && r.fits(want, have)
 	case v == covariant:
 		return r.fits(have, want)
@@ -145,11 +145,11 @@ func (r *relations) argumentFits(have, want *typ, v variance) bool {
 	return r.same(have, want)
 }
 
-// same is fits in both directions, in one pass.
+// same reports whether a and b each fit the other, in one pass.
 func (r *relations) same(a, b *typ) bool {
 	r.spend(1)
 	switch {
-	case a == b || a.isVague() || b.isVague():
+	case a == b || a.isUnresolved() || b.isUnresolved():
 		return true
 	case a.platform || b.platform:
 		return r.same(a.nonNull(), b.nonNull())
@@ -206,9 +206,9 @@ func (r *relations) joinNonNull(a, b *typ) *typ {
 		return r.std.long
 	case a.isNumber() && b.isNumber() && a.prim != b.prim:
 		return r.std.mixed
-	case !b.partial && r.fits(a, b):
+	case !b.hasUnknown && r.fits(a, b):
 		return b
-	case !a.partial && r.fits(b, a):
+	case !a.hasUnknown && r.fits(b, a):
 		return a
 	case a.kind == funcKind && b.kind == funcKind && r.funcFits(a, r.funcType(b.params(), unknown, false)):
 		return r.funcType(b.params(), r.join(a.result(), b.result()), b.receiver)
@@ -269,7 +269,8 @@ func (r *relations) overlaps(a, b *typ) bool {
 	return a.class.isInterface() && b.class.extensible() || b.class.isInterface() && a.class.extensible()
 }
 
-// converts reports whether a from becomes a to by a conversion.
+// converts reports whether there is an implicit conversion between two types: from an integer to Double, or from
+// StringBuilder to String.
 func converts(from, to *typ) bool {
 	if from.nullable && !to.nullable {
 		return from.platform && converts(from.nonNull(), to)
@@ -300,11 +301,11 @@ func (r *relations) substitute(t *typ, find func(*typeParam) *typ) *typ {
 			return t
 		case t.nullable:
 			found = found.orNull()
-		case t.also != nil: // known not to be null
+		case t.intersection != nil: // known not to be null
 			found = found.nonNull()
 		}
-		if t.loose {
-			return found.loosened()
+		if t.projected {
+			return found.asProjection()
 		}
 		return found
 	}

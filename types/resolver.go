@@ -15,21 +15,21 @@ type resolver struct {
 	relations
 	context
 	queues
-	suspects
-	out     *lower.Builder
-	module  *Module
-	granted Granted
-	session *Session
-	locked  bool     // the module is the standard library, whose lock is held
-	main    *context // of the script's statements
+	rootCauseSearch
+	out        *lower.Builder
+	module     *Module
+	granted    Granted
+	session    *Session
+	inStandard bool     // the module is the standard library, whose lock is held
+	main       *context // of the script's statements
 
 	memberImports []ast.PackageImport // of the members of a class
-	renamed       map[string]string   // by `import a.B as C`
-	quietNames    bool                // so an unknown name is probably one of that library's
+	importAliases map[string]string   // from C to B, for `import a.B as C`
+	importFailed  bool                // an import was not found, so unknown names are not reported
 
-	onDemand int         // how many top-level variables are being checked ahead of their statements
-	skipped  []diag.Span // text that the parser dropped
-	top      diag.Span   // the first thing in the script, before which an import can go
+	onDemand  int         // how many top-level variables are being checked ahead of their statements
+	skipped   []diag.Span // text that the parser dropped
+	importsAt diag.Span   // the script's first statement, before which a fix can add an import
 }
 
 // queues hold what is declared but not yet resolved or checked.
@@ -41,23 +41,25 @@ type queues struct {
 	bodies    []*function
 }
 
-// context is where the checker is. Checking a declaration on demand swaps it.
+// context is the place that is being checked. It is swapped to check a declaration on demand.
 type context struct {
 	scope *scope
 	body  *body
 	flow  flow
 }
 
+// errorf reports a mistake, unless one of args is a type that already has one. It always returns a diagnostic to add a hint
+// to.
 func (r *resolver) errorf(at ast.Node, code diag.Code, format string, args ...any) *diag.Diagnostic {
 	if len(r.mistakes) == maxMistakes {
 		panic(gaveUp{})
 	}
 	for _, arg := range args {
-		if t, ok := arg.(*typ); ok && t.broken {
+		if t, ok := arg.(*typ); ok && t.hasInvalid {
 			return new(diag.Diagnostic) // the type's own mistake has been reported
 		}
 	}
-	if r.locked {
+	if r.inStandard {
 		format += " (in " + strings.ReplaceAll(firstLine(r.scope.file.source, at.Pos()), "%", "%%") + ")"
 	}
 	d := r.mistakes.Addf(at.Pos(), code, format, args...)

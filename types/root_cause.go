@@ -14,29 +14,29 @@ import (
 
 // Bounds on that search, which runs only for a script that has already been refused.
 const (
-	maxGuesses   = 80
-	maxGuessWork = maxWork / maxGuesses
+	maxChanges     = 80
+	maxRecheckWork = maxWork / maxChanges
 )
 
-// guess is a written type, and what to read in its place.
-type guess struct {
+// typeChange is a written type, and what to read in its place.
+type typeChange struct {
 	written  *ast.Type
 	name     string
 	nullable bool
 }
 
-func (g guess) String() string {
+func (g typeChange) String() string {
 	if g.nullable {
 		return g.name + "?"
 	}
 	return g.name
 }
 
-// suspects is what a check keeps for that search.
-type suspects struct {
+// rootCauseSearch is what a check keeps for that search.
+type rootCauseSearch struct {
 	written  []writtenType
 	involved []involvement
-	guess    guess // that this check is trying, if any
+	change   typeChange // that this check is trying, if any
 }
 
 // writtenType is a type in the script that is a single name.
@@ -52,20 +52,20 @@ type involvement struct {
 }
 
 // noteWritten keeps a type as one that could be changed, if it is a single name.
-func (s *suspects) noteWritten(syntax *ast.Type, t *typ) {
-	if len(syntax.Path) == 1 && len(syntax.Args) == 0 && len(s.written) < maxGuesses &&
+func (s *rootCauseSearch) noteWritten(syntax *ast.Type, t *typ) {
+	if len(syntax.Path) == 1 && len(syntax.Args) == 0 && len(s.written) < maxChanges &&
 		!slices.ContainsFunc(s.written, func(w writtenType) bool { return w.syntax == syntax }) {
 		s.written = append(s.written, writtenType{syntax, t})
 	}
 }
 
 // noteType records that a mistake is about t.
-func (s *suspects) noteType(d *diag.Diagnostic, t *typ) {
+func (s *rootCauseSearch) noteType(d *diag.Diagnostic, t *typ) {
 	s.involved = append(s.involved, involvement{d, t})
 }
 
 // noteSignature records that a mistake is about the parameters and the result of f.
-func (s *suspects) noteSignature(d *diag.Diagnostic, f *function) {
+func (s *rootCauseSearch) noteSignature(d *diag.Diagnostic, f *function) {
 	for _, p := range f.params {
 		s.noteType(d, p.typ)
 	}
@@ -74,16 +74,16 @@ func (s *suspects) noteSignature(d *diag.Diagnostic, f *function) {
 	}
 }
 
-// guessed returns t as this check reads it.
-func (s *suspects) guessed(t *ast.Type) *ast.Type {
-	if t != s.guess.written {
+// changed returns t as this check reads it.
+func (s *rootCauseSearch) changed(t *ast.Type) *ast.Type {
+	if t != s.change.written {
 		return t
 	}
-	return &ast.Type{Span: t.Span, Path: []ast.Name{{Span: t.Span, Text: s.guess.name}}, Nullable: s.guess.nullable}
+	return &ast.Type{Span: t.Span, Path: []ast.Name{{Span: t.Span, Text: s.change.name}}, Nullable: s.change.nullable}
 }
 
-// guesses returns the changes worth trying: those to the types that the mistakes are about.
-func (s *suspects) guesses() (all []guess) {
+// changes returns the changes worth trying: those to the types that the mistakes are about.
+func (s *rootCauseSearch) changes() (all []typeChange) {
 	involved := slices.DeleteFunc(slices.Clone(s.involved), func(each involvement) bool { return !isAboutTypes(each.mistake.Code) })
 	aboutNull := slices.ContainsFunc(involved, func(each involvement) bool { return each.mistake.Code == diag.MaybeNull || each.typ.isNull() })
 	scalars := []string{"String", "Int", "Double", "Boolean"}
@@ -93,15 +93,15 @@ func (s *suspects) guesses() (all []guess) {
 		}
 		name := w.syntax.Path[0].Text
 		if aboutNull && !w.syntax.Nullable {
-			all = append(all, guess{w.syntax, name, true})
+			all = append(all, typeChange{w.syntax, name, true})
 		}
 		for _, other := range scalars {
 			if other != name && slices.Contains(scalars, name) {
-				all = append(all, guess{w.syntax, other, w.syntax.Nullable})
+				all = append(all, typeChange{w.syntax, other, w.syntax.Nullable})
 			}
 		}
 	}
-	return all[:min(len(all), maxGuesses)]
+	return all[:min(len(all), maxChanges)]
 }
 
 func isAboutTypes(code diag.Code) bool {
@@ -114,17 +114,17 @@ func (t *typ) contains(part *typ) bool {
 		slices.ContainsFunc(t.args, func(arg *typ) bool { return arg.contains(part) })
 }
 
-// blame replaces two or more mistakes with one, if changing a single written type makes them go away.
-func (c *checker) blame(in Input) diag.List {
+// withRootCause replaces two or more mistakes with one, if changing a single written type makes them go away.
+func (c *checker) withRootCause(in Input) diag.List {
 	mistakes := c.mistakes
-	if len(mistakes) < 2 || maxWork-c.work > maxGuessWork/2 {
+	if len(mistakes) < 2 || maxWork-c.work > maxRecheckWork/2 {
 		return mistakes
 	}
-	var best guess
+	var best typeChange
 	remaining := mistakes
-	for _, g := range c.guesses() {
-		again := checkerFor(in, maxGuessWork)
-		again.guess = g
+	for _, g := range c.changes() {
+		again := checkerFor(in, maxRecheckWork)
+		again.change = g
 		again.run(in)
 		isNew := func(d *diag.Diagnostic) bool { return !hasMistakeAt(mistakes, d.Span) }
 		if len(again.mistakes) < len(remaining) && len(again.mistakes) <= len(mistakes)-2 && !slices.ContainsFunc(again.mistakes, isNew) {

@@ -18,7 +18,7 @@ func (r *resolver) finishRuntime(k *class) {
 	}
 	params := slices.Grow([]value.Field(nil), len(k.primary.params))
 	for _, p := range k.primary.params {
-		field := value.Field{Name: p.name, Type: r.describe(r.insideType(p), k.typeParams), Slot: -1, Optional: p.fallback != nil}
+		field := value.Field{Name: p.name, Type: r.describe(r.insideType(p), k.typeParams), Slot: -1, Optional: p.defaultValue != nil}
 		if n := k.members.find(p.name); n != nil && n.variable != nil && n.variable.fromParam {
 			field.Slot, field.Hidden, field.Mutable = n.variable.slot, n.variable.mods.Has(ast.Private|ast.Protected), n.variable.mutable
 		}

@@ -2,7 +2,8 @@ package types
 
 import "github.com/autolang/autolang/internal/ast"
 
-func (n *named) first() *access {
+// firstAccess returns the visibility of the name's first declaration.
+func (n *nameEntry) firstAccess() *access {
 	switch {
 	case n.class != nil:
 		return &n.class.access
@@ -16,12 +17,12 @@ func (n *named) first() *access {
 	return &access{scope: n.alias.scope}
 }
 
-func (n *named) module() *Module { return n.first().scope.file.module }
+func (n *nameEntry) module() *Module { return n.firstAccess().scope.file.module }
 
-func (n *named) isPublic() bool { return !n.first().mods.Has(ast.Private) }
+func (n *nameEntry) isPublic() bool { return !n.firstAccess().mods.Has(ast.Private) }
 
-// named is all that one name means in one scope.
-type named struct {
+// nameEntry is all that one name means in one scope.
+type nameEntry struct {
 	name       string
 	variable   *variable
 	extensions []*variable // properties with a receiver
@@ -30,17 +31,18 @@ type named struct {
 	alias      *alias
 }
 
-func (n *named) isDeclared() bool {
+func (n *nameEntry) isDeclared() bool {
 	return n.variable != nil || n.isType() || len(n.funcs)+len(n.extensions) > 0
 }
 
 // table is a set of names. It stays a slice while scanning is quicker than hashing.
 type table struct {
-	list  []*named
-	index map[string]*named
-	seen  uint64 // the bit of each name, as most searches are of tables that lack it
+	list  []*nameEntry
+	index map[string]*nameEntry
+	seen  uint64 // a Bloom filter of the names, as most searches fail
 }
 
+// bitOf hashes a name to one bit of [table.seen].
 func bitOf(name string) uint64 {
 	if name == "" {
 		return 1
@@ -48,14 +50,14 @@ func bitOf(name string) uint64 {
 	return 1 << ((uint(name[0]) + 5*uint(name[len(name)-1]) + 11*uint(len(name))) % 64)
 }
 
-func (t *table) find(name string) *named {
+func (t *table) find(name string) *nameEntry {
 	if t.seen&bitOf(name) == 0 {
 		return nil
 	}
 	return t.search(name)
 }
 
-func (t *table) search(name string) *named {
+func (t *table) search(name string) *nameEntry {
 	if t.index != nil {
 		return t.index[name]
 	}
@@ -77,7 +79,7 @@ func (t *table) publicNames(yield func(string) bool) {
 }
 
 // enter returns the entry for name, adding it if need be.
-func (a *arena) enter(t *table, name string) *named {
+func (a *arena) enter(t *table, name string) *nameEntry {
 	const scanLimit = 16
 	if n := t.find(name); n != nil {
 		return n
@@ -89,7 +91,7 @@ func (a *arena) enter(t *table, name string) *named {
 	if t.index != nil {
 		t.index[name] = n
 	} else if len(t.list) > scanLimit {
-		t.index = make(map[string]*named, 2*len(t.list))
+		t.index = make(map[string]*nameEntry, 2*len(t.list))
 		for _, each := range t.list {
 			t.index[each.name] = each
 		}
@@ -115,4 +117,4 @@ type receiver struct {
 	inner    *receiver // for the outer instance of an inner class, the one that points to it
 }
 
-func (n *named) isType() bool { return n.class != nil || n.alias != nil }
+func (n *nameEntry) isType() bool { return n.class != nil || n.alias != nil }

@@ -33,7 +33,7 @@ func (r *resolver) wasNeverSet(v *variable) bool {
 // sessionVariable returns what the current function reads and writes for a top-level variable of a session.
 // A closure takes a copy of a val that has its value, so that the value is freed with the closure.
 func (c *checker) sessionVariable(v *variable) *ir.Var {
-	if c.body.isMain || v.storage.Mutable || !v.reached || !c.isInside(c.main.body) {
+	if c.body.isMain || v.storage.Mutable || !v.declared || !c.isInside(c.main.body) {
 		return v.storage
 	}
 	return c.out.CapturedCopy(v.storage)

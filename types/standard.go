@@ -22,41 +22,42 @@ type Standard struct {
 	parse   func(*diag.Source) (*ast.File, diag.List)
 	compile func([]*ir.Func)
 	entries []builtin.Entry
-	// following chains the entries of a shelf: it holds the index of the next, or 0.
-	following     []int16
-	types, values map[string]*shelf
+	// nextInGroup chains the entries of a group: it holds the index of the next, or 0.
+	nextInGroup   []int16
+	types, values map[string]*entryGroup
 	// traits has, for each name, the traits of all its entries. It is for when no function has been chosen.
 	traits map[string]builtin.Traits
 
-	mu     sync.Mutex
-	module Module
-	opened []*shelf
-	needed []*function
+	// mu guards loading. What is in loading and needed is marked ready once the whole batch is compiled.
+	mu      sync.Mutex
+	module  Module
+	loading []*entryGroup
+	needed  []*function
 
 	any, nothing, unit, boolean, integer, long, double, char, text, mixed *typ
 }
 
-// shelf is the entries with one name and one receiver. A name such as filter has many receivers,
-// and only the shelves for those that a script uses are parsed.
-type shelf struct {
-	on      string // as builtin.Heading has it
-	next    *shelf // with the same name
-	named   *named
-	first   int16
-	isAlias bool
-	onAlias bool // on names a typealias
-	ready   atomic.Bool
+// entryGroup is the entries with one name and one receiver. A name such as filter has many receivers, and only the groups
+// for those that a script uses are parsed.
+type entryGroup struct {
+	on       string      // the receiver, as in builtin.Heading
+	next     *entryGroup // with the same name
+	declared *nameEntry  // nil until it is loaded
+	first    int16       // the index of its first entry
+	isAlias  bool
+	onAlias  bool        // on names a typealias
+	ready    atomic.Bool // declared is complete, and can be read without the lock
 }
 
 // NewStandard indexes the standard library by name.
 func NewStandard(entries []builtin.Entry, parse func(*diag.Source) (*ast.File, diag.List), compile func([]*ir.Func)) *Standard {
 	s := &Standard{
-		parse: parse, compile: compile, entries: entries, following: make([]int16, len(entries)),
-		types: make(map[string]*shelf, 200), values: make(map[string]*shelf, len(entries)/3), traits: map[string]builtin.Traits{},
+		parse: parse, compile: compile, entries: entries, nextInGroup: make([]int16, len(entries)),
+		types: make(map[string]*entryGroup, 200), values: make(map[string]*entryGroup, len(entries)/3), traits: map[string]builtin.Traits{},
 	}
 	s.module.standard, s.module.arena = true, new(arena)
 	s.module.arena.nodes.Start(&s.module.Output, lower.StandardLibrary)
-	shelves := make([]shelf, len(entries))
+	groups := make([]entryGroup, len(entries))
 	for i := len(entries) - 1; i >= 0; i-- {
 		heading, index := entries[i].Heading(), s.values
 		if heading.IsType {
@@ -67,16 +68,16 @@ func NewStandard(entries []builtin.Entry, parse func(*diag.Source) (*ast.File, d
 		}
 		others := index[heading.Name]
 		if later := others.find(heading.On); later != nil {
-			s.following[i], later.first = later.first, int16(i)
+			s.nextInGroup[i], later.first = later.first, int16(i)
 		} else {
-			shelves[i] = shelf{on: heading.On, next: others, first: int16(i), isAlias: heading.IsAlias}
-			index[heading.Name] = &shelves[i]
+			groups[i] = entryGroup{on: heading.On, next: others, first: int16(i), isAlias: heading.IsAlias}
+			index[heading.Name] = &groups[i]
 		}
 	}
-	for i := range shelves {
-		if on := shelves[i].on; len(on) > 1 {
+	for i := range groups {
+		if on := groups[i].on; len(on) > 1 {
 			named := s.types[on]
-			shelves[i].onAlias = named != nil && named.isAlias
+			groups[i].onAlias = named != nil && named.isAlias
 		}
 	}
 	s.mustLoad((*checker).loadPrimitives)
@@ -106,11 +107,11 @@ func (s *Standard) load(work func(*checker)) (err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	c := newChecker(s, &s.module, maxWork)
-	c.locked = true
+	c.inStandard = true
 	work(c)
 	c.finishDeclarations()
-	funcs, opened, needed := s.module.Funcs, s.opened, s.needed
-	s.module.Funcs, s.opened, s.needed = nil, nil, nil
+	funcs, loading, needed := s.module.Funcs, s.loading, s.needed
+	s.module.Funcs, s.loading, s.needed = nil, nil, nil
 	for _, d := range c.mistakes {
 		err = errors.Join(err, fmt.Errorf("standard library: %s; %s", d.Message, d.Hint))
 	}
@@ -118,7 +119,7 @@ func (s *Standard) load(work func(*checker)) (err error) {
 		return err
 	}
 	s.compile(funcs)
-	for _, each := range opened {
+	for _, each := range loading {
 		each.ready.Store(true)
 	}
 	for _, f := range needed {
@@ -135,17 +136,17 @@ func (s *Standard) mustLoad(work func(*checker)) {
 
 // LoadAll checks and compiles the whole library, and returns its mistakes.
 func (s *Standard) LoadAll() (err error) {
-	for _, index := range []map[string]*shelf{s.types, s.values} {
+	for _, index := range []map[string]*entryGroup{s.types, s.values} {
 		for _, name := range slices.Sorted(maps.Keys(index)) {
 			for each := index[name]; each != nil; each = each.next {
-				err = errors.Join(err, s.load(func(c *checker) { c.needAll(c.open(each, name)) }))
+				err = errors.Join(err, s.load(func(c *checker) { c.requireAllCode(c.loadGroup(each, name)) }))
 			}
 		}
 	}
 	return err
 }
 
-func (c *checker) needAll(n *named) {
+func (c *checker) requireAllCode(n *nameEntry) {
 	funcs := slices.Clone(n.funcs)
 	for _, v := range n.extensions {
 		funcs = append(funcs, v.getter)
@@ -155,14 +156,14 @@ func (c *checker) needAll(n *named) {
 		funcs = append(funcs, n.class.functions...)
 	}
 	for _, f := range funcs {
-		c.need(f)
+		c.requireCode(f)
 	}
 }
 
 // Class returns a class of the library, ready to run.
 func (s *Standard) Class(name string) *value.Class {
-	if found := s.types[name]; found != nil && found.ready.Load() && found.named.class != nil {
-		return found.named.class.runtime.Runtime()
+	if found := s.types[name]; found != nil && found.ready.Load() && found.declared.class != nil {
+		return found.declared.class.runtime.Runtime()
 	}
 	return newChecker(s, &s.module, maxWork).standardClass(name).runtime.Runtime()
 }

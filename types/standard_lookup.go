@@ -20,14 +20,14 @@ func (r *resolver) standardClass(name string) *class {
 	return n.class
 }
 
-func (r *resolver) standardType(name string) *named { return r.open(r.std.types[name], name) }
+func (r *resolver) standardType(name string) *nameEntry { return r.loadGroup(r.std.types[name], name) }
 
 // standardValue returns the functions and the variable of a name that have no receiver.
-func (r *resolver) standardValue(name string) *named {
-	return r.open(r.std.values[name].find(""), name)
+func (r *resolver) standardValue(name string) *nameEntry {
+	return r.loadGroup(r.std.values[name].find(""), name)
 }
 
-func (s *shelf) find(on string) *shelf {
+func (s *entryGroup) find(on string) *entryGroup {
 	for s != nil && s.on != on {
 		s = s.next
 	}
@@ -35,18 +35,19 @@ func (s *shelf) find(on string) *shelf {
 }
 
 // eachExtension visits the extensions and statics of a name that could apply to t, judging by class names alone.
-func (r *resolver) eachExtension(name string, t *typ, visit func(*named)) {
+func (r *resolver) eachExtension(name string, t *typ, visit func(*nameEntry)) {
 	for s := r.std.values[name]; s != nil; s = s.next {
 		r.spend(1)
 		if s.on != "" && r.mayApply(s, t) {
-			visit(r.open(s, name))
+			visit(r.loadGroup(s, name))
 		}
 	}
 }
 
-func (r *resolver) mayApply(s *shelf, t *typ) bool {
+// mayApply reports whether a group's receiver could be a t. It must not load the group, so it may say yes wrongly.
+func (r *resolver) mayApply(s *entryGroup, t *typ) bool {
 	on := s.on
-	if len(on) == 1 && on != "(" || on == "Any" || t.kind != classKind || t.also != nil || t.isNull() {
+	if len(on) == 1 && on != "(" || on == "Any" || t.kind != classKind || t.intersection != nil || t.isNull() {
 		return true
 	}
 	if s.onAlias {
@@ -76,28 +77,29 @@ func (r *resolver) standardOf(name string, args ...*typ) *typ {
 // asStandard is asSuper for a class of the standard library.
 func (r *resolver) asStandard(t *typ, name string) *typ { return r.asSuper(t, r.standardClass(name)) }
 
-func (r *resolver) open(s *shelf, name string) *named {
+// loadGroup returns what a group declares, and parses it on first use. s may be nil.
+func (r *resolver) loadGroup(s *entryGroup, name string) *nameEntry {
 	switch {
 	case s == nil:
 		return nil
 	case s.ready.Load():
-	case !r.locked:
-		r.std.mustLoad(func(c *checker) { c.open(s, name) })
-	case s.named == nil:
-		s.named = &named{name: name}
-		r.std.opened = append(r.std.opened, s)
+	case !r.inStandard:
+		r.std.mustLoad(func(c *checker) { c.loadGroup(s, name) })
+	case s.declared == nil:
+		s.declared = &nameEntry{name: name}
+		r.std.loading = append(r.std.loading, s)
 		for i := s.first; ; {
-			r.declareEntry(&r.std.entries[i], s.named)
-			i = r.std.following[i]
+			r.declareEntry(&r.std.entries[i], s.declared)
+			i = r.std.nextInGroup[i]
 			if i == 0 {
 				break
 			}
 		}
 	}
-	return s.named
+	return s.declared
 }
 
-func (r *resolver) declareEntry(entry *builtin.Entry, into *named) {
+func (r *resolver) declareEntry(entry *builtin.Entry, into *nameEntry) {
 	source := &diag.Source{Name: entry.Family, Text: entry.Text}
 	parsed, mistakes := r.std.parse(source)
 	parsed.Memory.Keep()
@@ -124,12 +126,12 @@ func (r *resolver) readTraits(f *function) {
 	f.code.Traits = traits
 }
 
-// need makes sure that a function will have code by the time the script runs.
-func (r *resolver) need(f *function) {
+// requireCode makes sure that a function will have code by the time the script runs.
+func (r *resolver) requireCode(f *function) {
 	switch {
 	case !f.scope.file.module.standard || f.ready.Load():
-	case !r.locked:
-		r.std.mustLoad(func(c *checker) { c.need(f) })
+	case !r.inStandard:
+		r.std.mustLoad(func(c *checker) { c.requireCode(f) })
 	case f.state == pending && f.env == nil:
 		r.std.needed = append(r.std.needed, f)
 		r.bodies = append(r.bodies, f)

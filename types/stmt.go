@@ -45,7 +45,7 @@ func (c *checker) statements(stmts []ast.Node, w want) ([]ir.Expr, *typ) {
 	for i, stmt := range stmts {
 		c.at = stmt.Pos()
 		if c.depth == 0 {
-			c.mem.forgetCalls()
+			c.mem.resetCalls()
 		}
 		switch {
 		case isDeclaration(stmt):
@@ -94,7 +94,7 @@ func (c *checker) variableDeclaration(d *ast.Var, top bool, items []ir.Expr) []i
 		if d.Value == nil {
 			c.errorf(d, diag.Uninitialized, "there is nothing to destructure").Hintf("add = and a value")
 		} else {
-			source = c.hold(c.expr(d.Value), &items)
+			source = c.evalOnce(c.expr(d.Value), &items)
 		}
 		return c.destructure(source, d.Binding, d.Mutable, items)
 	}
@@ -116,21 +116,21 @@ func (c *checker) variableDeclaration(d *ast.Var, top bool, items []ir.Expr) []i
 		c.initialize(v)
 	}
 	if v.initializer == nil && !v.mods.Has(ast.Lateinit) {
-		v.deferred, v.storage.Mutable = true, true
+		v.assignedLater, v.storage.Mutable = true, true
 		c.flow.unset = append(slices.Clip(c.flow.unset), v)
 		c.spend(len(c.flow.unset))
 	}
 	if top {
-		c.reach(v)
+		c.markDeclared(v)
 	} else if d.Name.Text != "_" {
 		c.enterVariable(c.mem.enter(&c.scope.names, v.name), v, d.Name)
 	}
 	return append(items, c.out.Declare(at(d.Name), v.storage, v.initializer))
 }
 
-// reach marks a top-level variable as declared. A session keeps it in a global, for later scripts.
-func (c *checker) reach(v *variable) {
-	v.reached = true
+// markDeclared marks a top-level variable as declared. A session keeps it in a global, for later scripts.
+func (c *checker) markDeclared(v *variable) {
+	v.declared = true
 	if c.session != nil {
 		c.out.MakeGlobal(v.storage)
 	}
@@ -138,7 +138,7 @@ func (c *checker) reach(v *variable) {
 
 // destructure declares the parts of a binding from source, which can be evaluated again.
 func (c *checker) destructure(source operand, b ast.Binding, mutable bool, items []ir.Expr) []ir.Expr {
-	source = c.trusted(source, b.Name)
+	source = c.assertPlatformNotNull(source, b.Name)
 	if source.typ.nullable {
 		c.errorf(b.Name, diag.MaybeNull, "what is destructured here may be null, as it is %s", source.typ).Hintf("add ?: and a default, or !!")
 		source.typ = source.typ.nonNull()
@@ -163,20 +163,21 @@ func (c *checker) bind(b ast.Binding, x operand, mutable bool, items []ir.Expr) 
 		x = operand{expr: c.coerce(x, t, b.Name).expr, typ: t}
 	}
 	if b.Parts != nil {
-		x = c.hold(x, &items)
+		x = c.evalOnce(x, &items)
 		return c.destructure(x, b, mutable, items)
 	}
 	var v *variable
 	if n := c.module.names.find(b.Name.Text); c.scope.parent == nil && n != nil && n.variable != nil && n.variable.typ == nil {
 		v = n.variable
 		v.typ = x.typ
-		c.reach(v)
+		c.markDeclared(v)
 	} else {
 		v = c.declareLocal(b.Name, x.typ, mutable)
 	}
 	return c.out.Append(items, c.out.Declare(at(b.Name), v.storage, x.expr))
 }
 
+// component returns part i of a value that is being destructured.
 func (c *checker) component(source operand, i int, where ast.Name) operand {
 	t := source.typ
 	if t.kind == invalidKind {

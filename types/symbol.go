@@ -19,12 +19,12 @@ type file struct {
 	module   *Module
 }
 
-// progress is how far a part that is resolved on demand has got. Finding it under way means a cycle.
+// progress is the state of something that is resolved on demand. Asking for it while it is inProgress means a cycle.
 type progress uint8
 
 const (
 	pending progress = iota
-	underWay
+	inProgress
 	finished
 )
 
@@ -51,21 +51,21 @@ type variable struct {
 	typ     *typ // nil until inferred
 	decl    *ast.Var
 	mutable bool
-	root    path
+	root    path // the path of a smart cast of the variable itself
 
-	storage  *ir.Var
-	body     *body // the function that a local belongs to
-	topLevel bool  // of a script, so it becomes a global if a function uses it
-	reached  bool  // a top-level declaration that the script's statements have got to
-	deferred bool  // a local declared without a value
-	constant ir.Expr
-	implied  *extra // what its value being true, false or not null says of others
+	storage       *ir.Var
+	body          *body         // the function that a local belongs to
+	topLevel      bool          // of a script, so it becomes a global if a function uses it
+	declared      bool          // of a top-level variable: the checker has passed its declaration
+	assignedLater bool          // a local declared without a value
+	constant      ir.Expr       // its value, if it is a val with a constant one
+	implied       *operandExtra // the smart casts that follow from its being true, false or not null
 
 	owner          *class
-	slot           int // or -1
+	slot           int // the index of its field, or -1
 	getter, setter *function
 	lazy           bool // what is stored is a Lazy
-	entry          bool // of an enum
+	entry          bool // it is an entry of an enum
 	fromParam      bool // declared in the primary constructor
 	overrides      *variable
 	overridesIn    *typ // the supertype that has what it overrides
@@ -75,13 +75,13 @@ type variable struct {
 }
 
 type param struct {
-	name     string
-	typ      *typ // of one element, for a vararg
-	vararg   bool
-	fallback ast.Expr // the default
-	constant ir.Expr  // the default, if the caller can pass it
-	borrowed bool     // the default is inherited from another file, so only a constant can be used
-	span     diag.Span
+	name             string
+	typ              *typ // of one element, for a vararg
+	vararg           bool
+	defaultValue     ast.Expr // or nil
+	constant         ir.Expr  // the default, if the caller can pass it
+	defaultIsForeign bool     // the default is inherited from another file, so only a constant can be used
+	span             diag.Span
 }
 
 // functionKind marks the functions that are not called in the ordinary way.
@@ -106,15 +106,15 @@ type function struct {
 	staticOf   *class // static fun T.f()
 	params     []*param
 	result     *typ // nil until inferred
-	broken     bool
+	broken     bool // its signature had a syntax error, so calls of it are not judged
 
-	code      lower.Func
-	virtual   bool // a subclass may override it
-	abstract  bool
-	overrides []overridden
-	atMost    *typ      // what an inferred result must fit
-	closure   *variable // of a local function
-	env       *ir.Env
+	code        lower.Func
+	virtual     bool // a subclass may override it
+	abstract    bool
+	overrides   []overridden
+	resultBound *typ      // what an inferred result must fit
+	closure     *variable // of a local function
+	env         *ir.Env
 
 	constructs *class
 	kind       functionKind
@@ -122,9 +122,9 @@ type function struct {
 	// synthesize returns the body of a function that has no declaration of its own.
 	synthesize func(*checker) ir.Expr
 
-	signature, state progress
-	used             bool
-	ready            atomic.Bool // of the standard library's: its code is compiled
+	signature, state progress    // the progress of its signature, and of its body
+	used             bool        // other code of the script calls it
+	ready            atomic.Bool // of a standard function: its code is compiled
 }
 
 type class struct {
@@ -136,15 +136,15 @@ type class struct {
 	typeParams []*typeParam
 	self       *typ
 	orNull     *typ
-	broken     bool
+	broken     bool // a mistake may hide some of its members or supertypes
 
-	header     progress
+	header     progress // the progress of supers and ancestors
 	supers     []*typ
 	ancestors  []*typ // in terms of its own type parameters
 	super      *class
 	subclasses []*class
 
-	layout       progress
+	layout       progress // the progress of the members
 	members      table
 	statics      table
 	companion    *class
@@ -152,7 +152,7 @@ type class struct {
 	functions    []*function
 	constructors []*function
 	primary      *function // for a class with none, it only runs the initializers
-	building     *context  // inside primary
+	initContext  *context  // the inside of primary, where initializers are checked
 	entries      []*variable
 	instance     *variable      // of an object
 	enumEntry    *ast.EnumEntry // that it is the body of
@@ -205,7 +205,7 @@ func (f *function) String() string {
 			b.WriteString("vararg ")
 		}
 		b.WriteString(p.name + ": " + p.typ.String())
-		if p.fallback != nil {
+		if p.defaultValue != nil {
 			b.WriteString(" = …")
 		}
 	}

@@ -29,7 +29,7 @@ func (c *checker) topLevel(stmts []ast.Node) {
 		c.finishDeclarations()
 		return
 	}
-	items, _ := c.statements(stmts, want{use: perhaps})
+	items, _ := c.statements(stmts, want{use: valueIfAny})
 	c.finishDeclarations()
 	c.out.DefineScript(c.scope.file.source, c.body.label, c.callMain(items))
 }
@@ -83,14 +83,14 @@ func (c *checker) callMain(items []ir.Expr) []ir.Expr {
 func (c *checker) finishDeclarations() {
 	for c.resolveDeclarations(); len(c.variables)+len(c.bodies) > 0; c.resolveDeclarations() {
 		if len(c.variables) > 0 {
-			c.finishVariable(shift(&c.variables))
+			c.finishVariable(popFront(&c.variables))
 		} else {
-			c.checkBody(shift(&c.bodies))
+			c.checkBody(popFront(&c.bodies))
 		}
 	}
 }
 
-func shift[T any](queue *[]T) T {
+func popFront[T any](queue *[]T) T {
 	first := (*queue)[0]
 	*queue = (*queue)[1:]
 	return first

@@ -36,26 +36,26 @@ const (
 
 // typ is a static type. It is immutable.
 type typ struct {
-	kind     typeKind
-	prim     primitive
-	nullable bool
-	receiver bool // of a function type: its first parameter is `this`
-	loose    bool // a type argument written *, `out T` or `in T`
-	generic  bool // it mentions a type parameter
-	partial  bool // it mentions an unknown type
-	broken   bool // it mentions the invalid type
-	platform bool // nullable, but usable as if it were not
-	size     int32
+	kind       typeKind
+	prim       primitive
+	nullable   bool
+	receiver   bool  // of a function type: its first parameter is `this`
+	projected  bool  // a type argument written *, `out T` or `in T`
+	generic    bool  // it mentions a type parameter
+	hasUnknown bool  // it mentions an unknown type
+	hasInvalid bool  // it mentions the invalid type
+	platform   bool  // nullable, but usable as if it were not
+	size       int32 // the number of parts, see maxTypeSize
 
-	class *class
-	param *typeParam
-	args  []*typ // of a function type: the parameters, then the result
-	also  *typ   // what a smart cast to an unrelated type knew before
-	sink  *sink  // of an unknown type
+	class        *class
+	param        *typeParam
+	args         []*typ     // of a function type: the parameters, then the result
+	intersection *typ       // a second type that the value has, after a smart cast to an unrelated type
+	collector    *collector // of an unknown type
 }
 
-// sink collects what a builder lambda puts in its collection, as in buildList { add(1) }.
-type sink struct{ collected *typ }
+// collector collects what a builder lambda puts in its collection, as in buildList { add(1) }.
+type collector struct{ collected *typ }
 
 type typeParam struct {
 	name     string
@@ -75,8 +75,8 @@ const (
 )
 
 var (
-	invalid = &typ{kind: invalidKind, broken: true, size: 1}
-	unknown = &typ{kind: unknownKind, partial: true, size: 1}
+	invalid = &typ{kind: invalidKind, hasInvalid: true, size: 1}
+	unknown = &typ{kind: unknownKind, hasUnknown: true, size: 1}
 )
 
 // maxTypeSize bounds the parts of one type, which could otherwise double on each line.
@@ -85,11 +85,11 @@ const maxTypeSize = 400
 func (t *typ) withArgs(args []*typ) *typ { return t.withArgsIn(new(typ), args) }
 
 func (t *typ) withArgsIn(with *typ, args []*typ) *typ {
-	*with = typ{kind: t.kind, prim: t.prim, nullable: t.nullable, receiver: t.receiver, loose: t.loose, class: t.class, args: args, size: 1}
+	*with = typ{kind: t.kind, prim: t.prim, nullable: t.nullable, receiver: t.receiver, projected: t.projected, class: t.class, args: args, size: 1}
 	for _, arg := range args {
 		with.generic = with.generic || arg.generic
-		with.partial = with.partial || arg.partial
-		with.broken = with.broken || arg.broken
+		with.hasUnknown = with.hasUnknown || arg.hasUnknown
+		with.hasInvalid = with.hasInvalid || arg.hasInvalid
 		with.size = min(with.size+arg.size, 2*maxTypeSize)
 	}
 	return with
@@ -102,7 +102,7 @@ func (t *typ) withNull(nullable bool) *typ {
 	switch {
 	case t.nullable == nullable || t.kind <= unknownKind:
 		return t
-	case t.kind == classKind && len(t.args) == 0 && t.also == nil && !t.loose && len(t.class.typeParams) == 0:
+	case t.kind == classKind && len(t.args) == 0 && t.intersection == nil && !t.projected && len(t.class.typeParams) == 0:
 		if nullable {
 			return t.class.orNull
 		}
@@ -119,10 +119,10 @@ func (t *typ) nonNull() *typ { return t.withNull(false) }
 // is reports whether t is that class and not nullable.
 func (t *typ) is(p primitive) bool { return t.prim == p && !t.nullable }
 
-func (t *typ) isInteger() bool { return t.is(intClass) || t.is(longClass) }
-func (t *typ) isNumber() bool  { return t.isInteger() || t.is(doubleClass) || t.is(mixedClass) }
-func (t *typ) isNull() bool    { return t.prim == nothingClass && t.nullable }
-func (t *typ) isVague() bool   { return t.kind <= unknownKind }
+func (t *typ) isInteger() bool    { return t.is(intClass) || t.is(longClass) }
+func (t *typ) isNumber() bool     { return t.isInteger() || t.is(doubleClass) || t.is(mixedClass) }
+func (t *typ) isNull() bool       { return t.prim == nothingClass && t.nullable }
+func (t *typ) isUnresolved() bool { return t.kind <= unknownKind }
 
 // isStandard reports whether t is one of the named classes of the standard library.
 func (t *typ) isStandard(names ...string) bool {
@@ -137,12 +137,12 @@ func (t *typ) isStandard(names ...string) bool {
 	return false
 }
 
-func (t *typ) loosened() *typ {
-	if t.isVague() || t.loose {
+func (t *typ) asProjection() *typ {
+	if t.isUnresolved() || t.projected {
 		return t
 	}
 	with := *t
-	with.loose = true
+	with.projected = true
 	return &with
 }
 
@@ -178,7 +178,7 @@ func (t *typ) write(b *strings.Builder) {
 	case b.Len() > longest:
 		b.WriteString("…")
 		return
-	case t.isVague(), t.loose && t.prim == anyClass && t.nullable && b.Len() > 0:
+	case t.isUnresolved(), t.projected && t.prim == anyClass && t.nullable && b.Len() > 0:
 		b.WriteString("*")
 		return
 	case t.kind == paramKind:

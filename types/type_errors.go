@@ -16,7 +16,7 @@ func (c *checker) mismatch(x operand, t *typ, where ast.Node) {
 	case have.isNull():
 		d := c.errorf(where, diag.TypeMismatch, "expected %s, but this is null", t).Hintf("to allow null, declare it as %s", t.orNull())
 		c.noteType(d, have)
-	case have.mayBeNull() && c.accepts(operand{typ: c.definite(have)}, t):
+	case have.mayBeNull() && c.accepts(operand{typ: c.definitelyNonNull(have)}, t):
 		c.maybeNull(x, where, nil)
 	default:
 		d := c.errorf(where, diag.TypeMismatch, "expected %s, but %s is %s", t, hint.Quote(h.Source, where, "this"), have)
@@ -45,7 +45,7 @@ func (c *checker) maybeNull(x operand, written ast.Node, member *ast.Member) {
 		}
 	}
 	h.MaybeNull(d, written, name, x.isStable())
-	if !x.typ.broken {
+	if !x.typ.hasInvalid {
 		c.nullUses = append(c.nullUses, nullUse{use.text, h.Source.Line(d.Span.Start)})
 	}
 }

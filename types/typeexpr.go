@@ -9,27 +9,27 @@ import (
 )
 
 // resolveType returns the type that t names in the current scope.
-func (r *resolver) resolveType(t *ast.Type) *typ { return r.resolveLoosely(t, false) }
+func (r *resolver) resolveType(t *ast.Type) *typ { return r.resolveTypeOrBare(t, false) }
 
-// resolveLoosely is resolveType. With bare, a generic class may go without arguments, which are then unknown.
-func (r *resolver) resolveLoosely(t *ast.Type, bare bool) *typ {
+// resolveTypeOrBare is resolveType. With bare, a generic class may go without arguments, which are then unknown.
+func (r *resolver) resolveTypeOrBare(t *ast.Type, bare bool) *typ {
 	var resolved *typ
 	switch {
 	case t == nil || t.Bad:
 		return invalid
 	case t.Star:
-		return r.std.any.orNull().loosened()
+		return r.std.any.orNull().asProjection()
 	case t.Func != nil:
 		resolved = r.resolveFuncType(t.Func)
 	default:
-		t = r.guessed(t)
+		t = r.changed(t)
 		resolved = r.resolveNamedType(t, bare)
-		if !r.locked {
+		if !r.inStandard {
 			r.noteWritten(t, resolved)
 		}
 	}
 	if t.Variance != ast.Invariant {
-		resolved = resolved.loosened()
+		resolved = resolved.asProjection()
 	}
 	return r.bounded(resolved.withNull(resolved.nullable || t.Nullable), t.Span)
 }
@@ -68,7 +68,7 @@ func (r *resolver) resolveNamedType(t *ast.Type, bare bool) *typ {
 	}
 	generic, params := r.generalType(n)
 	switch {
-	case generic.broken:
+	case generic.hasInvalid:
 		return invalid
 	case len(args) == 0 && bare:
 		return r.erased(generic)
@@ -86,7 +86,7 @@ func (r *resolver) resolveNamedType(t *ast.Type, bare bool) *typ {
 }
 
 // generalType returns the class or alias of a name, in terms of its own type parameters.
-func (r *resolver) generalType(n *named) (*typ, []*typeParam) {
+func (r *resolver) generalType(n *nameEntry) (*typ, []*typeParam) {
 	if n.class != nil {
 		return n.class.self, n.class.typeParams
 	}
@@ -105,7 +105,7 @@ func typeParamList(params []*typeParam) string {
 }
 
 // typePath finds a type by a dotted name, and reports it if there is none.
-func (r *resolver) typePath(path []ast.Name) (*named, *typeParam) {
+func (r *resolver) typePath(path []ast.Name) (*nameEntry, *typeParam) {
 	n, param := r.lookupType(path[0])
 	if n == nil && len(path) > 1 && isPackageRoot(path[0].Text) {
 		for len(path) > 1 && !isCapitalized(path[0].Text) {
@@ -141,7 +141,7 @@ func (r *resolver) typePath(path []ast.Name) (*named, *typeParam) {
 	return n, nil
 }
 
-func (r *resolver) nestedType(outer *class, name string) *named {
+func (r *resolver) nestedType(outer *class, name string) *nameEntry {
 	if outer.self.isStandard("Map", "MutableMap") && (name == "Entry" || name == "MutableEntry") {
 		return r.standardType("MapEntry")
 	}
@@ -154,7 +154,7 @@ func (r *resolver) nestedType(outer *class, name string) *named {
 }
 
 // lookupType finds a class, alias or type parameter by its simple name.
-func (r *resolver) lookupType(name ast.Name) (*named, *typeParam) {
+func (r *resolver) lookupType(name ast.Name) (*nameEntry, *typeParam) {
 	for s := r.scope; s != nil; s = s.parent {
 		r.spend(1 + len(s.typeParams)>>2)
 		for _, p := range s.typeParams {
@@ -171,10 +171,10 @@ func (r *resolver) lookupType(name ast.Name) (*named, *typeParam) {
 			}
 		}
 	}
-	if n := r.lookupTop(name, (*named).isType); n != nil {
+	if n := r.lookupTop(name, (*nameEntry).isType); n != nil {
 		return n, nil
 	}
-	if n := r.standardType(r.original(name.Text)); n != nil && (n.class == nil || r.mayUse(&n.class.access)) {
+	if n := r.standardType(r.unaliased(name.Text)); n != nil && (n.class == nil || r.mayUse(&n.class.access)) {
 		return n, nil
 	}
 	return r.importedType(name.Text), nil
@@ -183,11 +183,11 @@ func (r *resolver) lookupType(name ast.Name) (*named, *typeParam) {
 func (r *resolver) aliasTarget(a *alias) *typ {
 	switch a.state {
 	case finished:
-	case underWay:
+	case inProgress:
 		r.errorf(a.decl.Name, diag.CannotInfer, "typealias %s refers to itself", a.decl.Name.Text)
 		return invalid
 	default:
-		a.state = underWay
+		a.state = inProgress
 		inside := r.mem.childScope(a.scope)
 		inside.typeParams = a.typeParams
 		r.within(context{scope: inside}, func() { a.target = r.resolveType(a.decl.Type) })

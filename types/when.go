@@ -12,11 +12,11 @@ import (
 
 // coverage is what the branches of a when have handled.
 type coverage struct {
-	types   []*typ
-	values  []*variable // enum entries
-	bools   [2]bool
-	null    bool
-	unclear bool // a condition has a mistake
+	types      []*typ
+	values     []*variable // enum entries
+	bools      [2]bool
+	null       bool
+	hasMistake bool // a condition has a mistake, so missing cases are not reported
 }
 
 func (c *checker) when(e *ast.When, w want) operand {
@@ -34,11 +34,11 @@ func (c *checker) when(e *ast.When, w want) operand {
 			setUp = c.bind(*e.Var, x, false, nil)
 			x = c.expr((*ast.Ident)(&e.Var.Name))
 		}
-		x = c.hold(x, &setUp)
+		x = c.evalOnce(x, &setUp)
 		subject = &x
 	}
 	var branches lower.Branches
-	o, remaining, covered := newOutcome(), c.flow, coverage{unclear: e.Broken}
+	o, remaining, covered := newBranchResults(), c.flow, coverage{hasMistake: e.Broken}
 	for _, branch := range e.Branches {
 		c.flow = remaining
 		if len(branch.Conds) == 0 && branch.Guard == nil {
@@ -51,22 +51,22 @@ func (c *checker) when(e *ast.When, w want) operand {
 		remaining = no
 	}
 	if branches.HasElse() {
-		return c.after(setUp, c.conclude(&o, branches.Expr(), w))
+		return c.after(setUp, c.joinBranches(&o, branches.Expr(), w))
 	}
 	missing := []string{"else"}
 	if subject != nil {
 		missing = c.uncovered(subject.typ, &covered)
 	}
-	if len(missing) == 0 || covered.unclear {
+	if len(missing) == 0 || covered.hasMistake {
 		branches.Else(c.callStandard("noBranchMatched", e).expr)
-		return c.after(setUp, c.conclude(&o, branches.Expr(), w))
+		return c.after(setUp, c.joinBranches(&o, branches.Expr(), w))
 	}
 	returnsElsewhere := o.flow.dead
 	o.flow = c.merge(o.flow, remaining)
-	x := c.after(setUp, c.asUnit(c.conclude(&o, branches.Expr(), statement), w))
+	x := c.after(setUp, c.asUnit(c.joinBranches(&o, branches.Expr(), statement), w))
 	if w.use != asValue {
 		if returnsElsewhere && missing[0] != "else" {
-			c.body.unfinished = missing
+			c.body.missingCases = missing
 		}
 		return x
 	}
@@ -106,12 +106,12 @@ func (c *checker) caseTest(e *ast.When, cond ast.Cond, subject *operand, covered
 	if x.isStable() && c.flow.narrowed(x.path()) != nil {
 		x.typ = c.flow.narrowed(x.path())
 	} else if covered.null {
-		x.typ = c.definite(x.typ)
+		x.typ = c.definitelyNonNull(x.typ)
 	}
 	if cond.Type != nil {
-		t := c.resolveLoosely(cond.Type, true)
+		t := c.resolveTypeOrBare(cond.Type, true)
 		if cond.Op == ast.NoOp {
-			covered.types, covered.unclear = append(covered.types, t), covered.unclear || t.broken
+			covered.types, covered.hasMistake = append(covered.types, t), covered.hasMistake || t.hasInvalid
 			covered.null = covered.null || t.nullable
 		}
 		return c.typeTest(x, cond.Type, cond.Op == ast.Not, cond)
@@ -126,7 +126,7 @@ func (c *checker) caseTest(e *ast.When, cond ast.Cond, subject *operand, covered
 			return y
 		}
 		covered.add(y)
-		test.Op, test.Y = ast.Equal, known(y, cond.Value)
+		test.Op, test.Y = ast.Equal, prechecked(y, cond.Value)
 	}
 	return c.comparison(x, test)
 }
@@ -146,8 +146,8 @@ func (c *checker) caseValue(e ast.Expr, subject *typ) operand {
 func (covered *coverage) add(y operand) {
 	k, isConst := lower.Constant(y.expr)
 	switch {
-	case y.typ.broken:
-		covered.unclear = true
+	case y.typ.hasInvalid:
+		covered.hasMistake = true
 	case y.typ.isNull():
 		covered.null = true
 	case isConst && y.typ.is(boolClass):
@@ -161,7 +161,7 @@ func (covered *coverage) add(y operand) {
 
 // uncovered returns the branches that a when on a t still needs.
 func (c *checker) uncovered(t *typ, covered *coverage) (missing []string) {
-	if t.isVague() {
+	if t.isUnresolved() {
 		return nil
 	}
 	if t.nullable && !covered.null {

@@ -64,7 +64,8 @@ type Bug struct {
 
 func (b *Bug) Error() string { return fmt.Sprint("internal error: ", b.Cause) }
 
-func contain(err *error) {
+// recoverAsBug turns a panic into a [Bug]. It must be deferred.
+func recoverAsBug(err *error) {
 	if cause := recover(); cause != nil {
 		*err = &Bug{cause, debug.Stack()}
 	}
@@ -72,8 +73,8 @@ func contain(err *error) {
 
 // Compile returns a program, or the script's mistakes, or an error that is not the script's fault.
 func Compile(s Script) (program *Program, mistakes diag.List, err error) {
-	defer contain(&err)
-	granted, err := grant(s.Libraries)
+	defer recoverAsBug(&err)
+	granted, err := newGrantedSet(s.Libraries)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/autolang/autolang/compiler"
@@ -43,6 +42,7 @@ type parsed struct {
 	file   *ast.File
 }
 
+// linked is the result of compiling a library against one set of imports.
 type linked struct {
 	imports []*types.Module
 	module  *types.Module
@@ -58,7 +58,7 @@ func NewLibrary(d Definition) *Library {
 		}
 		source := &diag.Source{Name: d.Name, Text: text}
 		file, mistakes := parser.Parse(source)
-		return &parsed{source, file}, describe(source, mistakes)
+		return &parsed{source, file}, mistakesAsError(source, mistakes)
 	})}
 }
 
@@ -76,19 +76,19 @@ func (l *Library) Syntax() (*diag.Source, *ast.File, error) {
 
 // Prepare checks and compiles the library now. If it imports others, only its syntax can be checked yet.
 func (l *Library) Prepare() (err error) {
-	defer contain(&err)
+	defer recoverAsBug(&err)
 	p, err := l.parse()
 	if err != nil || slices.ContainsFunc(p.file.Imports, func(name ast.Name) bool { return !types.IsAlwaysGranted(name.Text) }) {
 		return err
 	}
-	_, err = new(granted).link(l)
+	_, err = new(grantedSet).link(l)
 	return err
 }
 
 // Natives returns the host functions of each of a set of libraries.
 func Natives(libraries []*Library) (natives []*bytecode.Host, err error) {
-	defer contain(&err)
-	g, err := grant(libraries)
+	defer recoverAsBug(&err)
+	g, err := newGrantedSet(libraries)
 	if err != nil {
 		return nil, err
 	}
@@ -102,129 +102,8 @@ func Natives(libraries []*Library) (natives []*bytecode.Host, err error) {
 	return natives, nil
 }
 
-// granted is the libraries of one compile.
-type granted struct {
-	libraries []*Library
-	implicit  []*types.Module
-	linking   []string // the chain of imports being followed
-	done      map[*Library]*types.Module
-}
-
-func grant(libraries []*Library) (*granted, error) {
-	g := &granted{libraries: libraries}
-	for i, l := range libraries {
-		if l == nil || l.parse == nil {
-			return nil, fmt.Errorf("library %d of %d is nil, or was not made by package bindings", i+1, len(libraries))
-		}
-		if other := g.find(l.def.Name); other != l {
-			return nil, fmt.Errorf("two libraries are named %q", l.def.Name)
-		}
-	}
-	for _, l := range libraries {
-		if l.def.AutoImport {
-			m, err := g.link(l)
-			if err != nil {
-				return nil, fmt.Errorf("library %q: %w", l.def.Name, err)
-			}
-			g.implicit = append(g.implicit, m)
-		}
-	}
-	return g, nil
-}
-
-func (g *granted) find(name string) *Library {
-	for _, l := range g.libraries {
-		if l != nil && l.def.Name == name {
-			return l
-		}
-	}
-	return nil
-}
-
-func (g *granted) Import(name string) (*types.Module, error) {
-	if l := g.find(name); l != nil {
-		return g.link(l)
-	}
-	return nil, nil
-}
-
-func (g *granted) Implicit() []*types.Module { return g.implicit }
-
-func (g *granted) Names() []string {
-	var names []string
-	for _, l := range g.libraries {
-		if !strings.HasPrefix(l.def.Name, "(") {
-			names = append(names, l.def.Name)
-		}
-	}
-	return names
-}
-
-func (g *granted) link(l *Library) (*types.Module, error) {
-	if m := g.done[l]; m != nil {
-		return m, nil
-	}
-	p, err := l.parse()
-	if err != nil {
-		return nil, err
-	}
-	imports, err := g.linkImports(l, p.file)
-	if err != nil {
-		return nil, err
-	}
-	m, err := l.compiled(p, imports)
-	if len(imports.modules) > 0 && err == nil {
-		if g.done == nil {
-			g.done = map[*Library]*types.Module{}
-		}
-		g.done[l] = m
-	}
-	return m, err
-}
-
-func (g *granted) linkImports(l *Library, file *ast.File) (imports, error) {
-	var found imports
-	if len(file.Imports) == 0 {
-		return found, nil
-	}
-	if slices.Contains(g.linking, l.def.Name) {
-		return found, fmt.Errorf("libraries import one another in a cycle: %s -> %s", strings.Join(g.linking, " -> "), l.def.Name)
-	}
-	g.linking = append(g.linking, l.def.Name)
-	defer func() { g.linking = g.linking[:len(g.linking)-1] }()
-	for _, name := range file.Imports {
-		if types.IsAlwaysGranted(name.Text) {
-			continue
-		}
-		m, err := g.Import(name.Text)
-		if err != nil {
-			return found, err
-		}
-		if m == nil {
-			return found, fmt.Errorf("%q imports %q, which is not granted", l.def.Name, name.Text)
-		}
-		found.names, found.modules = append(found.names, name.Text), append(found.modules, m)
-	}
-	return found, nil
-}
-
-// imports is what one library may import: just what it names.
-type imports struct {
-	names   []string
-	modules []*types.Module
-}
-
-func (i imports) Implicit() []*types.Module { return nil }
-func (i imports) Names() []string           { return i.names }
-
-func (i imports) Import(name string) (*types.Module, error) {
-	if at := slices.Index(i.names, name); at >= 0 {
-		return i.modules[at], nil
-	}
-	return nil, nil
-}
-
-func (l *Library) compiled(p *parsed, with imports) (*types.Module, error) {
+// compiled returns the library compiled against a set of imports, from a cache of the latest few sets.
+func (l *Library) compiled(p *parsed, with libraryImports) (*types.Module, error) {
 	const mostKept = 16
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -237,7 +116,7 @@ func (l *Library) compiled(p *parsed, with imports) (*types.Module, error) {
 	if len(mistakes) == 0 {
 		_, mistakes = compiler.Compile(module.Funcs, false)
 	}
-	err := describe(p.source, mistakes)
+	err := mistakesAsError(p.source, mistakes)
 	if err == nil {
 		err = l.def.Bind(module.Natives)
 	}
@@ -249,7 +128,7 @@ func (l *Library) compiled(p *parsed, with imports) (*types.Module, error) {
 	return module, err
 }
 
-func describe(source *diag.Source, mistakes diag.List) (err error) {
+func mistakesAsError(source *diag.Source, mistakes diag.List) (err error) {
 	for _, d := range mistakes.Sorted() {
 		line, column := source.Position(d.Span.Start)
 		text := fmt.Sprintf("%s:%d:%d: %s", source.Name, line, column, d.Message)

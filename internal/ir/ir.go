@@ -56,7 +56,7 @@ type Var struct {
 	ID       int32
 	Name     string
 	Mutable  bool
-	IsEntry  bool             // of an enum, so its name is a constant to a policy
+	IsEntry  bool             // it is an enum entry, which a policy sees as its name
 	Captured bool             // a closure uses it; if it is also Mutable, it lives in a cell on the heap
 	Global   *bytecode.Global // if it is not in a register
 	// CapturedByValue says that Global is set and never changes, so a closure copies its value when it is made.
@@ -78,7 +78,7 @@ type (
 		At
 		Value value.Value
 	}
-	// Declare brings a variable into being until the end of the enclosing Seq. Value may be nil.
+	// Declare declares a variable, which lasts until the end of the enclosing Seq. Value may be nil.
 	Declare struct {
 		At
 		Var   *Var
@@ -90,12 +90,12 @@ type (
 		Var   *Var
 		Value Expr
 	}
-	// Field reads a field, or with Probe tells whether it is initialized.
+	// Field reads a field. With TestsSet, it instead tells whether the field has a value.
 	Field struct {
 		At
-		X     Expr
-		Slot  int
-		Probe bool
+		X        Expr
+		Slot     int
+		TestsSet bool
 	}
 	// SetField sets a field.
 	SetField struct {
@@ -209,7 +209,7 @@ type (
 		Callee *Func
 		// FillsDefaults says that Fn's own code must fill in defaults, even if it is a built-in or the host's.
 		FillsDefaults bool
-		Traits        builtin.Traits // of Fn
+		Traits        builtin.Traits // those of Fn
 		Span          diag.Span
 	}
 	// CallValue calls a function value.
@@ -257,16 +257,16 @@ type (
 		At
 		Cond, Body Expr
 	}
-	// Count is a loop over integers that builds no range.
-	Count struct {
+	// CountLoop is a loop over integers that builds no range.
+	CountLoop struct {
 		At
 		Var                *Var
 		First, Limit, Step Expr
 		Flags              uint16 // bytecode.RangeOpen, bytecode.RangeDown
 		Body               Expr
 	}
-	// Each is a loop over elements. With Value, it is over a map, and Var is the key.
-	Each struct {
+	// EachLoop is a loop over elements. With Value, it is over a map, and Var is the key.
+	EachLoop struct {
 		At
 		Var, Value *Var
 		Over, Body Expr

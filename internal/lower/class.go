@@ -9,7 +9,7 @@ import (
 
 // Class is the layout of a class: its fields, its table of methods, and how an instance is made.
 //
-// The checker fills it in, in this order: Declare; AddAncestor; Extend; the fields; SetMethods; Finish.
+// The checker fills it in, in this order: DeclareClass; AddAncestor; Extend; the fields; SetMethods; Finish.
 type Class struct {
 	runtime        *value.Class
 	exact, orNull  *value.Type

@@ -13,7 +13,7 @@ func If(at ir.At, cond, then, otherwise ir.Expr) ir.Expr {
 	return &ir.If{At: at, Cond: cond, Then: then, Else: otherwise}
 }
 
-// IfNotNull lowers ?. and ?:, whose left operand x has been through [Builder.Hold].
+// IfNotNull lowers ?. and ?:, whose left operand x has been through [Builder.EvalOnce].
 func IfNotNull(at ir.At, x, then, otherwise ir.Expr) ir.Expr {
 	return If(at, Not(IsNull(x)), then, otherwise)
 }

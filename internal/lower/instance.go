@@ -32,7 +32,7 @@ func (b *Builder) Construct(at ir.At, c Construction) ir.Expr {
 	case k.runtime.Simple && c.Constructor == k.primary && !slices.Contains(c.Args, Omitted):
 		return New(at, k, c.Args...)
 	case c.Outer != nil:
-		instance = b.Hold(New(at, k), &setUp)
+		instance = b.EvalOnce(New(at, k), &setUp)
 		setUp = append(setUp, SetField(at, instance, k.outerSlot, c.Outer))
 	default:
 		instance = New(at, k)
@@ -73,7 +73,7 @@ func (b *Builder) Outer(at ir.At, x ir.Expr, k *Class) ir.Expr { return b.Field(
 
 // FieldIsSet tests whether a lateinit field has a value.
 func FieldIsSet(at ir.At, x ir.Expr, slot int) ir.Expr {
-	return &ir.Field{At: at, X: x, Slot: slot, Probe: true}
+	return &ir.Field{At: at, X: x, Slot: slot, TestsSet: true}
 }
 
 // SetField sets a field of x.

@@ -64,10 +64,10 @@ func (b *Builder) ForRange(at ir.At, l *Loop, counter *ir.Var, r Range, body ir.
 		r.Step = Int(1)
 	}
 	flags := [...]uint16{Until: bytecode.RangeOpen, DownTo: bytecode.RangeDown}[r.Kind]
-	return b.Block(&l.Break, &ir.Count{At: at, Var: counter, First: r.First, Limit: r.Limit, Step: r.Step, Flags: flags, Body: b.Block(&l.Continue, body)})
+	return b.Block(&l.Break, &ir.CountLoop{At: at, Var: counter, First: r.First, Limit: r.Limit, Step: r.Step, Flags: flags, Body: b.Block(&l.Continue, body)})
 }
 
 // ForEach lowers a loop over elements. With mapValue, it is over a map, and element is the key.
 func (b *Builder) ForEach(at ir.At, l *Loop, element, mapValue *ir.Var, over, body ir.Expr) ir.Expr {
-	return b.Block(&l.Break, &ir.Each{At: at, Var: element, Value: mapValue, Over: over, Body: b.Block(&l.Continue, body)})
+	return b.Block(&l.Break, &ir.EachLoop{At: at, Var: element, Value: mapValue, Over: over, Body: b.Block(&l.Continue, body)})
 }

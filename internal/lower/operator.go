@@ -26,8 +26,8 @@ const (
 
 func (k Kind) isNumber() bool { return k >= Integer }
 
-// isCounted reports whether values of the kind are held as integers, in their own order.
-func (k Kind) isCounted() bool { return k == Integer || k == Char }
+// isIntegerOrChar reports whether values of the kind are held as integers, in their own order.
+func (k Kind) isIntegerOrChar() bool { return k == Integer || k == Char }
 
 // Operand is a lowered expression and what is known of its type.
 type Operand struct {
@@ -112,7 +112,7 @@ func Minus(at ir.At, x Operand) ir.Expr {
 // Order lowers < <= > or >= on two numbers, two strings, or two of Int and Char.
 func Order(at ir.At, op ast.Op, x, y Operand) ir.Expr {
 	switch {
-	case x.Kind.isCounted() && y.Kind.isCounted():
+	case x.Kind.isIntegerOrChar() && y.Kind.isIntegerOrChar():
 		return ordering(at, op, bytecode.JumpLtInt, bytecode.JumpLeInt, x.Expr, y.Expr)
 	case x.Kind == String:
 		return OrderBySign(at, op, &ir.Prim{At: at, Op: bytecode.Compare, X: x.Expr, Y: y.Expr})
@@ -137,14 +137,14 @@ func ordering(at ir.At, op ast.Op, less, lessOrEqual bytecode.Op, x, y ir.Expr) 
 func Equal(at ir.At, x, y Operand, identity bool) ir.Expr {
 	test := &ir.Compare{At: at, Op: bytecode.JumpEqual, X: x.Expr, Y: y.Expr}
 	switch neverNull := !x.Nullable && !y.Nullable; {
-	case neverNull && (x.Kind.isCounted() && y.Kind.isCounted() || x.Kind == Boolean && y.Kind == Boolean):
+	case neverNull && (x.Kind.isIntegerOrChar() && y.Kind.isIntegerOrChar() || x.Kind == Boolean && y.Kind == Boolean):
 		test.Op = bytecode.JumpEqInt
 	case x.Kind.isNumber() && y.Kind.isNumber() && (x.Kind != Integer || y.Kind != Integer):
 		test.X, test.Y = x.asDouble(), y.asDouble()
 		if neverNull {
 			test.Op = bytecode.JumpEqFloat
 		}
-	case identity && x.Kind != String, x.Kind.isCounted(), x.Kind == Boolean, x.Kind == Enum:
+	case identity && x.Kind != String, x.Kind.isIntegerOrChar(), x.Kind == Boolean, x.Kind == Enum:
 		test.Op = bytecode.JumpSame
 	}
 	return test

@@ -46,7 +46,8 @@ func (b *Builder) CapturedCopy(global *ir.Var) *ir.Var {
 	return v
 }
 
-// ThrowIfUnset makes a read of v throw until v has a value. A global and a cell do that; a register does not.
+// ThrowIfUnset makes a read of v throw until v has a value. Reads of globals and cells check that and reads of registers do
+// not, so a local is moved to a cell.
 func ThrowIfUnset(v *ir.Var) {
 	if v.Global == nil {
 		v.Captured = true
@@ -67,7 +68,7 @@ func (b *Builder) DeclareInput(global *ir.Var, t *value.Type) {
 	b.out.Inputs = append(b.out.Inputs, bytecode.Input{Global: global.Global, Type: t})
 }
 
-// Declare brings v into being until the end of the enclosing sequence. first may be nil.
+// Declare declares v, which lasts until the end of the enclosing sequence. first may be nil.
 func (b *Builder) Declare(at ir.At, v *ir.Var, first ir.Expr) ir.Expr {
 	return b.declares.Put(ir.Declare{At: at, Var: v, Value: first})
 }
@@ -75,8 +76,8 @@ func (b *Builder) Declare(at ir.At, v *ir.Var, first ir.Expr) ir.Expr {
 // Assign sets v.
 func Assign(at ir.At, v *ir.Var, x ir.Expr) ir.Expr { return &ir.Assign{At: at, Var: v, Value: x} }
 
-// Hold returns x in a form that can be evaluated twice, and adds to setUp what that needs.
-func (b *Builder) Hold(x ir.Expr, setUp *[]ir.Expr) ir.Expr {
+// EvalOnce returns a node that can be used several times while x is evaluated once. It adds that evaluation to setUp.
+func (b *Builder) EvalOnce(x ir.Expr, setUp *[]ir.Expr) ir.Expr {
 	switch e := x.(type) {
 	case *ir.Const:
 		return x

@@ -11,7 +11,7 @@ import (
 // Reachable returns the functions that a run could enter, whichever branches it takes. It leaves out
 // the standard library's, which cannot call the host. Making an instance reaches all of its overrides.
 func (p *Program) Reachable() []*bytecode.Func {
-	r := reach{funcs: map[*bytecode.Func]bool{}, classes: map[*value.Class]bool{}}
+	r := reachability{funcs: map[*bytecode.Func]bool{}, classes: map[*value.Class]bool{}}
 	r.value(p.Main)
 	for i := 0; i < len(r.found); i++ {
 		f := r.found[i]
@@ -48,13 +48,13 @@ func (p *Program) Natives() []*bytecode.Host {
 	return natives
 }
 
-type reach struct {
+type reachability struct {
 	found   []*bytecode.Func
 	funcs   map[*bytecode.Func]bool
 	classes map[*value.Class]bool // true once its constructor is counted too
 }
 
-func (r *reach) function(f *bytecode.Func) {
+func (r *reachability) function(f *bytecode.Func) {
 	if f == nil || r.funcs[f] || f.Standard {
 		return
 	}
@@ -64,7 +64,7 @@ func (r *reach) function(f *bytecode.Func) {
 	}
 }
 
-func (r *reach) value(v value.Value) {
+func (r *reachability) value(v value.Value) {
 	switch v.Kind() {
 	case value.Func:
 		r.function(value.CodeOf[bytecode.Func](v))
@@ -74,7 +74,7 @@ func (r *reach) value(v value.Value) {
 }
 
 // decoded counts the classes that Go code may construct, from JSON or from a host's answer.
-func (r *reach) decoded(t *value.Type) {
+func (r *reachability) decoded(t *value.Type) {
 	if t == nil {
 		return
 	}
@@ -84,7 +84,7 @@ func (r *reach) decoded(t *value.Type) {
 	}
 }
 
-func (r *reach) class(c *value.Class, constructed bool) {
+func (r *reachability) class(c *value.Class, constructed bool) {
 	if before, seen := r.classes[c]; c == nil || seen && (before || !constructed) {
 		return
 	}

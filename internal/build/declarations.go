@@ -9,7 +9,7 @@ import (
 // imports, however indirectly, and those that need no import.
 func (p *Program) Declarations(libraries []*Library) map[string]string {
 	file, _ := parser.Parse(p.Source) // it has compiled, so it has no mistakes
-	wanted, texts, g := append([]ast.Name(nil), file.Imports...), map[string]string{}, granted{libraries: libraries}
+	wanted, texts, g := append([]ast.Name(nil), file.Imports...), map[string]string{}, grantedSet{libraries: libraries}
 	for _, l := range libraries {
 		if l.def.AutoImport {
 			wanted = append(wanted, ast.Name{Text: l.def.Name})

@@ -7,8 +7,8 @@ import (
 	"github.com/autolang/autolang/internal/builtin"
 )
 
-// complete checks the remaining arguments of the chosen function, and builds the call.
-func (c *checker) complete(site *callSite, a *attempt) operand {
+// finishCall checks the remaining arguments of the chosen function, and builds the call.
+func (c *checker) finishCall(site *callSite, a *match) operand {
 	f := a.fn
 	if f.result == nil && site.want != nil && len(a.vars) > 0 && f.state == pending {
 		c.expect(&a.inference, site.want, c.resultOf(f, site.name.Span)) // its result was not known before
@@ -21,14 +21,14 @@ func (c *checker) complete(site *callSite, a *attempt) operand {
 			c.propagate(&a.inference)
 		}
 	}
-	if argument, bound := c.violation(&a.inference); argument != nil {
+	if argument, bound := c.violatedBound(&a.inference); argument != nil {
 		c.outOfBounds(site, argument, bound)
 		return bad
 	}
 	failed := false
 	for i := range site.args {
 		arg := &site.args[i]
-		if !arg.typ.broken && c.isApplied(&a.inference, arg.typ, c.formal(a, site, i)) {
+		if !arg.typ.hasInvalid && c.isApplied(&a.inference, arg.typ, c.formal(a, site, i)) {
 			continue
 		}
 		wanted := c.apply(&a.inference, c.formal(a, site, i))
@@ -40,18 +40,18 @@ func (c *checker) complete(site *callSite, a *attempt) operand {
 		if len(c.mistakes) > before {
 			c.explainArgument(c.mistakes[before], site, f, a.mapping[i])
 		}
-		failed = failed || arg.typ.broken
+		failed = failed || arg.typ.hasInvalid
 	}
 	for _, b := range a.vars {
-		if b.exact != nil && b.exact.sink != nil && b.lower != nil {
-			b.exact.sink.collected = c.join(b.exact.sink.collected, b.lower)
+		if b.exact != nil && b.exact.collector != nil && b.lower != nil {
+			b.exact.collector.collected = c.join(b.exact.collector.collected, b.lower)
 		}
 	}
 	declared := c.resultOf(f, site.name.Span)
 	if f.property != nil && f.property.typ != nil && f.property.storage != nil {
 		declared = f.property.typ
 	}
-	x := operand{typ: c.bounded(c.apply(&a.inference, declared), site.span), expr: c.build(site, a)}
+	x := operand{typ: c.bounded(c.apply(&a.inference, declared), site.span), expr: c.lowerCall(site, a)}
 	if failed && declared.generic {
 		x.typ = invalid
 	}
@@ -66,30 +66,30 @@ func (c *checker) complete(site *callSite, a *attempt) operand {
 
 // checkFunctionArgument checks an argument that needed its parameter's type. Without useResult,
 // a lambda's result is left free, because it will choose the overload.
-func (c *checker) checkFunctionArgument(a *attempt, site *callSite, i int, useResult bool) {
+func (c *checker) checkFunctionArgument(a *match, site *callSite, i int, useResult bool) {
 	arg, formal := &site.args[i], c.formal(a, site, i)
 	arg.done = true
 	lambda, isLambda := arg.Value.(*ast.Lambda)
 	if _, isFunc := arg.Value.(*ast.Func); c.asFunction(formal).kind != funcKind || !isLambda && !isFunc && arg.ref == nil {
-		hint := c.firm(&a.inference, formal)
+		preferred := c.applyFixed(&a.inference, formal)
 		if arg.ref != nil {
-			arg.operand = c.reference(arg.ref, hint)
+			arg.operand = c.reference(arg.ref, preferred)
 		} else if formal.kind == paramKind {
-			arg.operand = c.check(arg.Value, want{typ: hint})
+			arg.operand = c.check(arg.Value, want{typ: preferred})
 		} else {
 			arg.operand = c.check(arg.Value, want{typ: c.apply(&a.inference, formal)})
 		}
 		return
 	}
 	formal = c.asFunction(formal)
-	sinks := c.settleInputs(a, formal, lambda)
-	shape := lambdaShape{receiver: formal.receiver, name: site.name.Text, passed: true}
+	collecting := c.fixLambdaInputs(a, formal, lambda)
+	shape := lambdaShape{receiver: formal.receiver, name: site.name.Text, isArgument: true}
 	shape.params = c.mem.typeLists.Take(len(formal.params()))
 	for j, p := range formal.params() {
 		shape.params[j] = c.apply(&a.inference, p)
 	}
 	if useResult {
-		shape.result = want{typ: c.firm(&a.inference, formal.result()), strict: a.isSettled(formal.result())}
+		shape.result = want{typ: c.applyFixed(&a.inference, formal.result()), strict: a.isSettled(formal.result())}
 	}
 	switch {
 	case isLambda:
@@ -99,17 +99,18 @@ func (c *checker) checkFunctionArgument(a *attempt, site *callSite, i int, useRe
 	default:
 		arg.operand = c.anonymousFunction(arg.Value.(*ast.Func), c.funcType(shape.params, unknown, shape.receiver))
 	}
-	for _, b := range sinks {
-		b.exact = b.exact.sink.collected
+	for _, b := range collecting {
+		b.exact = b.exact.collector.collected
 	}
 }
 
-// settleInputs fixes the type arguments that a lambda's parameters depend on. Those that nothing has
-// settled and that its receiver holds are left to collect what the lambda adds, and are returned.
-func (c *checker) settleInputs(a *attempt, formal *typ, lambda *ast.Lambda) (sinks []*bounds) {
+// fixLambdaInputs fixes the type arguments that a lambda's parameters depend on, as its body needs their types. A type
+// argument that is still unknown and is part of the lambda's receiver, as in buildList { add(1) }, is inferred from the body
+// instead. Those are returned.
+func (c *checker) fixLambdaInputs(a *match, formal *typ, lambda *ast.Lambda) (collecting []*bounds) {
 	if lambda != nil && len(lambda.Params) == len(ownParams(formal)) {
 		for j, p := range ownParams(formal) {
-			if written := lambda.Params[j].Type; written != nil && p.generic && c.apply(&a.inference, p).partial {
+			if written := lambda.Params[j].Type; written != nil && p.generic && c.apply(&a.inference, p).hasUnknown {
 				c.constrain(&a.inference, c.resolveType(written), p, contravariant, true)
 			}
 		}
@@ -120,23 +121,23 @@ func (c *checker) settleInputs(a *attempt, formal *typ, lambda *ast.Lambda) (sin
 			continue
 		}
 		switch solved := c.solve(b); {
-		case solved != nil && !solved.isVague():
-			if b.hint != nil && !b.rigid && formal.result().mentions(p) && isTooNarrow(solved, b.hint) && c.fits(solved, b.hint) {
-				solved = b.hint
+		case solved != nil && !solved.isUnresolved():
+			if b.preferred != nil && !b.lowerIsNested && formal.result().mentions(p) && isTooNarrow(solved, b.preferred) && c.fits(solved, b.preferred) {
+				solved = b.preferred
 			}
 			b.exact = solved
-		case solved != nil && solved.broken:
+		case solved != nil && solved.hasInvalid:
 			b.exact = solved
 		case formal.receiver:
-			b.exact = &typ{kind: unknownKind, partial: true, size: 1, sink: new(sink)}
-			sinks = append(sinks, b)
+			b.exact = &typ{kind: unknownKind, hasUnknown: true, size: 1, collector: new(collector)}
+			collecting = append(collecting, b)
 		}
 	}
-	return sinks
+	return collecting
 }
 
-// isTooNarrow reports whether the type of a start value, as in fold(null) or fold(Empty), is
-// unlikely to be that of what follows it, which is a wanted.
+// isTooNarrow reports whether a start value's type should give way to the type that is wanted of the call. In fold(null) or
+// fold(Empty), later values are unlikely to be Nothing? or Empty.
 func isTooNarrow(start, wanted *typ) bool {
 	return start.isNull() || wanted.kind == classKind && wanted.class.mods.Has(ast.Sealed)
 }
