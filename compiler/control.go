@@ -7,7 +7,7 @@ import (
 	"github.com/autolang/autolang/internal/ir"
 )
 
-// control compiles e if it is a node that hands dest on to its parts.
+// control compiles e if it is control flow, whose branches write to dest themselves, and reports whether it is.
 func (f *function) control(e ir.Expr, dest int) bool {
 	switch e := e.(type) {
 	case *ir.Seq:

@@ -206,7 +206,7 @@ func (p *parser) comparisons(first ast.Expr, c *chain) ast.Expr {
 	if _, level := p.operator(); level != comparison && !isWord(op) {
 		return p.join(first, op, at, second)
 	}
-	run := &ast.Worded{Terms: []ast.Expr{first, second}, Ops: []ast.Op{op}, OpSpans: []diag.Span{at}}
+	run := &ast.WordChain{Terms: []ast.Expr{first, second}, Ops: []ast.Op{op}, OpSpans: []diag.Span{at}}
 	for op, level := p.operator(); level == comparison; op, level = p.operator() {
 		run.Ops, run.OpSpans = append(run.Ops, op), append(run.OpSpans, p.takeOperator(op))
 		run.Terms = append(run.Terms, p.binary(comparison+1))

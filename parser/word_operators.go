@@ -24,12 +24,12 @@ func isTypeOrMemberTest(x ast.Expr) bool {
 }
 
 // groupRun turns a run of comparisons and words into a plain tree, unless that depends on types.
-func (p *parser) groupRun(run *ast.Worded, c *chain) ast.Expr {
+func (p *parser) groupRun(run *ast.WordChain, c *chain) ast.Expr {
 	if !slices.ContainsFunc(run.Ops, isWord) {
 		return p.groupComparisons(run)
 	}
 	mixed := slices.ContainsFunc(run.Ops, isComparison) || slices.ContainsFunc(run.Terms, isTypeOrMemberTest)
-	out := &ast.Worded{Span: run.Span, Terms: []ast.Expr{run.Terms[0]}}
+	out := &ast.WordChain{Span: run.Span, Terms: []ast.Expr{run.Terms[0]}}
 	for i, op := range run.Ops {
 		y, last := run.Terms[i+1], &out.Terms[len(out.Terms)-1]
 		if mixed && !continuesBits(run, i) {
@@ -49,7 +49,7 @@ func (p *parser) groupRun(run *ast.Worded, c *chain) ast.Expr {
 
 // continuesBits reports whether the word at index i is in a chain such as `n and 0xF0 shr 4`,
 // which Kotlin reads from left to right, and is not between two comparisons.
-func continuesBits(run *ast.Worded, i int) bool {
+func continuesBits(run *ast.WordChain, i int) bool {
 	y, ok := run.Terms[i+1].(*ast.InfixCall)
 	between := i > 0 && isComparison(run.Ops[i-1]) && i+1 < len(run.Ops) && isComparison(run.Ops[i+1])
 	return ok && isWord(run.Ops[i]) && !between && !isTypeOrMemberTest(run.Terms[i]) &&
@@ -77,7 +77,7 @@ func (p *parser) insertInfix(x ast.Expr, name ast.Name, y ast.Expr, c *chain) as
 }
 
 // groupComparisons binds <, <=, > and >= before the equalities.
-func (p *parser) groupComparisons(run *ast.Worded) ast.Expr {
+func (p *parser) groupComparisons(run *ast.WordChain) ast.Expr {
 	i := 0
 	operand := func() ast.Expr {
 		x := run.Terms[i]

@@ -82,8 +82,8 @@ func (c *checker) dispatch(node ast.Node, w want) operand {
 		return c.unary(e, w)
 	case *ast.InfixCall:
 		return c.infix(e, w)
-	case *ast.Worded:
-		return c.mixedLogic(e)
+	case *ast.WordChain:
+		return c.wordChain(e)
 	case *ast.Index:
 		return c.index(e)
 	case *ast.Is:

@@ -6,7 +6,8 @@ import (
 	"github.com/autolang/autolang/internal/ir"
 )
 
-// operand is a checked expression. It has four words, the most that Go keeps in registers.
+// operand is a checked expression. expr is nil for the name of a class or package.
+// It is kept to four words, the most that Go passes in registers.
 type operand struct {
 	expr ir.Expr
 	typ  *typ

@@ -1,8 +1,6 @@
 package types
 
 import (
-	"slices"
-
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/ir"
 	"github.com/autolang/autolang/internal/lower"
@@ -161,17 +159,4 @@ func (c *checker) elvis(e *ast.Binary, w want) operand {
 	c.flow = c.merge(present, c.flow)
 	choice := lower.IfNotNull(at(e), x.expr, left.expr, y.expr)
 	return c.after(setUp, operand{expr: choice, typ: c.join(left.typ, y.typ)})
-}
-
-// operatorWords are the infix functions that mean && and || on Booleans.
-var operatorWords = [...]string{ast.And: "and", ast.Or: "or"}
-
-func (c *checker) infix(e *ast.InfixCall, w want) operand {
-	x := c.expr(e.X)
-	if op := slices.Index(operatorWords[:], e.Name.Text); op > 0 && x.typ.is(boolClass) {
-		return c.logic(ast.Op(op), x, func() operand { return c.exprAs(e.Y, c.std.boolean) })
-	}
-	site := &callSite{span: e.Span, name: e.Name, want: w.typ, member: &ast.Member{Span: e.Span, X: e.X, Name: e.Name}}
-	site.args = []argument{{Arg: ast.Arg{Value: e.Y}}}
-	return c.callOn(x, site)
 }

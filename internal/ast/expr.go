@@ -124,18 +124,18 @@ type Binary struct {
 }
 
 // InfixCall is `X name Y`. `and` and `or` are parsed as Kotlin's infix functions when no comparison
-// stands beside them. Where one does (`a == 0 and b == 0`, `n and 1 == 0`), the tree is a [Worded].
+// stands beside them. Where one does (`a == 0 and b == 0`, `n and 1 == 0`), the tree is a [WordChain].
 type InfixCall struct {
 	diag.Span
 	Name Name
 	X, Y Expr
 }
 
-// Worded is an expression that mixes `and` or `or` with comparisons, whose grouping depends on types.
+// WordChain is an expression that mixes `and` or `or` with comparisons, whose grouping depends on types.
 // Terms and Ops alternate, in source order. Each term binds at least as tightly as an infix call's
 // operand, or is an elvis, `in` or `is` expression made of such. Each op is a comparison, an equality, or
 // And or Or for the word.
-type Worded struct {
+type WordChain struct {
 	diag.Span
 	Terms   []Expr
 	Ops     []Op

@@ -1,21 +1,25 @@
 package types
 
-import "github.com/autolang/autolang/internal/ast"
+import (
+	"slices"
 
-// mixedLogicParser groups an expression that mixes `and` and `or` with comparisons. Between integers they are Kotlin's bit
+	"github.com/autolang/autolang/internal/ast"
+)
+
+// wordChainParser groups an expression that mixes `and` and `or` with comparisons. Between integers they are Kotlin's bit
 // operations, which bind tightly; otherwise they are && and ||.
-type mixedLogicParser struct {
+type wordChainParser struct {
 	*checker
-	*ast.Worded
+	*ast.WordChain
 	next  int      // the index of the next term
 	ahead *operand // that term, if it has been checked
 }
 
-func (c *checker) mixedLogic(e *ast.Worded) operand {
-	return (&mixedLogicParser{checker: c, Worded: e}).chain(ast.Or)
+func (c *checker) wordChain(e *ast.WordChain) operand {
+	return (&wordChainParser{checker: c, WordChain: e}).chain(ast.Or)
 }
 
-func (p *mixedLogicParser) op() ast.Op {
+func (p *wordChainParser) op() ast.Op {
 	if p.next > len(p.Ops) {
 		return ast.NoOp
 	}
@@ -23,19 +27,19 @@ func (p *mixedLogicParser) op() ast.Op {
 }
 
 // chain parses operands joined by word, which is ast.Or or ast.And.
-func (p *mixedLogicParser) chain(word ast.Op) operand {
+func (p *wordChainParser) chain(word ast.Op) operand {
 	link := p.compare
 	if word == ast.Or {
 		link = func() operand { return p.chain(ast.And) }
 	}
 	x := link()
 	for p.op() == word {
-		x = p.logic(word, p.coerce(x, p.std.boolean, p.Worded), func() operand { return p.coerce(link(), p.std.boolean, p.Worded) })
+		x = p.logic(word, p.coerce(x, p.std.boolean, p.WordChain), func() operand { return p.coerce(link(), p.std.boolean, p.WordChain) })
 	}
 	return x
 }
 
-func (p *mixedLogicParser) compare() operand {
+func (p *wordChainParser) compare() operand {
 	first := p.Terms[p.next]
 	x := p.bits(false)
 	for op := p.op(); op != ast.NoOp && op != ast.And && op != ast.Or; op = p.op() {
@@ -45,7 +49,7 @@ func (p *mixedLogicParser) compare() operand {
 	return x
 }
 
-func (p *mixedLogicParser) peek() operand {
+func (p *wordChainParser) peek() operand {
 	if p.ahead == nil {
 		x := p.expr(p.Terms[p.next])
 		p.ahead = &x
@@ -53,14 +57,14 @@ func (p *mixedLogicParser) peek() operand {
 	return *p.ahead
 }
 
-func (p *mixedLogicParser) take() operand {
+func (p *wordChainParser) take() operand {
 	x := p.peek()
 	p.next, p.ahead = p.next+1, nil
 	return x
 }
 
 // bits parses a term and the bit operations on it.
-func (p *mixedLogicParser) bits(afterComparison bool) operand {
+func (p *wordChainParser) bits(afterComparison bool) operand {
 	first := p.Terms[p.next]
 	x := p.take()
 	for op := p.op(); (op == ast.And || op == ast.Or) && x.typ.isInteger(); op = p.op() {
@@ -73,11 +77,24 @@ func (p *mixedLogicParser) bits(afterComparison bool) operand {
 	return x
 }
 
-func (p *mixedLogicParser) comparesLater() bool {
+func (p *wordChainParser) comparesLater() bool {
 	for _, op := range p.Ops[p.next:] {
 		if op != ast.And && op != ast.Or {
 			return true
 		}
 	}
 	return false
+}
+
+// operatorWords are the infix functions that mean && and || on Booleans.
+var operatorWords = [...]string{ast.And: "and", ast.Or: "or"}
+
+func (c *checker) infix(e *ast.InfixCall, w want) operand {
+	x := c.expr(e.X)
+	if op := slices.Index(operatorWords[:], e.Name.Text); op > 0 && x.typ.is(boolClass) {
+		return c.logic(ast.Op(op), x, func() operand { return c.exprAs(e.Y, c.std.boolean) })
+	}
+	site := &callSite{span: e.Span, name: e.Name, want: w.typ, member: &ast.Member{Span: e.Span, X: e.X, Name: e.Name}}
+	site.args = []argument{{Arg: ast.Arg{Value: e.Y}}}
+	return c.callOn(x, site)
 }
