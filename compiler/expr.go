@@ -54,8 +54,8 @@ func (f *function) effect(e ir.Expr) {
 func (f *function) operand(e ir.Expr) int {
 	switch e := e.(type) {
 	case *ir.Var:
-		if f.inRegister(e) {
-			return f.register(e)
+		if r, ok := f.valueRegister(e); ok {
+			return r
 		}
 	case *ir.Check:
 		r := f.operand(e.X)

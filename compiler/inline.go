@@ -50,29 +50,34 @@ func (f *function) lambdaIn(e ir.Expr) *ir.Closure {
 	return nil
 }
 
-// worthInlining reports whether a call takes a lambda that would be inlined too, or is small and may be made often.
-func (f *function) worthInlining(e *ir.Call) bool {
+// worthInlining returns the callee's inlineInfo if the call takes a lambda that would be inlined too,
+// or is small and may be made often. Otherwise it returns nil.
+func (f *function) worthInlining(e *ir.Call) *inlineInfo {
 	if f.plain || e.Callee == nil || e.Callee == f.source || f.top > maxFrame || f.inlined != nil && f.inlined.depth == maxDepth {
-		return false
+		return nil
 	}
 	takesLambda := false
 	for _, arg := range e.Args {
 		takesLambda = takesLambda || f.lambdaIn(arg) != nil
 	}
 	if !takesLambda && !f.isRepeated {
-		return false
+		return nil
 	}
 	info := f.inlineInfo(e.Callee)
-	return info != nil && info.size <= f.inlineBudget && (info.size <= maxSmall || takesLambda && info.onlyCalled != 0)
+	if info != nil && info.size <= f.inlineBudget && (info.size <= maxSmall || takesLambda && info.onlyCalled != 0) {
+		return info
+	}
+	return nil
 }
 
 // inline puts the arguments of a call in place and hands the callee's body to compile, if that is worth it.
 func (f *function) inline(e *ir.Call, compile func(body ir.Expr)) bool {
-	if !f.worthInlining(e) {
+	info := f.worthInlining(e)
+	if info == nil {
 		return false
 	}
 	callee, outer, x := e.Callee, f.inlined, f.newInlinedCall()
-	x.info = f.inlineInfo(callee)
+	x.info = info
 	f.inlineBudget -= x.info.size
 	for i, arg := range e.Args {
 		if lambda := f.lambdaIn(arg); lambda != nil && x.info.isOnlyCalled(i) {

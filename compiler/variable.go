@@ -32,18 +32,28 @@ func (u *unit) ownLocation(v *ir.Var) *location {
 
 func (f *function) register(v *ir.Var) int { return f.locationOf(v).register }
 
+// valueRegister returns the register that holds v's value, unless v is a global, in a cell or captured.
+func (f *function) valueRegister(v *ir.Var) (register int, ok bool) {
+	if v.Global != nil || inCell(v) {
+		return 0, false
+	}
+	where := f.locationOf(v)
+	return where.register, where.owner == f.id
+}
+
 func (f *function) inRegister(v *ir.Var) bool {
-	return v.Global == nil && f.locationOf(v).owner == f.id && !inCell(v)
+	_, ok := f.valueRegister(v)
+	return ok
 }
 
 // locate returns the register that has v's value or its cell, loading a capture into spare if need be.
 func (f *function) locate(v *ir.Var, spare int) int {
-	switch {
+	switch where := f.locationOf(v); {
 	case v.CapturedByValue && f.captures == nil:
 		f.global(bytecode.GetGlobal, spare, v.Global)
 		return spare
-	case f.locationOf(v).owner == f.id:
-		return f.register(v)
+	case where.owner == f.id:
+		return where.register
 	case f.isSelf(v):
 		return 0
 	}

@@ -25,6 +25,7 @@ type arena struct {
 	infos      slab.Of[operandInfo]
 	extras     slab.Of[operandExtra]
 	paths      slab.Of[path]
+	written    slab.Of[writtenType]
 	candidates slab.Of[candidate]
 	arguments  slab.Of[argument]
 	matches    slab.Of[match]
@@ -42,7 +43,7 @@ func (m *Module) Recycle() {
 	a := m.arena
 	for _, each := range [...]interface{ Reset() }{
 		&a.types, &a.typeLists, &a.locals, &a.functions, &a.params, &a.paramLists, &a.bodies, &a.loops, &a.names, &a.nameLists,
-		&a.scopes, &a.operands, &a.infos, &a.extras, &a.paths, &a.nodes,
+		&a.scopes, &a.operands, &a.infos, &a.extras, &a.paths, &a.written, &a.nodes,
 	} {
 		each.Reset()
 	}

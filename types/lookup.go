@@ -83,7 +83,8 @@ func (r *resolver) isInScope(v *variable) bool {
 func (r *resolver) eachImplicit(where diag.Span, visit func(this *operand, statics *class) bool) {
 	for s := r.scope; s != nil; s = s.parent {
 		if s.this != nil && r.canCapture(s.this.holder()) {
-			if this := r.readThis(s.this, where); !visit(&this, nil) {
+			this := r.readThis(s.this, where)
+			if !visit(&this, nil) {
 				return
 			}
 		}

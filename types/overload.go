@@ -260,9 +260,9 @@ func (c *checker) choose(site *callSite, matches []match) *match {
 	var room [8]*match
 	best := c.applicable(site, matches, room[:0])
 	if i := c.decidingLambda(site, best); i >= 0 {
-		trial := *c.mostSpecific(site, best)
+		trial := c.mem.matches.Put(*c.mostSpecific(site, best))
 		trial.vars = c.mem.bounds.List(trial.vars...)
-		c.checkFunctionArgument(&trial, site, i, false)
+		c.checkFunctionArgument(trial, site, i, false)
 		for j := range matches {
 			c.constrainArgument(&matches[j], site, i)
 		}

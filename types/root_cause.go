@@ -52,10 +52,10 @@ type involvement struct {
 }
 
 // noteWritten keeps a type as one that could be changed, if it is a single name.
-func (s *rootCauseSearch) noteWritten(syntax *ast.Type, t *typ) {
+func (s *rootCauseSearch) noteWritten(mem *arena, syntax *ast.Type, t *typ) {
 	if len(syntax.Path) == 1 && len(syntax.Args) == 0 && len(s.written) < maxChanges &&
 		!slices.ContainsFunc(s.written, func(w writtenType) bool { return w.syntax == syntax }) {
-		s.written = append(s.written, writtenType{syntax, t})
+		s.written = mem.written.Append(s.written, writtenType{syntax, t})
 	}
 }
 

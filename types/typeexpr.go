@@ -25,7 +25,7 @@ func (r *resolver) resolveTypeOrBare(t *ast.Type, bare bool) *typ {
 		t = r.changed(t)
 		resolved = r.resolveNamedType(t, bare)
 		if !r.inStandard {
-			r.noteWritten(t, resolved)
+			r.noteWritten(r.mem, t, resolved)
 		}
 	}
 	if t.Variance != ast.Invariant {
