@@ -87,6 +87,19 @@ linters:
             - github.com/autolang/autolang/internal/builtin
             - github.com/autolang/autolang/internal/bytecode
             - github.com/autolang/autolang/internal/run
+            - github.com/autolang/autolang/internal/message
+        # The host's side of a call sees no value of the VM.
+        host-side:
+          list-mode: strict
+          files: ["**/internal/wire/*.go", "**/internal/hostcall/*.go", "**/internal/hostcode/*.go", "**/internal/journal/*.go", "**/internal/native/*.go", "**/internal/message/*.go", "!$test"]
+          allow:
+            - $gostd
+            - github.com/autolang/autolang/policy$
+            - github.com/autolang/autolang/internal/diag
+            - github.com/autolang/autolang/internal/hostcode
+            - github.com/autolang/autolang/internal/journal
+            - github.com/autolang/autolang/internal/message
+            - github.com/autolang/autolang/internal/wire
         below-the-root:
           files: ["**/internal/**", "**/stdlib/**", "**/bindings/*.go", "**/policy/*.go", "!**/agent/**", "!**/cmd/**", "!$test"]
           deny:

@@ -9,8 +9,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/autolang/autolang/internal/door"
-	"github.com/autolang/autolang/internal/run"
+	"github.com/autolang/autolang/internal/hostcall"
+	"github.com/autolang/autolang/internal/message"
+	"github.com/autolang/autolang/internal/runner"
 )
 
 // Need is what a pending call is waiting for.
@@ -75,16 +76,16 @@ func (e *PendingError) Error() string {
 		case Deferred:
 			why = "is left to the host"
 		}
-		text += fmt.Sprintf("\n  %s %s", run.Clip(call.String()), why)
+		text += fmt.Sprintf("\n  %s %s", message.Clip(call.String()), why)
 	}
 	return text
 }
 
-func newPendingCall(p door.Pending) PendingCall {
+func newPendingCall(p hostcall.Pending) PendingCall {
 	return PendingCall{Need: Need(p.Need), Key: p.Key, Function: p.Function, Args: p.Args, Line: p.Line, Reason: p.Reason}
 }
 
-func newPendingError(o door.Outcome) *PendingError {
+func newPendingError(o runner.Outcome) *PendingError {
 	e := &PendingError{Journal: o.Journal}
 	for _, p := range o.Pending {
 		e.Calls = append(e.Calls, newPendingCall(p))
@@ -100,7 +101,7 @@ func WithApprover(approve func(context.Context, PendingCall) (yes bool, err erro
 		if approve == nil {
 			return errors.New("autolang: WithApprover was given nil")
 		}
-		w.Approver = func(ctx context.Context, p door.Pending) (bool, error) { return approve(ctx, newPendingCall(p)) }
+		w.approver = func(ctx context.Context, p hostcall.Pending) (bool, error) { return approve(ctx, newPendingCall(p)) }
 		return nil
 	})
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/autolang/autolang/internal/build"
 	"github.com/autolang/autolang/internal/bytecode"
 	"github.com/autolang/autolang/internal/diag"
-	"github.com/autolang/autolang/internal/door"
+	"github.com/autolang/autolang/internal/runner"
 )
 
 // Run compiles a script and runs it once. The result is never nil.
@@ -39,7 +39,7 @@ type Program struct {
 	session  *Session // that it is a script of, if any
 
 	libraries []*build.Library
-	rules     *door.Rules // of the default policy
+	rules     *runner.Rules // of the default policy
 }
 
 // Compile checks and compiles a script. If the script is wrong, the error is a [*CompileError].
@@ -84,7 +84,7 @@ func (p *Program) compile(script string, libs []*bindings.Library) error {
 		return err
 	}
 	if p.session != nil { // refused here, the script leaves the session as it was
-		if _, err := p.waitsOf(p.defaults.waits, p.rules); err != nil {
+		if _, err := p.callsConfig(&p.defaults, p.rules); err != nil {
 			return err
 		}
 	}
@@ -109,16 +109,14 @@ func (p *Program) Run(ctx context.Context, opts ...Option) (*Result, error) {
 		return &Result{}, err
 	}
 	config := s.config()
-	config.GiveInputs, config.Watch = give, door.NewWatch(rules, s.audits, p.code.Source.Text)
-	if s.waits != nil || rules != nil && rules.Asks {
-		if config.Waits, err = p.waitsOf(s.waits, rules); err != nil {
-			return &Result{}, err
-		}
+	config.GiveInputs = give
+	if config.Calls, err = p.callsConfig(&s, rules); err != nil {
+		return &Result{}, err
 	}
 	if p.session != nil {
 		config.State = &p.session.state
 	}
-	outcome := door.Run(ctx, p.code, config)
+	outcome := runner.Run(ctx, p.code, config)
 	if p.session != nil {
 		p.session.running = outcome.Running
 	}

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/autolang/autolang/internal/diag"
-	"github.com/autolang/autolang/internal/run"
+	"github.com/autolang/autolang/internal/message"
 )
 
 // CompileError says why a script was refused. Nothing has run.
@@ -62,7 +62,7 @@ func (e *CompileError) Error() string {
 func newCompileError(source *diag.Source, mistakes diag.List) *CompileError {
 	e := &CompileError{source: source}
 	for _, m := range mistakes {
-		d := Diagnostic{Code: string(m.Code), Message: run.Clip(m.Message), Hint: run.Clip(m.Hint), File: source.Name}
+		d := Diagnostic{Code: string(m.Code), Message: message.Clip(m.Message), Hint: message.Clip(m.Hint), File: source.Name}
 		d.Line, d.Column = source.Position(m.Span.Start)
 		d.EndLine, d.EndColumn = source.Position(m.Span.End)
 		for _, change := range m.Edits {
@@ -79,7 +79,7 @@ func newCompileError(source *diag.Source, mistakes diag.List) *CompileError {
 func tooLong(source *diag.Source, limit int) *CompileError {
 	return &CompileError{Diagnostics: []Diagnostic{{
 		Code: string(diag.TooComplex), File: source.Name, Line: 1, Column: 1, EndLine: 1, EndColumn: 1,
-		Message: "the script passes the limit of " + run.ByteCount(int64(limit)) + " of source",
+		Message: "the script passes the limit of " + message.ByteCount(int64(limit)) + " of source",
 		Hint:    "get large data from a library, not from the script's text",
 	}}}
 }

@@ -102,7 +102,7 @@ func (ins *inputs) giver(given []input) (func(*builtin.Run, *run.State), error) 
 			r.Begin()
 			v, bad := ins.slots[in.name].read(r, in.data)
 			if bad != nil {
-				panic(&run.Failure{Kind: run.Stopped, Message: "input " + bad.In(in.name).String()})
+				panic(&run.Failure{Kind: run.Stopped, Message: "input " + bad.In(in.name).Error()})
 			}
 			state.Statics[ins.slots[in.name].Global] = v
 		}

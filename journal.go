@@ -9,17 +9,19 @@ import (
 	"io"
 	"slices"
 
-	"github.com/autolang/autolang/internal/door"
+	"github.com/autolang/autolang/internal/hostcall"
+	"github.com/autolang/autolang/internal/journal"
+	"github.com/autolang/autolang/internal/runner"
 )
 
 // ErrJournal says that a run cannot have a journal, or that its journal is damaged, could not be
 // stored, or does not fit the script, its libraries or its inputs.
-var ErrJournal = door.ErrJournal
+var ErrJournal = journal.Err
 
 // waits is the options about approval and journals.
 type waits struct {
-	door.Waits
-	store            io.Writer
+	hostcall.Journaling
+	approver         hostcall.Approver
 	earlier          []byte
 	resumes, offline bool
 }
@@ -40,7 +42,8 @@ func withWaits(change func(*waits) error) Option {
 // A resumed run writes only what it adds, so w should append.
 func WithJournal(w io.Writer) Option {
 	return withWaits(func(ws *waits) error {
-		if ws.store = w; w == nil {
+		ws.Store = w
+		if w == nil {
 			return errors.New("autolang: WithJournal was given nil")
 		}
 		return nil
@@ -73,10 +76,11 @@ func WithDeferredCalls() Option {
 // Perform makes the one [Deferred] call that has the given key, and returns its answer as an entry.
 // Append the entries of a run's pending calls to its journal, in any order, and resume it.
 // An error of the host's function is an answer too. The options must give the run's inputs.
+// The policy of this run must allow the call too, or the error is [ErrDenied].
 func (p *Program) Perform(ctx context.Context, journal []byte, key string, opts ...Option) (entry []byte, err error) {
 	var answer bytes.Buffer
 	perform := withWaits(func(w *waits) error {
-		*w = waits{Waits: door.Waits{Defer: true, Perform: key}, store: &answer, earlier: journal, resumes: true}
+		*w = waits{Journaling: hostcall.Journaling{Defer: true, Perform: key, Store: &answer}, earlier: journal, resumes: true}
 		return nil
 	})
 	if key == "" {
@@ -87,59 +91,64 @@ func (p *Program) Perform(ctx context.Context, journal []byte, key string, opts 
 	case err != nil && !errors.As(err, new(*PendingError)):
 		return nil, err
 	case answer.Len() == 0:
-		// A native that gives up because the run's time did leaves no answer.
-		return nil, fmt.Errorf("%w during call %s, which may or may not have taken effect", cmp.Or(ctx.Err(), ErrTimeout), key)
+		return nil, fmt.Errorf("%w: the run does not get to call %s", ErrJournal, key)
 	}
 	return answer.Bytes(), nil
 }
 
 // IdempotencyKey returns, given the context that a native receives, a key that is the same on each
 // attempt at that call and differs for every other. It is empty if the run has no journal.
-func IdempotencyKey(ctx context.Context) string { return door.IdempotencyKey(ctx) }
+func IdempotencyKey(ctx context.Context) string { return hostcall.IdempotencyKey(ctx) }
 
-// waitsOf returns what one run needs. It has a journal if it was told to, or may have to stop for approval.
-func (p *Program) waitsOf(given *waits, rules *door.Rules) (*door.Waits, error) {
-	var w waits
-	if given != nil {
-		w = *given
+// callsConfig returns what one run asks of its calls. It has a journal if it was told to, or may have to stop for approval.
+func (p *Program) callsConfig(s *settings, rules *runner.Rules) (config hostcall.Config, err error) {
+	config = hostcall.Config{MaxCalls: s.limits.Calls, Audits: s.audits, Script: p.code.Source.Text}
+	if rules != nil {
+		config.Rules = &rules.Rules
 	}
+	w, asks := cmp.Or(s.waits, &noWaits), rules != nil && rules.Asks
 	if len(w.Approvals)+len(w.Retries) > 0 && !w.resumes {
-		return nil, errors.New("autolang: WithApproval and WithRetry need WithResume")
+		return config, errors.New("autolang: WithApproval and WithRetry need WithResume")
 	}
-	wantsJournal := w.store != nil || w.resumes || w.Defer
-	if !wantsJournal {
-		if rules == nil || !rules.Asks {
-			return nil, nil
-		}
-		if w.Approver != nil {
-			return &w.Waits, nil
-		}
+	// A session's script can also reach a function through what an earlier one left in a variable.
+	if w.approver != nil && (asks || rules != nil && p.session != nil && rules.AsksAboutAny(p.libraries)) {
+		config.Approver = w.approver
 	}
-	if err := p.startJournal(&w); err != nil {
-		if !wantsJournal {
-			err = fmt.Errorf("%w; so a call that needs approval needs WithApprover", err)
-		}
-		return nil, fmt.Errorf("autolang: %w", err)
+	wantsJournal := w.Store != nil || w.resumes || w.Defer
+	if !wantsJournal && (!asks || config.Approver != nil) {
+		return config, nil
 	}
-	return &w.Waits, nil
+	config.Journal, err = p.startJournal(*w, s.limits.Memory)
+	switch {
+	case err == nil:
+		return config, nil
+	case wantsJournal:
+		return config, fmt.Errorf("autolang: %w", err)
+	}
+	return config, fmt.Errorf("autolang: %w; so a call that needs approval needs WithApprover", err)
 }
 
-func (p *Program) startJournal(w *waits) error {
+// noWaits is the options of a run that was given none about approval and journals.
+var noWaits waits
+
+func (p *Program) startJournal(w waits, maxSize int64) (*hostcall.Journaling, error) {
 	if p.session != nil {
-		return fmt.Errorf("%w: this run cannot have one, as it is in a session", ErrJournal)
+		return nil, journal.Errorf("this run cannot have one, as it is in a session")
 	}
-	if err := door.CanJournal(p.code); err != nil {
-		return err
+	if err := runner.CanJournal(p.code); err != nil {
+		return nil, err
 	}
-	w.Journal = door.NewJournal(p.code.Source.Text, p.code.Declarations(p.libraries))
-	if w.Journal.Store, w.Journal.Offline = w.store, w.offline; !w.resumes {
-		return nil
+	j := &w.Journaling
+	j.Journal = journal.New(p.code.Source.Text, p.code.Declarations(p.libraries))
+	j.Offline, j.MaxSize = w.offline, maxSize
+	if !w.resumes {
+		return j, nil
 	}
-	if err := w.Journal.Load(w.earlier); err != nil {
-		return err
+	if err := j.Load(w.earlier); err != nil {
+		return nil, err
 	}
-	if w.Perform != "" && !w.Journal.IsUnanswered(w.Perform) {
-		return fmt.Errorf("%w: no call with the key %q is waiting to be made", ErrJournal, w.Perform)
+	if j.Perform != "" && !j.IsUnanswered(j.Perform) {
+		return nil, journal.Errorf("no call with the key %q is waiting to be made", j.Perform)
 	}
-	return nil
+	return j, nil
 }

@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/exp/constraints"
 
-	"github.com/autolang/autolang/internal/door"
 	"github.com/autolang/autolang/internal/run"
+	"github.com/autolang/autolang/internal/runner"
 	"github.com/autolang/autolang/policy"
 )
 
@@ -18,15 +18,16 @@ import (
 type Option func(*settings)
 
 type settings struct {
-	limits Limits
-	output io.Writer
-	name   string
-	plain  bool // the compiler takes no shortcuts
-	inputs []input
-	policy *policy.Policy
-	audits []policy.Audit
-	waits  *waits // never changed once it is shared
-	err    error
+	limits     Limits
+	output     io.Writer
+	keepOutput bool
+	name       string
+	plain      bool // the compiler takes no shortcuts
+	inputs     []input
+	policy     *policy.Policy
+	audits     []policy.Audit
+	waits      *waits // never changed once it is shared
+	err        error
 }
 
 // DisableShortcuts is for the end-to-end tests, which compile each script both ways.
@@ -122,6 +123,9 @@ func setLimit[N constraints.Signed](name string, limit *N, given, most N) error 
 // WithOutput streams what the script prints to w, in place of keeping it in the result.
 func WithOutput(w io.Writer) Option { return func(s *settings) { s.output = w } }
 
+// KeepOutput keeps what the script prints in the result, even if [WithOutput] streams it.
+func KeepOutput() Option { return func(s *settings) { s.keepOutput = true } }
+
 // WithName sets the file name that errors show and that __FILE__ gives. The default is "script".
 func WithName(name string) Option { return func(s *settings) { s.name = name } }
 
@@ -134,11 +138,11 @@ func (s *settings) apply(opts []Option) error {
 	return s.err
 }
 
-func (s *settings) config() door.Config {
+func (s *settings) config() runner.Config {
 	l := s.limits
-	return door.Config{
+	return runner.Config{
 		Start:   time.Now(),
 		Limits:  run.Limits{Ops: l.Ops, Memory: l.Memory, Depth: l.Depth, Parallel: l.Parallel},
-		Timeout: l.Timeout, MaxCalls: l.Calls, MaxOutput: l.Output, Output: s.output,
+		Timeout: l.Timeout, MaxOutput: l.Output, Output: s.output, KeepOutput: s.output == nil || s.keepOutput,
 	}
 }

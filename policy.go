@@ -6,13 +6,14 @@ import (
 	"slices"
 
 	"github.com/autolang/autolang/internal/diag"
-	"github.com/autolang/autolang/internal/door"
+	"github.com/autolang/autolang/internal/hostcall"
+	"github.com/autolang/autolang/internal/runner"
 	"github.com/autolang/autolang/policy"
 )
 
 // ErrDenied says that the policy refused a call. It is behind a [*CompileError] if that was known before the
 // run, and otherwise behind the SecurityException of a [*RuntimeError].
-var ErrDenied = door.ErrDenied
+var ErrDenied = hostcall.ErrDenied
 
 // WithPolicy limits what the script may call. A call that can never be allowed is refused before anything runs.
 // Every policy that is given applies, so a run can narrow the policy of its program but not widen it.
@@ -48,11 +49,11 @@ func (e *CompileError) Is(target error) bool {
 }
 
 // preflight returns the rules for runs under a policy, which may be nil, or why there can be none.
-func (p *Program) preflight(under *policy.Policy) (*door.Rules, error) {
+func (p *Program) preflight(under *policy.Policy) (*runner.Rules, error) {
 	if under == nil || p.rules != nil && p.rules.Policy == under {
 		return p.rules, nil
 	}
-	rules, refusals, err := door.Preflight(under, p.code, p.libraries)
+	rules, refusals, err := runner.Preflight(under, p.code, p.libraries)
 	if err != nil {
 		return nil, fmt.Errorf("autolang: %w", err)
 	}

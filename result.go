@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/autolang/autolang/internal/door"
-	"github.com/autolang/autolang/internal/run"
+	"github.com/autolang/autolang/internal/hostcall"
+	"github.com/autolang/autolang/internal/runner"
 )
 
 // Result is what a run did, as far as it got.
@@ -30,17 +30,20 @@ type Call struct {
 	// Args is a short text of the arguments, for people and models to read.
 	Args string `json:"args"`
 	Line int    `json:"line"`
-	// Error is empty if the call succeeded.
+	// Error is empty if the call succeeded. If its outcome is unknown, it says that the call may or may not have taken effect.
 	Error string `json:"error,omitempty"`
 }
 
 // String returns the call as an error message lists it.
 func (c Call) String() string {
 	text := fmt.Sprintf("%s(%s) at line %d", c.Function, c.Args, c.Line)
-	if c.Error != "" {
-		text += ", which failed: " + c.Error
+	switch c.Error {
+	case "":
+		return text
+	case hostcall.NoAnswer:
+		return text + ": " + c.Error
 	}
-	return text
+	return text + ", which failed: " + c.Error
 }
 
 // Usage is how much of its [Limits] a run used.
@@ -66,18 +69,13 @@ func (r *Result) Decode(target any) error {
 	return nil
 }
 
-func newResult(o door.Outcome, took time.Duration) *Result {
+func newResult(o runner.Outcome, took time.Duration) *Result {
 	r := &Result{
 		Output: o.Output, Value: o.Value, Truncated: o.Truncated, Calls: make([]Call, len(o.Calls)),
 		Usage: Usage{Ops: o.Usage.Ops, Memory: o.Usage.Memory, Calls: o.CallCount, Output: o.Printed, Duration: took},
 	}
 	for i, call := range o.Calls {
-		r.Calls[i] = Call{Library: call.Host.Library, Function: call.Host.Name, Args: call.Args, Line: call.At.Source().Line(call.At.Offset)}
-		if call.Err != nil {
-			r.Calls[i].Error = run.Clip(call.Err.Error())
-		} else if !call.Answered {
-			r.Calls[i].Error = "no answer was received, so it may or may not have taken effect"
-		}
+		r.Calls[i] = Call{Library: call.Function.Library, Function: call.Function.Name, Args: call.Args, Line: call.Line, Error: call.Error}
 	}
 	return r
 }

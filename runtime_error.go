@@ -6,8 +6,11 @@ import (
 	"strings"
 
 	"github.com/autolang/autolang/internal/diag"
-	"github.com/autolang/autolang/internal/door"
+	"github.com/autolang/autolang/internal/hostcall"
+	"github.com/autolang/autolang/internal/hostcode"
+	"github.com/autolang/autolang/internal/message"
 	"github.com/autolang/autolang/internal/run"
+	"github.com/autolang/autolang/internal/runner"
 )
 
 // A run that passes a limit fails with a [*RuntimeError] that wraps one of these. The script cannot catch them.
@@ -19,9 +22,9 @@ var (
 	// ErrDepthLimit says that calls, or the parts of a value, nested too deeply.
 	ErrDepthLimit = errors.New("depth limit passed")
 	// ErrCallLimit says that the script tried to make too many host calls.
-	ErrCallLimit = door.ErrCallLimit
+	ErrCallLimit = hostcall.ErrCallLimit
 	// ErrTimeout says that the time limit, or the context's deadline, passed.
-	ErrTimeout = door.ErrTimeout
+	ErrTimeout = runner.ErrTimeout
 )
 
 // RuntimeError says why a run ended early. It wraps the limit's error, the host's own error or
@@ -96,7 +99,7 @@ func writeCalls(b *strings.Builder, r *Result) {
 }
 
 func newRuntimeError(f *run.Failure, result *Result, script *diag.Source) *RuntimeError {
-	e := &RuntimeError{Exception: f.Class, Message: run.Clip(f.Message), Panic: f.Panic, GoStack: f.GoStack, cause: f.Cause, result: result}
+	e := &RuntimeError{Exception: f.Class, Message: message.Clip(f.Message), Panic: f.Panic, GoStack: f.GoStack, cause: f.Cause, result: result}
 	switch f.Kind {
 	case run.OpLimit:
 		e.cause = ErrOpLimit
@@ -107,7 +110,7 @@ func newRuntimeError(f *run.Failure, result *Result, script *diag.Source) *Runti
 	case run.HostPanic:
 		e.cause = fmt.Errorf("panic: %v", f.Panic)
 		if cause, ok := f.Panic.(error); ok {
-			e.cause = fmt.Errorf("panic: %w", cause)
+			e.cause = fmt.Errorf("panic: %w", hostcode.Safe(cause))
 		}
 	}
 	for _, place := range f.Stack {

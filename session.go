@@ -8,6 +8,7 @@ import (
 
 	"github.com/autolang/autolang/bindings"
 	"github.com/autolang/autolang/internal/build"
+	"github.com/autolang/autolang/internal/message"
 	"github.com/autolang/autolang/internal/run"
 )
 
@@ -58,7 +59,7 @@ func (s *Session) Run(ctx context.Context, script string, opts ...Option) (*Resu
 	// A script's tree and types stay for later ones. This is about what they take.
 	overhead := int64(16<<10 + 128*len(script))
 	if limit := p.defaults.limits.Memory; s.state.Overhead+overhead > limit {
-		return &Result{}, &RuntimeError{Message: "the session's scripts passed its limit of " + run.ByteCount(limit) + " of memory", cause: ErrMemoryLimit}
+		return &Result{}, &RuntimeError{Message: "the session's scripts passed its limit of " + message.ByteCount(limit) + " of memory", cause: ErrMemoryLimit}
 	}
 	s.state.Overhead, s.state.Held = s.state.Overhead+overhead, s.state.Held+overhead
 	s.scripts, s.latest, s.defaults.inputs = s.scripts+1, p.code, nil

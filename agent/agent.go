@@ -45,7 +45,7 @@ func New(libs []*bindings.Library, opts ...autolang.Option) (*Tool, error) {
 	if err != nil {
 		return nil, fmt.Errorf("agent: %w", err)
 	}
-	t := &Tool{Name: "run_script", libs: slices.Clone(libs), opts: slices.Clone(opts)}
+	t := &Tool{Name: "run_script", libs: slices.Clone(libs), opts: append(slices.Clip(opts), autolang.KeepOutput())}
 	t.catalog, err = newCatalog(libs)
 	if err != nil {
 		return nil, fmt.Errorf("agent: %w", err)

@@ -10,6 +10,8 @@ import (
 
 	"github.com/autolang/autolang/internal/convert"
 	"github.com/autolang/autolang/internal/declare"
+	"github.com/autolang/autolang/internal/native"
+	"github.com/autolang/autolang/internal/wire"
 )
 
 type doc struct {
@@ -160,7 +162,7 @@ func methodFunc(receiver reflect.Type, method reflect.Method) any {
 		out = append(out, method.Type.Out(i))
 	}
 	at := 0
-	if len(in) > 0 && convert.IsContext(in[0]) {
+	if len(in) > 0 && native.IsContext(in[0]) {
 		at = 1
 	}
 	variadic := method.Type.IsVariadic()
@@ -193,7 +195,7 @@ func (d *deriver) functions(keyPrefix string, members []member) (string, error) 
 }
 
 func (d *deriver) signature(m member) (params []declare.Param, result string, err error) {
-	s, err := convert.SignatureOf(m.fn)
+	s, err := native.SignatureOf(m.fn)
 	if err != nil {
 		return nil, "", err
 	}
@@ -209,20 +211,20 @@ func (d *deriver) signature(m member) (params []declare.Param, result string, er
 	for i, name := range declare.Identifiers(names) {
 		param, bad := d.param(name, goTypes[i], i == len(names)-1 && reflect.TypeOf(m.fn).IsVariadic())
 		if bad != nil {
-			return nil, "", errors.New(bad.In(name).String())
+			return nil, "", bad.In(name)
 		}
 		params = append(params, param)
 	}
 	if s.Result != nil {
-		var bad *convert.Mismatch
+		var bad *wire.Mismatch
 		if result, bad = d.types.TypeOf(s.Result, m.name+"_result"); bad != nil {
-			return nil, "", errors.New(bad.In("result").String())
+			return nil, "", bad.In("result")
 		}
 	}
 	return params, result, nil
 }
 
-func (d *deriver) param(name string, goType reflect.Type, vararg bool) (p declare.Param, bad *convert.Mismatch) {
+func (d *deriver) param(name string, goType reflect.Type, vararg bool) (p declare.Param, bad *wire.Mismatch) {
 	if p.Name = name; vararg {
 		p.Modifiers, goType = "vararg ", goType.Elem()
 	}

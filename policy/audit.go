@@ -22,13 +22,14 @@ type Audit struct {
 // Outcome is how far a call had got when a record was written.
 type Outcome string
 
-// The outcomes. A call whose last record is Started may or may not have taken effect.
+// The outcomes. A call whose last record is Started, as after a crash, is Unknown too.
 const (
 	Waiting   Outcome = "waiting" // for approval
 	Started   Outcome = "started"
 	Succeeded Outcome = "succeeded"
 	Failed    Outcome = "failed"  // the host's function returned an error, or panicked
 	NotMade   Outcome = "notMade" // it was denied, its arguments did not fit, or the run was stopped
+	Unknown   Outcome = "unknown" // the run ended while it was under way, so it may or may not have taken effect
 )
 
 // Record is one entry of an audit.

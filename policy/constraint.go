@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/autolang/autolang/internal/wire"
 )
 
 // Constraint is a test of one value. A comparison with a value that is missing, null, NaN or of
@@ -191,7 +193,7 @@ func (c *Constraint) holds(v any, b bias) bool {
 	if _, later := v.(unknown); later || c.isHost && b.preflight {
 		return b.unknown
 	}
-	if _, twice := v.(ambiguous); twice {
+	if _, isAmbiguous := v.(wire.Ambiguous); isAmbiguous {
 		return b.unsure
 	}
 	if holds, sure := c.test(v); sure {

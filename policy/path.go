@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/autolang/autolang/internal/wire"
 )
 
 // path leads to a part of a call's arguments.
@@ -15,11 +17,8 @@ type path struct {
 
 const everyElement = "*"
 
-// These stand where a value cannot be given.
-type (
-	unknown   struct{} // it is not a constant, and the run has not begun
-	ambiguous struct{} // its key is also spelled in another case, which many JSON decoders would read instead
-)
+// unknown stands for an argument that is not a constant, before the run has begun.
+type unknown struct{}
 
 func newPath(text string) path {
 	steps := strings.Split(text, ".")
@@ -38,7 +37,7 @@ func every(v any, steps []string, test func(any) bool) bool {
 	}
 	step, rest := steps[0], steps[1:]
 	switch v := v.(type) {
-	case unknown, ambiguous:
+	case unknown, wire.Ambiguous:
 		return test(v)
 	case []any:
 		if step == everyElement {
@@ -53,7 +52,7 @@ func every(v any, steps []string, test func(any) bool) bool {
 				return false
 			}
 			if key != step && strings.EqualFold(key, step) {
-				return test(ambiguous{})
+				return test(wire.Ambiguous{}) // many JSON decoders would read this key instead
 			}
 		}
 		return step == everyElement || every(v[step], rest, test)

@@ -25,12 +25,17 @@ type account struct {
 
 // Charge counts a call that [Guard.Decide] allowed against every quota that covers it.
 // If one of them has no room, it charges none and turns d into a denial.
-func (l *Ledger) Charge(d *Decision, args []any) {
+func (l *Ledger) Charge(d *Decision, args []any) { l.chargeOrDeny(d, args, true) }
+
+// ChargeAgain is [Ledger.Charge] for a call that an earlier attempt at the run has already counted towards the rates.
+func (l *Ledger) ChargeAgain(d *Decision, args []any) { l.chargeOrDeny(d, args, false) }
+
+func (l *Ledger) chargeOrDeny(d *Decision, args []any, withRates bool) {
 	if len(d.quotas) == 0 {
 		return
 	}
 	l.mu.Lock()
-	full, why := l.charge(d.quotas, args)
+	full, why := l.charge(d.quotas, args, withRates)
 	l.mu.Unlock()
 	if full != nil {
 		*d = full.refuse(why)
@@ -58,7 +63,7 @@ func (l *Ledger) Restore(g *Guard, args []any) {
 	}
 }
 
-func (l *Ledger) charge(quotas []*boundRule, args []any) (full *boundRule, why string) {
+func (l *Ledger) charge(quotas []*boundRule, args []any, withRates bool) (full *boundRule, why string) {
 	var room [4]*account
 	accounts, rated := room[:0], false
 	for _, r := range quotas {
@@ -73,7 +78,7 @@ func (l *Ledger) charge(quotas []*boundRule, args []any) (full *boundRule, why s
 		}
 		accounts, rated = append(accounts, a), rated || r.window != nil
 	}
-	if rated {
+	if rated && withRates {
 		if r := chargeRates(quotas); r != nil {
 			return r, "it is allowed " + r.window.String()
 		}

@@ -166,6 +166,14 @@ var collectionFuncs = []builtin.Func{
 		},
 	},
 	{
+		Decl: "private fun leftOut(fallback: Any?): Any?",
+		Doc:  "Returns the default of an argument, marked so that the host can tell it from an empty collection that was given.",
+		Cost: builtin.Fixed, Body: func(a args) val {
+			a.At(0).MarkLeftOut()
+			return a.At(0)
+		},
+	},
+	{
 		Decl: "private fun ordinalOf(bound: Any?): Int",
 		Doc:  "Returns the number of an Int or Char.",
 		Cost: builtin.Fixed, Body: func(a args) val {

@@ -198,6 +198,9 @@ func (c *checker) defaults(f *function) []ir.Expr {
 		c.scope = c.paramsBefore(f, i)
 		fallback := c.exprAs(p.defaultValue, c.insideType(p)).expr
 		c.scope = outer
+		if p.constant == nil && f.constructs != nil && c.out.IsLibrary() {
+			fallback = c.callStandard("leftOut", p.defaultValue, operand{expr: fallback}).expr
+		}
 		if p.constant == nil || f.constructs != nil {
 			if all == nil {
 				all = make([]ir.Expr, len(c.body.params))

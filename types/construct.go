@@ -73,6 +73,9 @@ func (c *checker) finishProperty(k *class, v *variable) {
 			c.errorf(name, diag.Uninitialized, "%s is never given a value", v.name).Hintf("give it one with =, or in an init block")
 		}
 	}
+	if v.getter != nil && v.getter.abstract {
+		k.runtime.AddAbstractProperty(v.name, c.describe(t, k.typeParams), v.mods.Has(ast.Protected))
+	}
 	if v.overrides != nil {
 		if wanted := c.substitute(c.typeOf(v.overrides, name.Span), v.overridesIn.argument); !c.fits(t, wanted) {
 			c.errorf(name, diag.TypeMismatch, "%s must be %s, like what it overrides, not %s", v.name, wanted, t)

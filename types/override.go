@@ -202,6 +202,9 @@ func (r *resolver) overrideProperty(k *class, v *variable) {
 	case base == nil && !virtual:
 		return
 	}
+	if base != nil {
+		k.runtime.OverrideField(v.name, v.slot)
+	}
 	if v.getter == nil {
 		v.getter = r.fieldAccessor(v, false)
 	}

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/autolang/autolang/internal/builtin"
+	"github.com/autolang/autolang/internal/message"
 	"github.com/autolang/autolang/internal/run"
 	"github.com/autolang/autolang/internal/value"
 )
@@ -25,7 +26,7 @@ func (m *machine) Measure() {
 	}
 	m.peak = max(m.peak, min(held, limit))
 	if held > limit-limit/16 {
-		m.stop(&run.Failure{Kind: run.MemoryLimit, Message: "the script passed its limit of " + run.ByteCount(limit) + " of memory"})
+		m.stop(&run.Failure{Kind: run.MemoryLimit, Message: "the script passed its limit of " + message.ByteCount(limit) + " of memory"})
 	}
 	m.NextMeasure = m.Allocated + limit - held
 	m.Pay(builtin.Ops(work))

@@ -2,6 +2,7 @@ package vm
 
 import (
 	"github.com/autolang/autolang/internal/builtin"
+	"github.com/autolang/autolang/internal/message"
 	"github.com/autolang/autolang/internal/run"
 	"github.com/autolang/autolang/internal/value"
 )
@@ -56,14 +57,14 @@ func (m *machine) uncaught(exception value.Value) *run.Failure {
 	if trace := exception.Field(value.ThrowableTrace); trace.Kind() == value.Native {
 		failure.Stack = value.As[*run.Trace](trace).Stack
 	}
-	message := exception.Field(value.ThrowableMessage)
+	text := exception.Field(value.ThrowableMessage)
 	func() {
 		defer func() { _ = recover() }() // an override of message that fails leaves the stored one
 		m.Keep(exception)
-		message = builtin.ExceptionMessage(&m.Run, exception)
+		text = builtin.ExceptionMessage(&m.Run, exception)
 	}()
-	if message.Kind() == value.String {
-		failure.Message = run.Clip(message.Str())
+	if text.Kind() == value.String {
+		failure.Message = message.Clip(text.Str())
 	}
 	const maxCauses = 100
 	for range maxCauses {

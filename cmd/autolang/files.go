@@ -5,7 +5,7 @@ import (
 	"io"
 	"os"
 
-	"github.com/autolang/autolang/internal/run"
+	"github.com/autolang/autolang/internal/message"
 )
 
 const maxFile = 64 << 20
@@ -22,7 +22,7 @@ func readFile[T any](path string, parse func([]byte) (T, error)) (parsed T, err 
 		return parsed, err
 	}
 	if len(data) > maxFile {
-		return parsed, fmt.Errorf("%s passes the limit of %s", path, run.ByteCount(maxFile))
+		return parsed, fmt.Errorf("%s passes the limit of %s", path, message.ByteCount(maxFile))
 	}
 	parsed, err = parse(data)
 	if err != nil {

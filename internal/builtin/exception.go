@@ -47,6 +47,5 @@ func (r *Run) ThrowOverflow() value.Value {
 
 // ExceptionMessage returns an exception's message, which its class may override.
 func ExceptionMessage(r *Run, exception value.Value) value.Value {
-	r.Work(5)
-	return r.CallMethod(exception, value.SelectorOf("get message"))
+	return CallGetter(r, exception, "message")
 }

@@ -51,6 +51,9 @@ func (m *Meter) Pay(c Cost) {
 	}
 }
 
+// Charge is [Meter.Pay] for the host's side of a call, which knows no Cost.
+func (m *Meter) Charge(ops, bytes int64) { m.Pay(Cost{Ops: ops, Bytes: bytes}) }
+
 // TryAlloc is [Meter.Alloc] for a caller that is not ready for a measurement or a refuelling.
 // If either is due, it pays nothing and returns false.
 func (m *Meter) TryAlloc(bytes int) bool {

@@ -17,8 +17,8 @@ type Run struct {
 	RowBudget int64
 	// Patterns caches regular expressions by their source.
 	Patterns map[string]value.Value
-	// Drafting says that a host's data is being read only to be written down, so no script code may run.
-	Drafting bool
+	// Recording says that a host's data is being read only to be written down, so no script code may run.
+	Recording bool
 	// Identities is how many objects [Run.Identity] has numbered. A session's next run goes on from it.
 	Identities uint32
 }

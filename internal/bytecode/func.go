@@ -3,12 +3,14 @@ package bytecode
 
 import (
 	"path"
+	"reflect"
 	"strings"
 	"unicode"
 
 	"github.com/autolang/autolang/internal/builtin"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/value"
+	"github.com/autolang/autolang/internal/wire"
 )
 
 // MaxRegisters is how many registers one function can have.
@@ -86,9 +88,12 @@ type Host struct {
 	Receiver bool
 	Doc      string
 	Span     diag.Span // of the declaration
-	// Invoke is the Go function, and Direct, if not nil, is a quicker way to the same one. Package bindings sets them.
-	Invoke Invoker
-	Direct Direct
+
+	// Package bindings sets the rest. Direct, if not nil, is a quicker way to the same Function.
+	Function *wire.Function
+	Direct   wire.Direct
+	// ReadAnswer pays for and converts what Function returned.
+	ReadAnswer func(r *builtin.Run, answer reflect.Value) (value.Value, *wire.Mismatch)
 }
 
 // Path returns "library/function", the name that policies use. An object that only repeats the

@@ -1,81 +1,39 @@
 // Package convert copies data between Go and a script, by the types that a library declares.
 //
-// A [Planner] looks at a pair of types once, and refuses one that cannot cross. The functions that it
-// returns pay before they work, and any number of runs may share them.
+// Arguments go out as a tree of wire.Value, and answers and inputs come in through a [Reader]. A [Planner] looks at
+// a pair of types once, and refuses one that cannot cross. Any number of runs may share its plans, which pay before they work.
 package convert
 
 import (
-	"fmt"
+	"errors"
 	"reflect"
-	"runtime/debug"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/autolang/autolang/internal/builtin"
+	"github.com/autolang/autolang/internal/hostcode"
 	"github.com/autolang/autolang/internal/run"
 	"github.com/autolang/autolang/internal/value"
+	"github.com/autolang/autolang/internal/wire"
 )
 
 // Reader makes a script value from Go data.
-type Reader func(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch)
+type Reader func(r *builtin.Run, from reflect.Value) (value.Value, *wire.Mismatch)
 
-// Writer stores a script value in Go data, which must be settable and zero.
-type Writer func(r *builtin.Run, v value.Value, into reflect.Value) *Mismatch
-
-// Planner plans conversions. The zero value is ready to use, by one goroutine, until it has refused a pair.
+// Planner plans conversions. The zero value is ready to use by one goroutine.
 type Planner struct {
 	readers map[classPair]*classReader
-	writers map[classPair]*classWriter
+	records map[classPair]*wire.Type
 	depth   int
 }
 
-// Mismatch says that a value or a type does not fit, and where.
-type Mismatch struct {
-	problem string
-	path    []string // innermost first
-}
-
-// Mismatchf returns a mismatch with no path yet.
-func Mismatchf(format string, args ...any) *Mismatch {
-	return &Mismatch{problem: fmt.Sprintf(format, args...)}
-}
-
-// In puts a step such as ".name" or "[2]" before the path. It leaves nil alone.
-func (m *Mismatch) In(step string) *Mismatch {
-	if m != nil {
-		m.path = append(m.path, step)
-	}
-	return m
-}
-
-// At is In for an element of a list.
-func (m *Mismatch) At(index int) *Mismatch { return m.In(fmt.Sprintf("[%d]", index)) }
-
-func (m *Mismatch) String() string {
-	var b strings.Builder
-	for i := len(m.path) - 1; i >= 0; i-- {
-		b.WriteString(m.path[i])
-	}
-	return strings.TrimLeft(b.String()+": "+m.problem, ".: ")
-}
-
-// ThrowArgument throws the exception for an argument that cannot be given to function.
-func (m *Mismatch) ThrowArgument(r *builtin.Run, function string) {
-	r.Throw(builtin.IllegalArgument, "%s", run.Clip(fmt.Sprintf("%s was not called: %s", function, m)))
-}
-
-// ThrowAnswer throws the exception for an answer that is not what function declares.
-func (m *Mismatch) ThrowAnswer(r *builtin.Run, function string) {
-	run.ThrowFor(r, "HostException", fmt.Sprintf("%s was called, but its answer does not fit its declaration: %s", function, m.In("answer")), nil)
-}
-
-func unfit(goType reflect.Type, t *value.Type) *Mismatch {
-	return Mismatchf("Go's %s does not fit %s", goType, t)
+func unfit(goType reflect.Type, t *value.Type) *wire.Mismatch {
+	return wire.Mismatchf("Go's %s does not fit %s", goType, t)
 }
 
 // WrongKind is the mismatch of a value that an unchecked cast has let into a place of type t.
-func WrongKind(v value.Value, t *value.Type) *Mismatch {
-	return Mismatchf("got %s, want %s", v.TypeName(), t)
+func WrongKind(v value.Value, t *value.Type) *wire.Mismatch {
+	return wire.Mismatchf("got %s, want %s", v.TypeName(), t)
 }
 
 // Text pays for a host's text and returns it as a string, with invalid UTF-8 repaired.
@@ -168,22 +126,22 @@ func nilable(t reflect.Type) bool {
 }
 
 // enter bounds planning, which a pointer to itself or a generic class that grows would never end.
-func (p *Planner) enter() *Mismatch {
+func (p *Planner) enter() *wire.Mismatch {
 	if p.depth++; p.depth > 5*builtin.MaxNesting {
-		return Mismatchf("the type has no end")
+		return wire.Mismatchf("the type has no end")
 	}
 	return nil
 }
 
-// inHost runs a method of the host's type, so that a panic in it is reported as the host's.
-func inHost(t reflect.Type, method func() error) *Mismatch {
-	defer func() {
-		if cause := recover(); cause != nil {
-			panic(&run.Failure{Kind: run.HostPanic, Message: "a method of " + t.String() + " panicked", Panic: cause, GoStack: debug.Stack()})
-		}
-	}()
-	if err := method(); err != nil {
-		return Mismatchf("%v", err)
+// marshal runs a method of the host's type. An error is a mismatch, and a panic ends the run.
+func marshal(t reflect.Type, method func() error) *wire.Mismatch {
+	var panicked *hostcode.Panic
+	switch err := hostcode.RunMethod(t, method); {
+	case err == nil:
+		return nil
+	case errors.As(err, &panicked):
+		panic(run.Panicked(panicked))
+	default:
+		return wire.Mismatchf("%v", err)
 	}
-	return nil
 }

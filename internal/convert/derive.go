@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/autolang/autolang/internal/declare"
+	"github.com/autolang/autolang/internal/wire"
 )
 
 // Deriver finds the script's types for Go's, and declares the classes that they need.
@@ -49,12 +50,12 @@ func bareName(t reflect.Type) string {
 }
 
 // TypeOf returns the script's type for t. A struct with no name is named after hint.
-func (d *Deriver) TypeOf(t reflect.Type, hint string) (string, *Mismatch) {
+func (d *Deriver) TypeOf(t reflect.Type, hint string) (string, *wire.Mismatch) {
 	if name := cmp.Or(d.names[t], ScalarName(t)); name != "" {
 		return name, nil
 	}
 	if slices.Contains(d.inside, t) {
-		return "", Mismatchf("Go's %s cannot cross, as it contains itself with no struct between", t)
+		return "", wire.Mismatchf("Go's %s cannot cross, as it contains itself with no struct between", t)
 	}
 	outer := d.inside
 	defer func() { d.inside = outer }()
@@ -68,7 +69,7 @@ func (d *Deriver) TypeOf(t reflect.Type, hint string) (string, *Mismatch) {
 		return "List<" + item + ">", bad.In("[]")
 	case reflect.Map:
 		if !IsKey(t.Key()) {
-			return "", Mismatchf("Go's %s cannot cross, as its keys are not strings, integers or text marshalers", t)
+			return "", wire.Mismatchf("Go's %s cannot cross, as its keys are not strings, integers or text marshalers", t)
 		}
 		item, bad := d.TypeOf(t.Elem(), hint)
 		return "Map<" + ScalarName(t.Key()) + ", " + item + ">", bad.In("[]")
@@ -80,13 +81,13 @@ func (d *Deriver) TypeOf(t reflect.Type, hint string) (string, *Mismatch) {
 			return "Json", nil
 		}
 	}
-	return "", Mismatchf("Go's %s cannot cross", t)
+	return "", wire.Mismatchf("Go's %s cannot cross", t)
 }
 
-func (d *Deriver) class(t reflect.Type, hint string) (string, *Mismatch) {
+func (d *Deriver) class(t reflect.Type, hint string) (string, *wire.Mismatch) {
 	fields := Fields(t)
 	if len(fields) == 0 && t.NumField() > 0 {
-		return "", Mismatchf("Go's %s has no field that can cross; bindings.Handle can make it a handle", t)
+		return "", wire.Mismatchf("Go's %s has no field that can cross; bindings.Handle can make it a handle", t)
 	}
 	name, params := d.Name(t, hint), make([]declare.Param, len(fields))
 	for i, f := range fields {
@@ -106,11 +107,10 @@ func (d *Deriver) class(t reflect.Type, hint string) (string, *Mismatch) {
 
 // defaultOf lets a script leave out a field that JSON could leave out.
 func defaultOf(f Field, typ string) string {
-	_, options, _ := strings.Cut(f.Tag.Get("json"), ",")
 	switch k := f.Type.Kind(); {
 	case strings.HasSuffix(typ, "?"):
 		return "null"
-	case !strings.Contains(options, "omitempty") && !strings.Contains(options, "omitzero"):
+	case !f.omitsWhenEmpty():
 	case typ == "String" && k == reflect.String:
 		return `""`
 	case typ == "Int":

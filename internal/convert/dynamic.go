@@ -7,6 +7,7 @@ import (
 	"github.com/autolang/autolang/internal/build"
 	"github.com/autolang/autolang/internal/builtin"
 	"github.com/autolang/autolang/internal/value"
+	"github.com/autolang/autolang/internal/wire"
 )
 
 // LateReader returns a Reader for t that plans for each Go type when it first meets it.
@@ -16,18 +17,18 @@ func LateReader(t *value.Type) Reader {
 		problem string
 	}
 	var plans sync.Map
-	return func(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
+	return func(r *builtin.Run, from reflect.Value) (value.Value, *wire.Mismatch) {
 		r.Work(2)
 		found, ok := plans.Load(from.Type())
 		if !ok {
 			read, bad := new(Planner).Reader(from.Type(), t)
 			if found = (plan{read: read}); bad != nil {
-				found = plan{problem: bad.String()}
+				found = plan{problem: bad.Error()}
 			}
 			plans.Store(from.Type(), found)
 		}
 		if problem := found.(plan).problem; problem != "" {
-			return value.Value{}, Mismatchf("%s", problem)
+			return value.Value{}, wire.Mismatchf("%s", problem)
 		}
 		return found.(plan).read(r, from)
 	}
@@ -35,7 +36,7 @@ func LateReader(t *value.Type) Reader {
 
 func interfaceReader(t *value.Type) Reader {
 	read := LateReader(t)
-	return func(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
+	return func(r *builtin.Run, from reflect.Value) (value.Value, *wire.Mismatch) {
 		if from.Elem().Kind() != reflect.Pointer {
 			return read(r, from.Elem())
 		}
@@ -46,7 +47,7 @@ func interfaceReader(t *value.Type) Reader {
 }
 
 // naturalReader gives data that is declared as Any the type that is nearest to its own.
-func (p *Planner) naturalReader(from reflect.Type, t *value.Type) (Reader, *Mismatch) {
+func (p *Planner) naturalReader(from reflect.Type, t *value.Type) (Reader, *wire.Mismatch) {
 	name := ScalarName(from)
 	switch k := from.Kind(); {
 	case name != "":
@@ -85,19 +86,19 @@ func ScalarName(t reflect.Type) string {
 }
 
 // fieldsReader reads a struct as a map from the names of its fields.
-func (p *Planner) fieldsReader(from reflect.Type, t *value.Type) (Reader, *Mismatch) {
+func (p *Planner) fieldsReader(from reflect.Type, t *value.Type) (Reader, *wire.Mismatch) {
 	if key := FormOf(argument(t, 0)); key != String && argument(t, 0).Class != nil {
 		return nil, unfit(from, t)
 	}
 	fields := Fields(from)
 	readers := make([]Reader, len(fields))
 	for i, f := range fields {
-		var bad *Mismatch
+		var bad *wire.Mismatch
 		if readers[i], bad = p.Reader(f.Type, argument(t, 1)); bad != nil {
 			return nil, bad.In("." + f.Name)
 		}
 	}
-	return func(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
+	return func(r *builtin.Run, from reflect.Value) (value.Value, *wire.Mismatch) {
 		r.Descend()
 		table := builtin.NewTable(r, len(fields))
 		for i := range fields {
@@ -112,13 +113,6 @@ func (p *Planner) fieldsReader(from reflect.Type, t *value.Type) (Reader, *Misma
 	}, nil
 }
 
-func writeAny(r *builtin.Run, v value.Value, into reflect.Value) *Mismatch {
-	if data := Export(r, v); data != nil {
-		into.Set(reflect.ValueOf(data))
-	}
-	return nil
-}
-
 // handle is a Go value that a script can hold but not look into.
 type handle struct {
 	class *value.Class
@@ -131,25 +125,8 @@ func (h *handle) TypeName() string { return h.class.Name }
 func (h *handle) Size() int        { return handleSize }
 
 func handleReader(t *value.Type) Reader {
-	return func(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
+	return func(r *builtin.Run, from reflect.Value) (value.Value, *wire.Mismatch) {
 		r.Alloc(handleSize)
 		return value.OfNative(&handle{t.Class, from.Interface()}), nil
-	}
-}
-
-func handleWriter(t *value.Type) Writer {
-	return func(_ *builtin.Run, v value.Value, into reflect.Value) *Mismatch {
-		if v.Kind() != value.Native {
-			return WrongKind(v, t)
-		}
-		h, ok := v.Native().(*handle)
-		if !ok || h.class != t.Class {
-			return WrongKind(v, t)
-		}
-		if !reflect.TypeOf(h.data).AssignableTo(into.Type()) {
-			return Mismatchf("this %s holds Go's %T, not %s", h.class.Name, h.data, into.Type())
-		}
-		into.Set(reflect.ValueOf(h.data))
-		return nil
 	}
 }

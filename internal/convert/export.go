@@ -6,12 +6,31 @@ import (
 	"github.com/autolang/autolang/internal/builtin"
 	"github.com/autolang/autolang/internal/jsonvalue"
 	"github.com/autolang/autolang/internal/value"
+	"github.com/autolang/autolang/internal/wire"
 )
 
 // Export returns v as JSON-shaped Go data. The copy is paid for as held memory, which bounds
 // a value that shares its parts, and nesting is bounded as it is for printing.
-func Export(r *builtin.Run, v value.Value) any {
+func Export(r *builtin.Run, v value.Value) any { return (&untypedCopier{run: r}).copy(v) }
+
+// untyped is Export for an argument.
+func untyped(r *builtin.Run, v value.Value) wire.Value {
+	c := untypedCopier{run: r}
+	data := c.copy(v)
+	if data == nil {
+		return nil
+	}
+	return wire.Untyped{Data: data, KeysPrintAlike: c.keysPrintAlike}
+}
+
+type untypedCopier struct {
+	run            *builtin.Run
+	keysPrintAlike bool
+}
+
+func (c *untypedCopier) copy(v value.Value) any {
 	const boxSize = 24
+	r := c.run
 	r.Alloc(boxSize)
 	switch v.Kind() {
 	case value.Unset, value.Null, value.Unit, value.Func:
@@ -27,55 +46,55 @@ func Export(r *builtin.Run, v value.Value) any {
 	case value.List, value.Set, value.Map, value.Object:
 		r.Descend()
 		defer r.Ascend()
-		return exportNested(r, v)
+		return c.nested(v)
 	case value.Native:
 		if data, ok := v.Native().(*jsonvalue.JSON); ok {
-			return Export(r, data.Decode(r, &anything))
-		}
-		if data, ok := v.Native().(builtin.Exporter); ok {
-			return data.Export(r)
+			return c.copy(data.Decode(r, &anything))
 		}
 	}
-	return exportText(r, v)
+	return c.text(v)
 }
 
-func exportText(r *builtin.Run, v value.Value) string {
-	text := builtin.ToString(r, v).Str()
-	r.Alloc(len(text)) // it is shared here, but whoever encodes the result will repeat it
+func (c *untypedCopier) text(v value.Value) string {
+	text := builtin.ToString(c.run, v).Str()
+	c.run.Alloc(len(text)) // it is shared here, but whoever encodes the result will repeat it
 	return text
 }
 
-func exportNested(r *builtin.Run, v value.Value) any {
+func (c *untypedCopier) nested(v value.Value) any {
 	const mapSize, entrySize = 350, 48
+	r := c.run
 	switch v.Kind() {
 	case value.List, value.Set:
 		list := []any{}
 		builtin.Each(r, v, func(item value.Value) bool {
-			list = append(list, Export(r, item))
+			list = append(list, c.copy(item))
 			return true
 		})
 		return list
 	case value.Map:
-		r.Alloc(mapSize + entrySize*v.Table().Len())
-		entries := make(map[string]any, v.Table().Len())
+		count := v.Table().Len()
+		r.Alloc(mapSize + entrySize*count)
+		entries := make(map[string]any, count)
 		for key, item := range v.Table().All {
-			entries[exportText(r, key)] = Export(r, item)
+			entries[c.text(key)] = c.copy(item)
 		}
+		c.keysPrintAlike = c.keysPrintAlike || len(entries) < count
 		return entries
 	}
 	class := v.Class()
 	if class.Shape == value.Enum {
-		return exportText(r, v.Field(value.EnumName))
+		return c.text(v.Field(value.EnumName))
 	}
 	if class.Shape == value.Range || class.Shape == value.Throwable {
-		return exportText(r, v)
+		return c.text(v)
 	}
 	r.Alloc(mapSize + entrySize*len(class.Fields))
 	fields := make(map[string]any, len(class.Fields))
-	for i, field := range class.Fields {
+	for slot, field := range class.Fields {
 		if !field.Hidden {
 			r.Alloc(len(field.Name))
-			fields[field.Name] = Export(r, v.Field(i))
+			fields[field.Name] = c.copy(builtin.ReadField(r, v, slot))
 		}
 	}
 	return fields

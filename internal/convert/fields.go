@@ -92,7 +92,7 @@ func (f *Field) get(of reflect.Value) reflect.Value {
 	return reflect.Zero(f.Type)
 }
 
-// settable reports whether reach can make each embedded pointer on the way to f.
+// settable reports whether each embedded pointer on the way to f can be set.
 func (f *Field) settable(in reflect.Type) bool {
 	for n := 1; n < len(f.Index); n++ {
 		if step := in.FieldByIndex(f.Index[:n]); step.Type.Kind() == reflect.Pointer && !step.IsExported() {
@@ -102,16 +102,11 @@ func (f *Field) settable(in reflect.Type) bool {
 	return true
 }
 
-// reach returns the field of a struct, to be set.
-func (f *Field) reach(of reflect.Value) reflect.Value {
-	for _, i := range f.Index {
-		if of.Kind() == reflect.Pointer {
-			if of.IsNil() {
-				of.Set(reflect.New(of.Type().Elem()))
-			}
-			of = of.Elem()
-		}
-		of = of.Field(i)
-	}
-	return of
+// omitsWhenEmpty reports whether the field's tag lets encoding/json leave it out.
+func (f *Field) omitsWhenEmpty() bool {
+	_, options, _ := strings.Cut(f.Tag.Get("json"), ",")
+	return strings.Contains(options, "omitempty") || strings.Contains(options, "omitzero")
 }
+
+// omitsNil reports whether the field can be nil, and encoding/json then leaves it out.
+func (f *Field) omitsNil() bool { return nilable(f.Type) && f.omitsWhenEmpty() }

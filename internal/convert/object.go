@@ -7,6 +7,7 @@ import (
 
 	"github.com/autolang/autolang/internal/builtin"
 	"github.com/autolang/autolang/internal/value"
+	"github.com/autolang/autolang/internal/wire"
 )
 
 // classPair names a plan, so that types which contain themselves share one.
@@ -42,7 +43,7 @@ type fieldReader struct {
 	field  *Field
 }
 
-func (p *Planner) objectReader(from reflect.Type, t *value.Type) (Reader, *Mismatch) {
+func (p *Planner) objectReader(from reflect.Type, t *value.Type) (Reader, *wire.Mismatch) {
 	class, pair := t.Class, classPair{from, identify(t)}
 	if plan := p.readers[pair]; plan != nil {
 		return plan.read, nil
@@ -51,7 +52,7 @@ func (p *Planner) objectReader(from reflect.Type, t *value.Type) (Reader, *Misma
 		return nil, unfit(from, t)
 	}
 	if class.Internal {
-		return nil, Mismatchf("the host cannot make a %s, as it has no primary constructor to call", t)
+		return nil, wire.Mismatchf("the host cannot make a %s, as it has no primary constructor to call", t)
 	}
 	if p.readers == nil {
 		p.readers = map[classPair]*classReader{}
@@ -78,8 +79,8 @@ func (p *Planner) objectReader(from reflect.Type, t *value.Type) (Reader, *Misma
 	return plan.read, nil
 }
 
-func noField(goType reflect.Type, t *value.Type, name string) *Mismatch {
-	return Mismatchf("Go's %s has no exported field for %s.%s", goType, t.Class.Name, name)
+func noField(goType reflect.Type, t *value.Type, name string) *wire.Mismatch {
+	return wire.Mismatchf("Go's %s has no exported field for %s.%s", goType, t.Class.Name, name)
 }
 
 func plainKind(f Field, t *value.Type) reflect.Kind {
@@ -91,7 +92,7 @@ func plainKind(f Field, t *value.Type) reflect.Kind {
 	return reflect.Invalid
 }
 
-func (c *classReader) read(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
+func (c *classReader) read(r *builtin.Run, from reflect.Value) (value.Value, *wire.Mismatch) {
 	if c.stored {
 		r.Alloc(c.class.InstanceSize())
 		object, fields := value.NewBlankObject(c.class)
@@ -102,13 +103,13 @@ func (c *classReader) read(r *builtin.Run, from reflect.Value) (value.Value, *Mi
 	if bad := c.fill(r, from, args); bad != nil {
 		return value.Value{}, bad
 	}
-	if r.Drafting {
+	if r.Recording {
 		return value.OfList(&value.ListData{Items: args}), nil
 	}
 	return r.Construct(c.class, args...), nil
 }
 
-func (c *classReader) fill(r *builtin.Run, from reflect.Value, slots []value.Value) (bad *Mismatch) {
+func (c *classReader) fill(r *builtin.Run, from reflect.Value, slots []value.Value) (bad *wire.Mismatch) {
 	for i := range c.fields {
 		switch f := &c.fields[i]; f.plain {
 		case reflect.Int, reflect.Int32, reflect.Int64:
@@ -128,7 +129,7 @@ func (c *classReader) fill(r *builtin.Run, from reflect.Value, slots []value.Val
 	return nil
 }
 
-func (c *classReader) readField(r *builtin.Run, f *fieldReader, from reflect.Value) (value.Value, *Mismatch) {
+func (c *classReader) readField(r *builtin.Run, f *fieldReader, from reflect.Value) (value.Value, *wire.Mismatch) {
 	r.Descend()
 	field, bad := f.read(r, f.field.get(from))
 	if bad != nil {
@@ -136,58 +137,4 @@ func (c *classReader) readField(r *builtin.Run, f *fieldReader, from reflect.Val
 	}
 	r.Ascend()
 	return field, nil
-}
-
-type classWriter struct{ fields []fieldWriter }
-
-type fieldWriter struct {
-	name  string
-	slot  int
-	write Writer
-	field Field
-}
-
-func (p *Planner) objectWriter(t *value.Type, into reflect.Type) (Writer, *Mismatch) {
-	pair := classPair{into, identify(t)}
-	if plan := p.writers[pair]; plan != nil {
-		return plan.write, nil
-	}
-	if into.Kind() != reflect.Struct || t.Class.Kinds != 0 {
-		return nil, unfit(into, t)
-	}
-	if p.writers == nil {
-		p.writers = map[classPair]*classWriter{}
-	}
-	plan, fields := new(classWriter), Fields(into)
-	p.writers[pair] = plan
-	for slot, property := range t.Class.Fields {
-		field, found := findField(fields, property.Name)
-		found = found && field.settable(into)
-		isParam := slices.ContainsFunc(t.Class.Params, func(param value.Field) bool { return param.Slot == slot })
-		if property.Hidden || property.Type == nil || !found && !isParam {
-			continue
-		}
-		if !found {
-			return nil, noField(into, t, property.Name)
-		}
-		write, bad := p.Writer(property.Type.In(t), field.Type)
-		if bad != nil {
-			return nil, bad.In("." + property.Name)
-		}
-		plan.fields = append(plan.fields, fieldWriter{property.Name, slot, write, field})
-	}
-	return plan.write, nil
-}
-
-func (c *classWriter) write(r *builtin.Run, v value.Value, into reflect.Value) *Mismatch {
-	r.Descend()
-	r.Work(len(c.fields))
-	for i := range c.fields {
-		f := &c.fields[i]
-		if bad := f.write(r, v.Field(f.slot), f.field.reach(into)); bad != nil {
-			return bad.In("." + f.name)
-		}
-	}
-	r.Ascend()
-	return nil
 }

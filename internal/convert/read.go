@@ -13,10 +13,11 @@ import (
 
 	"github.com/autolang/autolang/internal/builtin"
 	"github.com/autolang/autolang/internal/value"
+	"github.com/autolang/autolang/internal/wire"
 )
 
 // Reader plans the way from Go data of type from to a script value of type t.
-func (p *Planner) Reader(from reflect.Type, t *value.Type) (Reader, *Mismatch) {
+func (p *Planner) Reader(from reflect.Type, t *value.Type) (Reader, *wire.Mismatch) {
 	defer func() { p.depth-- }()
 	if bad := p.enter(); bad != nil {
 		return nil, bad
@@ -26,7 +27,7 @@ func (p *Planner) Reader(from reflect.Type, t *value.Type) (Reader, *Mismatch) {
 	if bad != nil || !nilable(from) || isCollection && (!t.Nullable || t.Class == nil) {
 		return read, bad
 	}
-	return func(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
+	return func(r *builtin.Run, from reflect.Value) (value.Value, *wire.Mismatch) {
 		if !from.IsNil() {
 			return read(r, from)
 		}
@@ -35,7 +36,7 @@ func (p *Planner) Reader(from reflect.Type, t *value.Type) (Reader, *Mismatch) {
 }
 
 // presentReader is Reader for data that is not nil.
-func (p *Planner) presentReader(from reflect.Type, t *value.Type) (Reader, *Mismatch) {
+func (p *Planner) presentReader(from reflect.Type, t *value.Type) (Reader, *wire.Mismatch) {
 	form := FormOf(t)
 	switch {
 	case form == Handle:
@@ -44,7 +45,7 @@ func (p *Planner) presentReader(from reflect.Type, t *value.Type) (Reader, *Mism
 		return interfaceReader(t), nil
 	case from.Kind() == reflect.Pointer:
 		read, bad := p.Reader(from.Elem(), t)
-		return func(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) { return read(r, from.Elem()) }, bad
+		return func(r *builtin.Run, from reflect.Value) (value.Value, *wire.Mismatch) { return read(r, from.Elem()) }, bad
 	}
 	var read Reader
 	switch form {
@@ -77,7 +78,7 @@ func isFloat(k reflect.Kind) bool    { return k == reflect.Float32 || k == refle
 
 func scalarReader(k reflect.Kind, form Form) Reader {
 	plain := func(get func(reflect.Value) value.Value) Reader {
-		return func(_ *builtin.Run, from reflect.Value) (value.Value, *Mismatch) { return get(from), nil }
+		return func(_ *builtin.Run, from reflect.Value) (value.Value, *wire.Mismatch) { return get(from), nil }
 	}
 	switch {
 	case form == Bool && k == reflect.Bool:
@@ -98,21 +99,21 @@ func scalarReader(k reflect.Kind, form Form) Reader {
 	return nil
 }
 
-func readUnsigned(_ *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
+func readUnsigned(_ *builtin.Run, from reflect.Value) (value.Value, *wire.Mismatch) {
 	if from.Uint() > math.MaxInt64 {
-		return value.Value{}, Mismatchf("%d does not fit in an Int", from.Uint())
+		return value.Value{}, wire.Mismatchf("%d does not fit in an Int", from.Uint())
 	}
 	return value.OfInt(int64(from.Uint())), nil
 }
 
 // readFloat32 goes by the shortest decimal, or 0.1 would arrive as 0.10000000149011612.
-func readFloat32(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
+func readFloat32(r *builtin.Run, from reflect.Value) (value.Value, *wire.Mismatch) {
 	r.Work(methodCost)
 	f, _ := strconv.ParseFloat(strconv.FormatFloat(from.Float(), 'g', -1, 32), 64) // it reads all that FormatFloat writes
 	return value.OfFloat(f), nil
 }
 
-func readChar(_ *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
+func readChar(_ *builtin.Run, from reflect.Value) (value.Value, *wire.Mismatch) {
 	if c := rune(from.Int()); utf8.ValidRune(c) {
 		return value.OfChar(c), nil
 	}
@@ -129,7 +130,9 @@ func textReader(from reflect.Type) Reader {
 	case MarshalsText(from):
 		return readMarshaled
 	case from.Kind() == reflect.String:
-		return func(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) { return Text(r, from.String()), nil }
+		return func(r *builtin.Run, from reflect.Value) (value.Value, *wire.Mismatch) {
+			return Text(r, from.String()), nil
+		}
 	}
 	return nil
 }
@@ -137,10 +140,10 @@ func textReader(from reflect.Type) Reader {
 // methodCost is what a call of a marshaler is taken to cost, apart from its text.
 const methodCost = 20
 
-func readMarshaled(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
+func readMarshaled(r *builtin.Run, from reflect.Value) (value.Value, *wire.Mismatch) {
 	r.Work(methodCost)
 	var text []byte
-	bad := inHost(from.Type(), func() (err error) {
+	bad := marshal(from.Type(), func() (err error) {
 		text, err = pointerTo(from).(encoding.TextMarshaler).MarshalText()
 		return err
 	})
@@ -165,31 +168,31 @@ func enumReader(from reflect.Type, t *value.Type) Reader {
 	if readName == nil || !t.Class.Entries.IsSet() {
 		return nil
 	}
-	return func(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
+	return func(r *builtin.Run, from reflect.Value) (value.Value, *wire.Mismatch) {
 		name, bad := readName(r, from)
-		if bad != nil || r.Drafting {
+		if bad != nil || r.Recording {
 			return name, bad
 		}
 		return entryNamed(r, t.Class, name.Str())
 	}
 }
 
-func entryNamed(r *builtin.Run, enum *value.Class, name string) (value.Value, *Mismatch) {
+func entryNamed(r *builtin.Run, enum *value.Class, name string) (value.Value, *wire.Mismatch) {
 	for _, entry := range r.Call(enum.Entries).List().Items {
 		if r.Work(1); entry.Field(value.EnumName).Str() == name {
 			return entry, nil
 		}
 	}
-	return value.Value{}, Mismatchf("%.60q is not an entry of %s", name, enum.Name)
+	return value.Value{}, wire.Mismatchf("%.60q is not an entry of %s", name, enum.Name)
 }
 
-func (p *Planner) listReader(from reflect.Type, t *value.Type) (Reader, *Mismatch) {
+func (p *Planner) listReader(from reflect.Type, t *value.Type) (Reader, *wire.Mismatch) {
 	if from.Kind() != reflect.Slice && from.Kind() != reflect.Array {
 		return nil, unfit(from, t)
 	}
 	readItem, bad := p.Reader(from.Elem(), argument(t, 0))
 	isSet, rows := FormOf(t) == Set, p.rowReader(from, argument(t, 0))
-	return func(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
+	return func(r *builtin.Run, from reflect.Value) (value.Value, *wire.Mismatch) {
 		r.Descend()
 		list := builtin.NewList(r, from.Len())
 		r.Work(from.Len())
@@ -203,7 +206,7 @@ func (p *Planner) listReader(from reflect.Type, t *value.Type) (Reader, *Mismatc
 			}
 			list.Items = append(list.Items, item)
 		}
-		if r.Ascend(); isSet && !r.Drafting {
+		if r.Ascend(); isSet && !r.Recording {
 			return setOf(r, list.Items), nil
 		}
 		return value.OfList(list), nil
@@ -224,7 +227,7 @@ func IsKey(t reflect.Type) bool {
 	return k == reflect.String || k == reflect.Bool || isSigned(k) || isUnsigned(k) || MarshalsText(t)
 }
 
-func (p *Planner) mapReader(from reflect.Type, t *value.Type) (Reader, *Mismatch) {
+func (p *Planner) mapReader(from reflect.Type, t *value.Type) (Reader, *wire.Mismatch) {
 	if from.Kind() == reflect.Struct {
 		return p.fieldsReader(from, t)
 	}
@@ -236,7 +239,7 @@ func (p *Planner) mapReader(from reflect.Type, t *value.Type) (Reader, *Mismatch
 		return nil, bad.In("[key]")
 	}
 	readItem, bad := p.Reader(from.Elem(), argument(t, 1))
-	return func(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
+	return func(r *builtin.Run, from reflect.Value) (value.Value, *wire.Mismatch) {
 		r.Descend()
 		table := builtin.NewTable(r, from.Len())
 		entries, bad := sortedEntries(r, from, readKey)
@@ -261,7 +264,7 @@ type entry struct {
 }
 
 // sortedEntries hides Go's random order. It pays a flat price, or the cost of a run would vary with that order.
-func sortedEntries(r *builtin.Run, from reflect.Value, readKey Reader) ([]entry, *Mismatch) {
+func sortedEntries(r *builtin.Run, from reflect.Value, readKey Reader) ([]entry, *wire.Mismatch) {
 	const entrySize = 40
 	n := from.Len()
 	r.Pay(builtin.Bytes(entrySize + int(from.Type().Elem().Size())).Plus(builtin.Ops(6 + 2*bits.Len(uint(n)))).Times(int64(n)))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/autolang/autolang/internal/builtin"
 	"github.com/autolang/autolang/internal/value"
+	"github.com/autolang/autolang/internal/wire"
 )
 
 // planRows gives a layout to a class that is nothing but the fields which are read.
@@ -56,7 +57,7 @@ func (p *Planner) rowReader(from reflect.Type, element *value.Type) *classReader
 }
 
 // readRows adds to list, which has room for all of the structs, as many of the first as may become value.Rows.
-func (c *classReader) readRows(r *builtin.Run, structs reflect.Value, list *value.ListData) *Mismatch {
+func (c *classReader) readRows(r *builtin.Run, structs reflect.Value, list *value.ListData) *wire.Mismatch {
 	const fewest = 4 // below that, separate objects are smaller
 	if c == nil || c.layout == nil {
 		return nil
@@ -84,7 +85,7 @@ func (c *classReader) readRows(r *builtin.Run, structs reflect.Value, list *valu
 }
 
 // readColumn fills a column of rows from the structs that start at first.
-func (c *classReader) readColumn(r *builtin.Run, f *fieldReader, structs reflect.Value, first int, rows *value.Rows) (bad *Mismatch) {
+func (c *classReader) readColumn(r *builtin.Run, f *fieldReader, structs reflect.Value, first int, rows *value.Rows) (bad *wire.Mismatch) {
 	switch f.column {
 	case reflect.Int:
 		readIntegers(value.GoColumnOf[int](structs, f.index), first, rows.Words(f.slot))

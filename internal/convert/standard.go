@@ -1,7 +1,6 @@
 package convert
 
 import (
-	"bytes"
 	"encoding/json"
 	"reflect"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/autolang/autolang/internal/jsonvalue"
 	"github.com/autolang/autolang/internal/timevalue"
 	"github.com/autolang/autolang/internal/value"
+	"github.com/autolang/autolang/internal/wire"
 )
 
 // standardName returns the class of the standard library that stands for a Go type, or "".
@@ -51,20 +51,20 @@ func isTime(goType reflect.Type, t *value.Type) bool {
 const timeSize = 96
 
 // absent returns what Go's nil is as a t.
-func absent(r *builtin.Run, t *value.Type) (value.Value, *Mismatch) {
+func absent(r *builtin.Run, t *value.Type) (value.Value, *wire.Mismatch) {
 	switch {
 	case t.Nullable:
 		return value.NullValue(), nil
 	case isJSON(t):
 		return jsonvalue.Parse(r, "null"), nil
 	}
-	return value.Value{}, Mismatchf("got nil, want %s", t)
+	return value.Value{}, wire.Mismatchf("got nil, want %s", t)
 }
 
 func standardReader(from reflect.Type, t *value.Type) Reader {
 	switch name := t.Class.Name; {
 	case isTime(from, t):
-		return func(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
+		return func(r *builtin.Run, from reflect.Value) (value.Value, *wire.Mismatch) {
 			r.Alloc(timeSize)
 			at := from.Interface().(time.Time)
 			_, offset := at.Zone()
@@ -72,12 +72,12 @@ func standardReader(from reflect.Type, t *value.Type) Reader {
 			return value.OfNative(instant.In(timevalue.Zone{Offset: int64(offset)}).As(timevalue.Kind(name))), nil
 		}
 	case name == "Duration" && from == reflect.TypeFor[time.Duration]():
-		return func(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
+		return func(r *builtin.Run, from reflect.Value) (value.Value, *wire.Mismatch) {
 			r.Alloc(timeSize)
 			return timevalue.OfDuration(time.Duration(from.Int())), nil
 		}
 	case name == "Bytes" && isBytes(from):
-		return func(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
+		return func(r *builtin.Run, from reflect.Value) (value.Value, *wire.Mismatch) {
 			return bytesvalue.Copy(r, from.Bytes()), nil
 		}
 	case name == "Json" && marshalsJSON(from):
@@ -94,7 +94,7 @@ func jsonReader(from reflect.Type) Reader {
 	if bad != nil {
 		return nil
 	}
-	return func(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
+	return func(r *builtin.Run, from reflect.Value) (value.Value, *wire.Mismatch) {
 		data, bad := read(r, from)
 		if bad != nil {
 			return data, bad
@@ -103,10 +103,10 @@ func jsonReader(from reflect.Type) Reader {
 	}
 }
 
-func readMarshaledJSON(r *builtin.Run, from reflect.Value) (value.Value, *Mismatch) {
+func readMarshaledJSON(r *builtin.Run, from reflect.Value) (value.Value, *wire.Mismatch) {
 	r.Work(methodCost)
 	var text []byte
-	bad := inHost(from.Type(), func() (err error) {
+	bad := marshal(from.Type(), func() (err error) {
 		text, err = pointerTo(from).(json.Marshaler).MarshalJSON()
 		return err
 	})
@@ -117,7 +117,7 @@ func readMarshaledJSON(r *builtin.Run, from reflect.Value) (value.Value, *Mismat
 }
 
 // ParseJSON pays for and returns a host's text as a Json. No text at all is null.
-func ParseJSON(r *builtin.Run, text []byte) (value.Value, *Mismatch) {
+func ParseJSON(r *builtin.Run, text []byte) (value.Value, *wire.Mismatch) {
 	if len(text) == 0 {
 		text = []byte("null")
 	}
@@ -127,53 +127,16 @@ func ParseJSON(r *builtin.Run, text []byte) (value.Value, *Mismatch) {
 }
 
 // Try turns an exception that work throws into a mismatch, so that it gets a path. Work must run no script code.
-func Try(r *builtin.Run, work func() value.Value) (v value.Value, bad *Mismatch) {
+func Try(r *builtin.Run, work func() value.Value) (v value.Value, bad *wire.Mismatch) {
 	nesting := r.Nesting
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
 		case builtin.Thrown:
-			r.Nesting, bad = nesting, Mismatchf("%s", strings.TrimPrefix(builtin.ExceptionMessage(r, cause.Exception).Str(), "$: "))
+			r.Nesting, bad = nesting, wire.Mismatchf("%s", strings.TrimPrefix(builtin.ExceptionMessage(r, cause.Exception).Str(), "$: "))
 		default:
 			panic(cause)
 		}
 	}()
 	return work(), nil
-}
-
-func standardWriter(into reflect.Type, t *value.Type) Writer {
-	switch name := t.Class.Name; {
-	case isTime(into, t):
-		return func(r *builtin.Run, v value.Value, into reflect.Value) *Mismatch {
-			r.Alloc(timeSize)
-			into.Set(reflect.ValueOf(value.As[timevalue.Moment](v).Time()))
-			return nil
-		}
-	case name == "Duration" && into == reflect.TypeFor[time.Duration]():
-		return writeDuration
-	case name == "Bytes" && isBytes(into):
-		return func(r *builtin.Run, v value.Value, into reflect.Value) *Mismatch {
-			data := value.As[*bytesvalue.Bytes](v).Data
-			r.Alloc(len(data))
-			into.SetBytes(bytes.Clone(data))
-			return nil
-		}
-	case name == "Json" && reflect.PointerTo(into).Implements(reflect.TypeFor[json.Unmarshaler]()):
-		return func(r *builtin.Run, v value.Value, into reflect.Value) *Mismatch {
-			r.Work(methodCost)
-			text := []byte(jsonvalue.Encode(r, v, 0).Str())
-			return inHost(into.Type(), func() error { return pointerTo(into).(json.Unmarshaler).UnmarshalJSON(text) })
-		}
-	}
-	return nil
-}
-
-func writeDuration(r *builtin.Run, v value.Value, into reflect.Value) *Mismatch {
-	r.Work(methodCost)
-	d, fits := value.As[timevalue.Duration](v).Go()
-	if !fits {
-		return Mismatchf("%s is out of range for time.Duration", builtin.ToString(r, v).Str())
-	}
-	into.SetInt(int64(d))
-	return nil
 }

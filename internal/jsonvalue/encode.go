@@ -160,7 +160,7 @@ func (e *encoder) object(v value.Value) {
 				e.run.Work(1)
 				if !field.Hidden {
 					next()
-					e.member(field.Name, v.Field(i))
+					e.member(field.Name, builtin.ReadField(e.run, v, i))
 				}
 			}
 		})

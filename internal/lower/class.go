@@ -94,6 +94,22 @@ func (k *Class) AddField(name string, hidden bool) int {
 	return len(k.runtime.Fields) - 1
 }
 
+// OverrideField records that k replaces an inherited property. slot is that of its own field, or negative if it has none.
+func (k *Class) OverrideField(name string, slot int) {
+	fields := k.runtime.Fields
+	for i := range fields {
+		if i != slot && fields[i].Name == name {
+			fields[i].Overridden = true
+			fields[i].Hidden = fields[i].Hidden || slot >= 0
+		}
+	}
+}
+
+// AddAbstractProperty records a property that only subclasses store or compute.
+func (k *Class) AddAbstractProperty(name string, t *value.Type, hidden bool) {
+	k.runtime.Abstract = append(k.runtime.Abstract, value.Field{Name: name, Type: t, Hidden: hidden})
+}
+
 // AddEnvField makes room for the closure of a local class.
 func (k *Class) AddEnvField() { k.envSlot = k.AddField("(captures)", true) }
 

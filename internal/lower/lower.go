@@ -58,6 +58,9 @@ type Builder struct {
 // Start makes b add what it lowers to out.
 func (b *Builder) Start(out *Output, target Target) { b.out, b.target = out, target }
 
+// IsLibrary reports whether b lowers a library that a host has declared.
+func (b *Builder) IsLibrary() bool { return b.target == Library }
+
 // Reset lets b reuse its memory. No node that it has made may be used afterwards.
 func (b *Builder) Reset() {
 	for _, each := range [...]interface{ Reset() }{

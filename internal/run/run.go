@@ -7,6 +7,8 @@ import (
 	"github.com/autolang/autolang/internal/builtin"
 	"github.com/autolang/autolang/internal/bytecode"
 	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/hostcode"
+	"github.com/autolang/autolang/internal/message"
 	"github.com/autolang/autolang/internal/value"
 )
 
@@ -96,6 +98,11 @@ type Failure struct {
 
 func (f *Failure) Error() string { return f.Message }
 
+// Panicked returns the failure of a run whose host panicked.
+func Panicked(p *hostcode.Panic) *Failure {
+	return &Failure{Kind: HostPanic, Message: p.Error(), Panic: p.Value, GoStack: p.Stack}
+}
+
 // Trace is the native value that an exception carries.
 type Trace struct {
 	Stack []Place
@@ -109,8 +116,8 @@ func (*Trace) TypeName() string { return "Trace" }
 func (t *Trace) Size() int { return 48 + 16*cap(t.Stack) }
 
 // ThrowFor throws a standard exception that keeps a Go error behind it.
-func ThrowFor(r *builtin.Run, class, message string, cause error) {
-	exception := r.NewException(class, Clip(message))
+func ThrowFor(r *builtin.Run, class, text string, cause error) {
+	exception := r.NewException(class, message.Clip(text))
 	exception.SetField(value.ThrowableTrace, value.OfNative(&Trace{Cause: cause}))
 	panic(builtin.Thrown{Exception: exception})
 }

@@ -7,9 +7,10 @@ import (
 	"github.com/autolang/autolang/internal/convert"
 	"github.com/autolang/autolang/internal/jsonvalue"
 	"github.com/autolang/autolang/internal/value"
+	"github.com/autolang/autolang/internal/wire"
 )
 
-func readAnswer(r *builtin.Run, s shape, t *value.Type, raw json.RawMessage) (value.Value, *convert.Mismatch) {
+func readAnswer(r *builtin.Run, s shape, t *value.Type, raw json.RawMessage) (value.Value, *wire.Mismatch) {
 	parsed, bad := convert.ParseJSON(r, raw)
 	if bad != nil || s.kind <= null {
 		return parsed, bad
@@ -18,7 +19,7 @@ func readAnswer(r *builtin.Run, s shape, t *value.Type, raw json.RawMessage) (va
 }
 
 // typed checks a tree of JSON against s, and returns it as a t. It reuses the tree's lists and maps.
-func typed(r *builtin.Run, s shape, t *value.Type, tree value.Value) (value.Value, *convert.Mismatch) {
+func typed(r *builtin.Run, s shape, t *value.Type, tree value.Value) (value.Value, *wire.Mismatch) {
 	r.Work(2)
 	switch k := tree.Kind(); {
 	case k == value.Null && t.Nullable, k == value.Bool && s.kind == boolean, k == value.Int && s.kind == integer:
@@ -38,14 +39,14 @@ func typed(r *builtin.Run, s shape, t *value.Type, tree value.Value) (value.Valu
 	case k == value.Map && s.kind == record:
 		return typedRecord(r, s.body, t.Class, tree.Table())
 	}
-	return value.Value{}, convert.Mismatchf("got %s, want %s", asJSON(r, tree).Kind(), t)
+	return value.Value{}, wire.Mismatchf("got %s, want %s", asJSON(r, tree).Kind(), t)
 }
 
 func asJSON(r *builtin.Run, tree value.Value) *jsonvalue.JSON {
 	return value.As[*jsonvalue.JSON](jsonvalue.From(r, tree))
 }
 
-func typeItems(r *builtin.Run, s shape, t *value.Type, items []value.Value) (bad *convert.Mismatch) {
+func typeItems(r *builtin.Run, s shape, t *value.Type, items []value.Value) (bad *wire.Mismatch) {
 	for i := range items {
 		if items[i], bad = typed(r, s, t, items[i]); bad != nil {
 			return bad.At(i)
@@ -54,7 +55,7 @@ func typeItems(r *builtin.Run, s shape, t *value.Type, items []value.Value) (bad
 	return nil
 }
 
-func typeEntries(r *builtin.Run, s shape, t *value.Type, members *value.Table) (bad *convert.Mismatch) {
+func typeEntries(r *builtin.Run, s shape, t *value.Type, members *value.Table) (bad *wire.Mismatch) {
 	for i := range members.Entries {
 		if e := &members.Entries[i]; e.Key.IsSet() {
 			if e.Value, bad = typed(r, s, t, e.Value); bad != nil {
@@ -66,14 +67,14 @@ func typeEntries(r *builtin.Run, s shape, t *value.Type, members *value.Table) (
 }
 
 // typedRecord ignores keys that the schema does not list, as servers add them freely and the call has been made.
-func typedRecord(r *builtin.Run, b *body, class *value.Class, members *value.Table) (_ value.Value, bad *convert.Mismatch) {
+func typedRecord(r *builtin.Run, b *body, class *value.Class, members *value.Table) (_ value.Value, bad *wire.Mismatch) {
 	r.Alloc(class.InstanceSize())
 	object, fields := value.NewBlankObject(class)
 	for i, f := range b.fields {
 		param := class.Params[i]
 		member := builtin.RemoveKey(r, members, value.OfString(f.key))
 		if !member.IsSet() && f.required {
-			return object, convert.Mismatchf("it is required, but missing").In("." + f.key)
+			return object, wire.Mismatchf("it is required, but missing").In("." + f.key)
 		}
 		if !member.IsSet() {
 			member = value.NullValue()

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/autolang/autolang/internal/bytecode"
 	"github.com/autolang/autolang/internal/declare"
 )
 
@@ -45,12 +44,6 @@ func Declare(object, doc string, tools []Tool) *Library {
 	}
 	l.Text = w.classes.String() + declare.Object(object, doc, members.String())
 	return l
-}
-
-// Bind gives a function of the declaration its body.
-func (l *Library) Bind(host *bytecode.Host) {
-	t := *l.tools[host.Key]
-	t.host, host.Invoke = host, &t
 }
 
 // inputOf returns a tool's parameters. If the schema does not list them, they are the rest.

@@ -47,6 +47,7 @@ type Class struct {
 	Supers       []*Class // all of them, however far up
 	Fields       []Field  // inherited ones first
 	Params       []Field  // of the primary constructor
+	Abstract     []Field  // the properties that it declares and leaves to its subclasses
 	// Simple says that constructing an instance does nothing but store Params in fields.
 	Simple bool
 	// Init is the primary constructor: a function of a new instance and Params, in which an Unset
@@ -63,12 +64,14 @@ type Class struct {
 
 // Field is a stored property, or a parameter of a constructor.
 type Field struct {
-	Name     string
-	Type     *Type
-	Slot     int  // for a parameter, the field that stores it, or -1
-	Hidden   bool // private, or the compiler's own: it is not encoded and does not cross to the host
-	Mutable  bool // a parameter that is a var
-	Optional bool // a parameter with a default
+	Name   string
+	Type   *Type
+	Slot   int  // for a parameter, the field that stores it, or -1
+	Hidden bool // private, or the compiler's own: it is not encoded and does not cross to the host
+	// Overridden says that the class, or an ancestor, has replaced the property that this field stores.
+	Overridden bool
+	Mutable    bool // a parameter that is a var
+	Optional   bool // a parameter with a default
 }
 
 // InstanceSize returns the bytes that an instance takes: its fields and a header.

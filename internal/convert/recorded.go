@@ -15,54 +15,55 @@ import (
 	"github.com/autolang/autolang/internal/jsonvalue"
 	"github.com/autolang/autolang/internal/timevalue"
 	"github.com/autolang/autolang/internal/value"
+	"github.com/autolang/autolang/internal/wire"
 )
 
-// AppendDraft writes, as JSON that loses nothing, a value that was read while r was Drafting.
+// AppendRecorded writes, as JSON that loses nothing, a value that was read while r was Recording.
 //
 // An object is the array of its constructor's arguments, in which {} is one that was left out. An enum's
 // entry is its name. What JSON has no form for is an object whose one key is the type.
-func AppendDraft(r *builtin.Run, b []byte, v value.Value) []byte {
+func AppendRecorded(r *builtin.Run, b []byte, v value.Value) []byte {
 	switch v.Kind() {
 	case value.Unset:
 		return r.Text.Append(b, "{}")
 	case value.Float:
-		return r.Text.Append(b, draftFloat(v.Float()))
+		return r.Text.Append(b, recordedFloat(v.Float()))
 	case value.Char:
 		return r.Text.Append(b, fmt.Sprintf(`{"Char":%d}`, v.Char()))
 	case value.List:
-		return appendDrafts(r, b, v.List().Items)
+		return appendRecordedList(r, b, v.List().Items)
 	case value.Map:
 		var flat []value.Value
 		for key, item := range v.Table().All {
 			flat = append(flat, key, item)
 		}
-		return r.Text.Append(appendDrafts(r, r.Text.Append(b, `{"Map":`), flat), "}")
+		return r.Text.Append(appendRecordedList(r, r.Text.Append(b, `{"Map":`), flat), "}")
 	case value.Object:
 		args := make([]value.Value, len(v.Class().Params))
 		for i, param := range v.Class().Params {
 			args[i] = v.Field(param.Slot)
 		}
-		return appendDrafts(r, b, args)
+		return appendRecordedList(r, b, args)
 	case value.Native:
-		return r.Text.Append(b, draftNative(r, v))
+		return r.Text.Append(b, recordedNative(r, v))
 	}
 	text := jsonvalue.Encode(r, v, 0).Str()
 	r.Release(len(text))
 	return r.Text.Append(b, text)
 }
 
-func appendDrafts(r *builtin.Run, b []byte, items []value.Value) []byte {
+func appendRecordedList(r *builtin.Run, b []byte, items []value.Value) []byte {
 	b = r.Text.Append(b, "[")
 	for i, item := range items {
 		if i > 0 {
 			b = r.Text.Append(b, ",")
 		}
-		b = AppendDraft(r, b, item)
+		b = AppendRecorded(r, b, item)
 	}
 	return r.Text.Append(b, "]")
 }
 
-func draftFloat(f float64) string {
+func recordedFloat(f float64) string {
 	if math.IsNaN(f) || math.IsInf(f, 0) {
 		return fmt.Sprintf(`{"Double":%d}`, int64(math.Float64bits(f)))
 	}
@@ -73,7 +74,7 @@ func draftFloat(f float64) string {
 	return text
 }
 
-func draftNative(r *builtin.Run, v value.Value) string {
+func recordedNative(r *builtin.Run, v value.Value) string {
 	switch data := v.Native().(type) {
 	case *jsonvalue.JSON:
 		return `{"Json":` + jsonvalue.Encode(r, v, 0).Str() + "}"
@@ -88,8 +89,8 @@ func draftNative(r *builtin.Run, v value.Value) string {
 	return ""
 }
 
-// ReadDraft pays for and makes the value of type t that [AppendDraft] wrote. Constructors run now.
-func ReadDraft(r *builtin.Run, text []byte, t *value.Type) (value.Value, *Mismatch) {
+// ReadRecorded pays for and makes the value of type t that [AppendRecorded] wrote. Constructors run now.
+func ReadRecorded(r *builtin.Run, text []byte, t *value.Type) (value.Value, *wire.Mismatch) {
 	if FormOf(t) == Unit {
 		return value.UnitValue(), nil
 	}
@@ -97,10 +98,10 @@ func ReadDraft(r *builtin.Run, text []byte, t *value.Type) (value.Value, *Mismat
 	if bad != nil {
 		return parsed, bad
 	}
-	return fromDraft(r, value.As[*jsonvalue.JSON](parsed).Tree(), t)
+	return fromRecorded(r, value.As[*jsonvalue.JSON](parsed).Tree(), t)
 }
 
-func fromDraft(r *builtin.Run, tree value.Value, t *value.Type) (v value.Value, bad *Mismatch) {
+func fromRecorded(r *builtin.Run, tree value.Value, t *value.Type) (v value.Value, bad *wire.Mismatch) {
 	r.Work(2)
 	switch v = tree; tree.Kind() {
 	case value.Native:
@@ -111,13 +112,13 @@ func fromDraft(r *builtin.Run, tree value.Value, t *value.Type) (v value.Value, 
 			v, bad = entryNamed(r, t.Class, tree.Str())
 		}
 	case value.List:
-		v, bad = listFromDraft(r, tree, t)
+		v, bad = listFromRecorded(r, tree, t)
 	case value.Map:
 		if tree.Table().Len() != 1 {
 			return v, WrongKind(value.Value{}, t)
 		}
 		only := tree.Table().Entries[0]
-		v, bad = taggedFromDraft(r, only.Key.Str(), only.Value, t)
+		v, bad = taggedFromRecorded(r, only.Key.Str(), only.Value, t)
 	}
 	if bad == nil && t.Class != nil && !t.Has(v) {
 		bad = WrongKind(v, t)
@@ -125,13 +126,13 @@ func fromDraft(r *builtin.Run, tree value.Value, t *value.Type) (v value.Value, 
 	return v, bad
 }
 
-func listFromDraft(r *builtin.Run, tree value.Value, t *value.Type) (_ value.Value, bad *Mismatch) {
+func listFromRecorded(r *builtin.Run, tree value.Value, t *value.Type) (_ value.Value, bad *wire.Mismatch) {
 	items := tree.List().Items
 	if FormOf(t) == Object {
-		return objectFromDraft(r, items, t)
+		return objectFromRecorded(r, items, t)
 	}
 	for i := range items {
-		if items[i], bad = fromDraft(r, items[i], argument(t, 0)); bad != nil {
+		if items[i], bad = fromRecorded(r, items[i], argument(t, 0)); bad != nil {
 			return tree, bad.At(i)
 		}
 	}
@@ -141,21 +142,21 @@ func listFromDraft(r *builtin.Run, tree value.Value, t *value.Type) (_ value.Val
 	return tree, nil
 }
 
-func objectFromDraft(r *builtin.Run, args []value.Value, t *value.Type) (_ value.Value, bad *Mismatch) {
+func objectFromRecorded(r *builtin.Run, args []value.Value, t *value.Type) (_ value.Value, bad *wire.Mismatch) {
 	if len(args) != len(t.Class.Params) || t.Class.Internal {
-		return value.Value{}, Mismatchf("%d values do not make a %s", len(args), t)
+		return value.Value{}, wire.Mismatchf("%d values do not make a %s", len(args), t)
 	}
 	for i, param := range t.Class.Params {
 		if param.Optional && args[i].Kind() == value.Map && args[i].Table().Len() == 0 {
 			args[i] = value.Value{}
-		} else if args[i], bad = fromDraft(r, args[i], param.Type.In(t)); bad != nil {
+		} else if args[i], bad = fromRecorded(r, args[i], param.Type.In(t)); bad != nil {
 			return value.Value{}, bad.In("." + param.Name)
 		}
 	}
 	return r.Construct(t.Class, args...), nil
 }
 
-func taggedFromDraft(r *builtin.Run, tag string, body value.Value, t *value.Type) (value.Value, *Mismatch) {
+func taggedFromRecorded(r *builtin.Run, tag string, body value.Value, t *value.Type) (value.Value, *wire.Mismatch) {
 	switch kind := body.Kind(); {
 	case tag == "Json":
 		return jsonvalue.From(r, body), nil
@@ -168,7 +169,7 @@ func taggedFromDraft(r *builtin.Run, tag string, body value.Value, t *value.Type
 			return bytesvalue.Copy(r, data), nil
 		}
 	case tag == "Map" && kind == value.List && len(body.List().Items)%2 == 0:
-		return mapFromDraft(r, body.List().Items, t)
+		return mapFromRecorded(r, body.List().Items, t)
 	case kind == value.List:
 		r.Alloc(timeSize)
 		if n := body.List().Items; tag == "Duration" && len(n) == 2 {
@@ -178,21 +179,21 @@ func taggedFromDraft(r *builtin.Run, tag string, body value.Value, t *value.Type
 			return value.OfNative(timevalue.Moment{Kind: timevalue.Kind(tag), Wall: wall, Zone: timevalue.Zone{Offset: n[2].Int()}}), nil
 		}
 	}
-	return value.Value{}, Mismatchf("the journal has no valid %.60s here", tag)
+	return value.Value{}, wire.Mismatchf("the journal has no valid %.60s here", tag)
 }
 
-func mapFromDraft(r *builtin.Run, flat []value.Value, t *value.Type) (_ value.Value, bad *Mismatch) {
+func mapFromRecorded(r *builtin.Run, flat []value.Value, t *value.Type) (_ value.Value, bad *wire.Mismatch) {
 	pairs, table := slices.Collect(slices.Chunk(flat, 2)), builtin.NewTable(r, len(flat)/2)
 	for _, pair := range pairs {
-		if pair[0], bad = fromDraft(r, pair[0], argument(t, 0)); bad != nil {
+		if pair[0], bad = fromRecorded(r, pair[0], argument(t, 0)); bad != nil {
 			return value.Value{}, bad.In("[key]")
 		}
 	}
-	if FormOf(argument(t, 0)) == Enum { // a draft knows names, but the order is that of the entries
+	if FormOf(argument(t, 0)) == Enum { // the journal has names, but the order is that of the entries
 		slices.SortFunc(pairs, func(a, b []value.Value) int { return compareKeys(a[0], b[0]) })
 	}
 	for _, pair := range pairs {
-		item, bad := fromDraft(r, pair[1], argument(t, 1))
+		item, bad := fromRecorded(r, pair[1], argument(t, 1))
 		if bad != nil {
 			return item, bad.In("[" + builtin.ToString(r, pair[0]).Str() + "]")
 		}

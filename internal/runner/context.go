@@ -1,4 +1,4 @@
-package door
+package runner
 
 import (
 	"context"
@@ -42,7 +42,8 @@ func (c *timedContext) release() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.touched.Store(true)
-	if c.released = true; c.made != nil {
+	c.released = true
+	if c.made != nil {
 		c.cancel()
 	}
 }

@@ -1,0 +1,156 @@
+package hostcall
+
+import (
+	"context"
+	"encoding/json"
+	"sync"
+	"time"
+
+	"github.com/autolang/autolang/internal/journal"
+	"github.com/autolang/autolang/internal/wire"
+	"github.com/autolang/autolang/policy"
+)
+
+// auditLog is what the records of one run share.
+type auditLog struct {
+	run, script string // an id and a hash, made for the first record
+	// writing keeps the audits from being called twice at once, and a call's records in order.
+	writing sync.Mutex
+}
+
+// outcome returns how a call ends if it gets no further than s.
+func (s state) outcome() policy.Outcome {
+	switch s {
+	case succeeded:
+		return policy.Succeeded
+	case failed, panicked:
+		return policy.Failed
+	case inFlight, unknown:
+		return policy.Unknown
+	}
+	return policy.NotMade
+}
+
+// goLive notes that this attempt at the run has done something new for the call, which the audit must then
+// hear of, and brings the call's record up to date. A replay repeats no record.
+func (c *call) goLive() {
+	b := c.boundary
+	c.replayed = nil
+	if b.Audits == nil {
+		return
+	}
+	if b.audit.run == "" {
+		b.audit.run, b.audit.script = journal.NewRunID(), journal.Digest([]byte(b.Script))
+		if b.Journal != nil {
+			b.audit.run = b.Journal.Head().Run
+		}
+	}
+	_ = b.update(func() {
+		c.record = &policy.Record{
+			Run: b.audit.run, Call: c.number, Script: b.audit.script, File: c.site.Source.Name, Line: c.site.line(), Function: c.function.Path,
+			Args: c.argsJSON, ArgsHash: c.argsHash, Decision: c.decision.Effect, Rule: c.decision.Rule, Reason: c.decision.Reason,
+		}
+	})
+}
+
+// writeRecord tells the audits how far a call has got, unless they are due no record of it.
+func (c *call) writeRecord(outcome policy.Outcome) error {
+	b := c.boundary
+	if b.Audits == nil {
+		return nil
+	}
+	b.audit.writing.Lock()
+	defer b.audit.writing.Unlock()
+	return c.writeLocked(outcome)
+}
+
+// writeLastRecords ends the audit of each call that the end of the run has cut short.
+func (b *Boundary) writeLastRecords() {
+	if b.Audits == nil {
+		return
+	}
+	open := b.freeze()
+	b.audit.writing.Lock()
+	defer b.audit.writing.Unlock()
+	for _, c := range open {
+		_ = c.writeLocked(c.currentState().outcome()) // the run already has a failure to report
+	}
+}
+
+// writeLocked gives the record to every audit, even if one fails, and returns the first error.
+func (c *call) writeLocked(outcome policy.Outcome) (first error) {
+	b := c.boundary
+	record, due := c.takeRecord(outcome)
+	if !due {
+		return nil
+	}
+	ctx := context.WithoutCancel(b.ctx) // a call that timed out still needs its record
+	for _, audit := range b.Audits {
+		given := record
+		if !audit.Values {
+			given.Args, given.Error = nil, ""
+		}
+		if err := b.Write("the audit", func() error { return audit.Write(ctx, given) }); first == nil {
+			first = err
+		}
+	}
+	return Stopped("the audit record could not be written", first)
+}
+
+// takeRecord returns the call's record with an outcome. After a final one, no other is due.
+func (c *call) takeRecord(outcome policy.Outcome) (record policy.Record, due bool) {
+	c.boundary.mu.Lock()
+	defer c.boundary.mu.Unlock()
+	if c.record == nil {
+		return record, false
+	}
+	record = *c.record
+	record.Outcome, record.Time = outcome, time.Now().UTC()
+	if c.state == inFlight {
+		record.Duration = time.Since(c.began)
+	}
+	if outcome != policy.Waiting && outcome != policy.Started {
+		c.record = nil
+	}
+	return record, true
+}
+
+// encodeArgs writes the arguments as the approver and the audit get them, and as the journal hashes them.
+func (c *call) encodeArgs() error {
+	const recordCost = 200
+	copier := wire.Copier{Meter: c.caller}
+	named := copier.Copy(wire.Record{Type: c.function.Params, Fields: c.args})
+	size := encodedSize(named)
+	c.caller.Charge(recordCost+size>>2, 2*size) // the encoder's buffer, and its result
+	encoded, err := json.Marshal(named)
+	c.argsJSON, c.argsHash = encoded, journal.Digest(encoded)
+	return Stopped("the arguments could not be recorded", err)
+}
+
+// encodedSize is about the most bytes that the JSON of some data has. Data can repeat one long string many times.
+func encodedSize(data any) int64 {
+	const scalarSize, escapeSize = 24, 5
+	size := int64(scalarSize)
+	switch data := data.(type) {
+	case string:
+		size += int64(len(data))
+		for i := range len(data) {
+			if c := data[i]; c < ' ' || c == '<' || c == '>' || c == '&' || c == '"' || c == '\\' {
+				size += escapeSize
+			}
+		}
+	case []byte:
+		size += 2 * int64(len(data))
+	case json.RawMessage:
+		size += int64(len(data))
+	case []any:
+		for _, item := range data {
+			size += encodedSize(item)
+		}
+	case map[string]any:
+		for key, item := range data {
+			size += encodedSize(key) + encodedSize(item)
+		}
+	}
+	return size
+}

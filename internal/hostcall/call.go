@@ -1,0 +1,161 @@
+package hostcall
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/autolang/autolang/internal/journal"
+	"github.com/autolang/autolang/internal/wire"
+	"github.com/autolang/autolang/policy"
+)
+
+// stages is the path of every call. The first error ends it. A call pays the same, and passes the
+// turn at the same points, whether it is made or replayed.
+var stages = [...]func(*call) error{
+	(*call).reserve, // take a place under the limit on calls
+	(*call).read,    // convert the arguments
+	(*call).decide,  // ask the policy
+	(*call).prepare, // check the arguments against the native's own types
+	(*call).approve, // ask a person, charge the quotas, and journal the start
+	(*call).invoke,  // make the call, or recall its answer, or leave it pending
+	(*call).collect, // wait for the turn, and then for the answer
+}
+
+// state is how far a call has got.
+//
+//	checking → [asking] → [deferred or inDoubt] → inFlight → succeeded, failed, panicked or unknown
+//
+// A call that ends before inFlight was not made by this attempt at the run.
+type state uint8
+
+const (
+	checking state = iota
+	asking
+	deferred
+	inDoubt
+	inFlight
+	succeeded
+	failed
+	panicked
+	unknown
+)
+
+// call is one attempt to call a host function.
+type call struct {
+	boundary *Boundary
+	caller   Caller
+	function *wire.Function
+	guard    *policy.Guard // nil if the run has no policy
+	site     Site
+	number   int
+
+	// The arguments, and the forms of them that this run needs.
+	args       []wire.Value
+	unreadable error
+	data       []any // for the policy
+	lostKeys   bool  // data lacks a key of a map, as another prints alike
+	argsJSON   json.RawMessage
+	argsHash   string
+	preview    string
+	native     wire.Call
+
+	decision policy.Decision
+	verdict  policy.Effect // a person's answer that came before the call's turn
+	// replayed is the journal's step for the decision, while this attempt at the run has done nothing new for the call.
+	replayed *journal.Entry
+
+	// Guarded by the boundary's lock.
+	state  state
+	index  int // among the calls that were made, from 1
+	began  time.Time
+	record *policy.Record // set while the audit is due a last record
+
+	// done is made if the native runs on a goroutine of its own, which owns the rest until it closes that.
+	done    chan struct{}
+	answer  Answer
+	failure *Failed
+	stop    error // why the run cannot go on
+}
+
+// Call takes a call through every stage. Its error is one of this package's, or the one from caller.Arguments,
+// a *wire.Mismatch, a *hostcode.Panic or a journal.Err.
+func (b *Boundary) Call(caller Caller, function *wire.Function, site Site) (Answer, error) {
+	b.attempts++
+	c := &call{boundary: b, caller: caller, function: function, guard: b.Rules.Guard(function), site: site, number: b.attempts}
+	for _, stage := range stages {
+		if err := stage(c); err != nil {
+			return Answer{}, err
+		}
+	}
+	return c.answer, nil
+}
+
+func (c *call) reserve() error {
+	const callCost = 16
+	b := c.boundary
+	if err := b.update(func() { b.open = append(b.open, c) }); err != nil {
+		return err
+	}
+	// Older journals have the decision before any call that converting the arguments makes, so it is taken now.
+	if b.Journal != nil && b.Journal.IsNext(c.step(journal.Call)) {
+		c.replayed, _ = b.Journal.Replay(c.step(journal.Call)) // it cannot fail on the next step
+	} else if b.Journal == nil || !b.Journal.Offline && b.Journal.CheckReplayed() == nil {
+		c.goLive()
+	}
+	c.caller.Charge(callCost, 0)
+	if b.reserved >= b.MaxCalls {
+		return &Stop{fmt.Sprintf("the script passed its limit of %d host calls", b.MaxCalls), ErrCallLimit}
+	}
+	b.reserved++
+	return nil
+}
+
+func (c *call) read() error {
+	b := c.boundary
+	if b.count.Load() < maxListed {
+		c.preview = c.caller.Preview()
+	}
+	c.args, c.unreadable = c.caller.Arguments()
+	if c.unreadable == nil && (b.Audits != nil || b.Journal != nil || c.guard.Asks()) {
+		return c.encodeArgs()
+	}
+	return nil
+}
+
+func (c *call) prepare() error {
+	err := c.unreadable
+	if err == nil {
+		c.native, err = c.function.Prepare(c.caller, c.args)
+	}
+	c.args = nil // the run has paid only for the copies
+	if err != nil {
+		c.boundary.reserved-- // it was never a call that the host could have got
+		return c.endUnmade(err)
+	}
+	return nil
+}
+
+// endUnmade ends a call that is not made, for a reason that the script may survive.
+func (c *call) endUnmade(reason error) error {
+	if err := c.writeRecord(policy.NotMade); err != nil {
+		return err
+	}
+	c.close()
+	return reason
+}
+
+// close forgets a call that has ended.
+func (c *call) close() {
+	b := c.boundary
+	_ = b.update(func() { b.open = slices.DeleteFunc(b.open, func(each *call) bool { return each == c }) })
+}
+
+func (c *call) setState(to state) error { return c.boundary.update(func() { c.state = to }) }
+
+func (c *call) currentState() state {
+	c.boundary.mu.Lock()
+	defer c.boundary.mu.Unlock()
+	return c.state
+}

@@ -1,0 +1,59 @@
+package hostcall
+
+import (
+	"errors"
+
+	"github.com/autolang/autolang/internal/hostcode"
+	"github.com/autolang/autolang/internal/message"
+)
+
+// The errors that the root package exports.
+var (
+	ErrDenied    = errors.New("denied by the policy")
+	ErrCallLimit = errors.New("host call limit passed")
+)
+
+// The reasons to stop that the script's side puts in its own words.
+var (
+	ErrInterrupted = errors.New("the run's context has ended")
+	ErrSuspended   = errors.New("the run is suspended")
+	ErrJournalSize = errors.New("the journal is too large")
+	// ErrUnwanted stops only a strand, after another element of its parallelMap has failed.
+	ErrUnwanted = errors.New("the call is no longer wanted")
+)
+
+// Refused is a call that the policy or a person did not allow. The script can catch it.
+type Refused struct{ Function, Reason string }
+
+func (e *Refused) Error() string {
+	return "the policy refuses this call of " + e.Function + ": " + e.Reason
+}
+
+// Failed is a call whose native returned an error, or an answer that does not fit. The script can catch it.
+type Failed struct {
+	Message string
+	Cause   error
+}
+
+func (e *Failed) Error() string { return e.Message }
+
+// Stop ends the run. So does a *hostcode.Panic.
+type Stop struct {
+	Message string
+	Cause   error
+}
+
+func (e *Stop) Error() string { return e.Message }
+
+// Stopped returns the error that ends a run because some of the host's code failed to do something, or nil if it did not.
+func Stopped(problem string, err error) error {
+	if !isHostError(err) {
+		return err
+	}
+	return &Stop{message.Clip(problem + ": " + err.Error()), err}
+}
+
+// isHostError reports whether the host's code ran, and returned err.
+func isHostError(err error) bool {
+	return err != nil && !hostcode.IsPanic(err) && !errors.Is(err, ErrInterrupted)
+}

@@ -1,0 +1,258 @@
+package hostcall
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/autolang/autolang/internal/hostcode"
+	"github.com/autolang/autolang/internal/journal"
+	"github.com/autolang/autolang/internal/message"
+	"github.com/autolang/autolang/policy"
+)
+
+func (c *call) invoke() error {
+	if c.site.Strand != 0 {
+		const goroutineCost = 100
+		c.caller.Charge(goroutineCost, 0)
+	}
+	j := c.boundary.Journal
+	if j == nil {
+		return c.launch()
+	}
+	switch answer := j.Find(journal.Answer, c.number); {
+	case answer != nil:
+		return c.recall(answer)
+	case j.Perform == c.key():
+		if err := c.launch(); err != nil {
+			return err
+		}
+		return ErrSuspended
+	case j.Defer:
+		return c.list(deferred)
+	case c.replayed != nil:
+		return c.list(inDoubt)
+	}
+	return c.launch()
+}
+
+// list counts a call as made, unless it is already, and moves it to a state.
+func (c *call) list(to state) error {
+	b := c.boundary
+	if b.ctx.Err() != nil {
+		return ErrInterrupted
+	}
+	return b.update(func() {
+		c.state = to
+		if c.record != nil {
+			c.began = time.Now()
+		}
+		if c.index > 0 {
+			return
+		}
+		c.index = int(b.count.Add(1))
+		if c.index <= maxListed {
+			b.made = append(b.made, Made{c.function, c.site.line(), c.preview, NoAnswer})
+		}
+	})
+}
+
+// launch runs the native. A strand's runs on a goroutine of its own, so that the others can go on.
+func (c *call) launch() error {
+	c.goLive()
+	if err := c.writeRecord(policy.Started); err != nil {
+		return err
+	}
+	if err := c.list(inFlight); err != nil {
+		return err
+	}
+	if c.site.Strand == 0 {
+		c.run()
+		return nil
+	}
+	c.done = make(chan struct{})
+	go func() {
+		defer close(c.done)
+		c.run()
+	}()
+	return nil
+}
+
+type keyOfCall struct{}
+
+// IdempotencyKey returns the key of the call that ctx was given to, or "".
+func IdempotencyKey(ctx context.Context) string {
+	key, _ := ctx.Value(keyOfCall{}).(string)
+	return key
+}
+
+// run calls the native, and records how that ended at once, since the call's turn may never come.
+func (c *call) run() {
+	b, returned := c.boundary, false
+	defer func() {
+		if !returned { // by runtime.Goexit, which nothing can stop
+			c.stop = &Stop{Message: c.function.Name + " ended the goroutine that called it"}
+		}
+	}()
+	ctx := b.ctx
+	if b.Journal != nil {
+		ctx = context.WithValue(ctx, keyOfCall{}, c.key())
+	}
+	err := hostcode.Run(c.function.Name, func() (err error) {
+		c.answer.Live, err = c.native(ctx)
+		return err
+	})
+	c.native = nil
+	c.stop = c.conclude(b.Outcome(err))
+	returned = true
+}
+
+// Outcome returns what a native's safe error means for its call: nil, a *Failed, a *hostcode.Panic, or ErrInterrupted.
+// The last is for an error that the end of the run may have caused, which does not say whether the call took effect.
+func (b *Boundary) Outcome(err error) error {
+	if !isHostError(err) {
+		return err
+	}
+	// A connection that was given the deadline can notice it before the context does.
+	if deadline, has := b.ctx.Deadline(); has && time.Until(deadline) <= 0 {
+		<-b.ctx.Done()
+	}
+	if b.ctx.Err() != nil {
+		return ErrInterrupted
+	}
+	return &Failed{message.Clip(err.Error()), err}
+}
+
+// conclude records the outcome of a call that was made. It returns why the run must stop, or nil.
+func (c *call) conclude(outcome error) (stop error) {
+	ended := succeeded
+	switch {
+	case outcome == nil:
+	case errors.As(outcome, &c.failure):
+		ended = failed
+	case hostcode.IsPanic(outcome):
+		ended, stop = panicked, outcome
+	default:
+		ended, stop = unknown, outcome
+	}
+	if err := c.settle(ended); err != nil {
+		return err
+	}
+	if stop == nil && c.boundary.Journal != nil {
+		stop = c.recordAnswer()
+	}
+	if err := c.writeRecord(ended.outcome()); stop == nil {
+		stop = err
+	}
+	return stop
+}
+
+// settle puts a call that is listed in its last state.
+func (c *call) settle(ended state) error {
+	b := c.boundary
+	return b.update(func() {
+		c.state = ended
+		text := NoAnswer
+		switch ended {
+		case succeeded:
+			text = ""
+		case failed:
+			text = c.failure.Message
+		}
+		if c.index <= maxListed {
+			b.made[c.index-1].Error = text
+		}
+		if c.record != nil {
+			c.record.Duration = time.Since(c.began)
+		}
+		if c.record != nil && ended == failed {
+			c.record.Error = text
+		}
+	})
+}
+
+// recall gives a call the answer that its journal has.
+func (c *call) recall(answer *journal.Entry) error {
+	if err := c.list(inFlight); err != nil {
+		return err
+	}
+	c.adoptAnswer(answer)
+	if answer.Error == nil {
+		return c.settle(succeeded)
+	}
+	c.failure = &Failed{*answer.Error, errors.New(*answer.Error)}
+	return c.settle(failed)
+}
+
+func (c *call) collect() error {
+	wanted := c.caller.PassTurn()
+	if c.boundary.Journal != nil && c.currentState() < inFlight {
+		if err := c.resolve(); err != nil {
+			return err
+		}
+	}
+	if err := c.wait(); err != nil {
+		return err
+	}
+	c.close()
+	switch {
+	case c.boundary.Stopping():
+		return ErrInterrupted
+	case !wanted:
+		return ErrUnwanted
+	case c.failure != nil:
+		return c.failure
+	}
+	return nil
+}
+
+// wait returns once the native is not running, or the run's time is up, with any reason to stop the run.
+func (c *call) wait() error {
+	if c.done == nil {
+		return c.stop
+	}
+	select {
+	case <-c.done:
+		return c.stop
+	case <-c.boundary.ctx.Done():
+		return ErrInterrupted
+	}
+}
+
+// resolve is for a call that is pending when its turn comes. It suspends the run unless the host has decided about that.
+func (c *call) resolve() error {
+	j := c.boundary.Journal
+	if err := j.CheckReplayed(); err != nil {
+		return err
+	}
+	if j.Offline {
+		return journal.Errorf("it ends before the answer to %s, and a replay never calls the host", c.function.Path)
+	}
+	for _, each := range c.boundary.open {
+		if err := each.settleDoubt(); err != nil {
+			return err
+		}
+	}
+	if c.currentState() < inFlight {
+		return ErrSuspended
+	}
+	return nil
+}
+
+// settleDoubt does what the host has decided about a call that was started and never answered.
+func (c *call) settleDoubt() error {
+	j := c.boundary.Journal
+	retry, decided := j.Retries[c.key()]
+	switch {
+	case !decided || c.currentState() != inDoubt:
+		return nil
+	case retry:
+		return c.launch()
+	}
+	answer, text := c.step(journal.Answer), NoAnswer
+	answer.Error = &text
+	if err := j.Add(answer); err != nil {
+		return err
+	}
+	return c.recall(&answer)
+}

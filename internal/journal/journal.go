@@ -1,0 +1,148 @@
+// Package journal is the record of one run: the steps that are to be replayed, and those that have been added.
+// docs/resuming.md has its format.
+package journal
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Err is behind every reason why a run cannot have, or follow, a journal.
+var Err = errors.New("journal")
+
+// Errorf returns an error that wraps Err.
+func Errorf(format string, args ...any) error {
+	return fmt.Errorf("%w: %w", Err, fmt.Errorf(format, args...))
+}
+
+// Journal belongs to the strand that has the turn. Only Add, Find, Key and Text are for any goroutine.
+type Journal struct {
+	// Offline forbids going past the end of what was loaded.
+	Offline bool
+
+	head   Entry
+	steps  []*Entry // those that were loaded
+	taken  int      // steps replayed or added
+	byCall map[callKey]*Entry
+
+	mu       sync.Mutex
+	text     []byte
+	store    func(line []byte) error
+	storeErr error
+}
+
+type callKey struct {
+	kind Kind
+	call int
+}
+
+// New returns the journal of a run that has not begun.
+func New(script string, declarations map[string]string) *Journal {
+	j := &Journal{head: Entry{Version: version, Kind: head, Script: textDigest(script), Libraries: map[string]string{}}}
+	for name, text := range declarations {
+		j.head.Libraries[name] = textDigest(text)
+	}
+	return j
+}
+
+// textDigest ignores what an editor or a checkout changes, and the lexer does not see.
+func textDigest(text string) string {
+	return Digest([]byte(strings.TrimRight(strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n"), "\n")))
+}
+
+// NewRunID returns a random name for a run.
+func NewRunID() string { return fmt.Sprintf("%016x%016x", rand.Uint64(), rand.Uint64()) }
+
+// Begin writes the first entry, or checks the hashes of the inputs against it. Each new line goes to store.
+func (j *Journal) Begin(inputs map[string]string, parallel int, store func(line []byte) error) error {
+	j.store = store
+	if len(j.text) > 0 {
+		return changed("input", j.head.Inputs, inputs)
+	}
+	j.head.Run, j.head.Inputs, j.head.Seed, j.head.Parallel = NewRunID(), inputs, rand.Uint64(), parallel
+	return j.Add(j.head)
+}
+
+// Head returns the first entry.
+func (j *Journal) Head() Entry { return j.head }
+
+// Replay takes the next step, which must be about the same thing as want; the caller compares the arguments.
+// Past the end it returns nil, and the caller goes on to Record the step.
+func (j *Journal) Replay(want Entry) (*Entry, error) {
+	switch {
+	case j.IsNext(want):
+		j.taken++
+		return j.steps[j.taken-1], nil
+	case j.taken < len(j.steps):
+		return nil, Differs(want, j.steps[j.taken])
+	case j.Offline:
+		return nil, Errorf("it ends before %s, and a replay never calls the host", want)
+	}
+	return nil, nil
+}
+
+// IsNext reports whether Replay would return a step for want.
+func (j *Journal) IsNext(want Entry) bool {
+	if j.taken >= len(j.steps) {
+		return false
+	}
+	got := j.steps[j.taken]
+	sameKind := got.Kind == want.Kind || got.Kind == Refusal && want.Kind == Start
+	return sameKind && got.Strand == want.Strand && got.Call == want.Call && got.Function == want.Function
+}
+
+// Differs returns the error of a run that has want where its journal has got.
+func Differs(want Entry, got *Entry) error {
+	return Errorf("the run differs from its record at step %d: it has %s, but the record has %s", got.Step, want, got)
+}
+
+// CheckReplayed returns an error if steps are left to replay.
+func (j *Journal) CheckReplayed() error {
+	if j.taken >= len(j.steps) {
+		return nil
+	}
+	return Errorf("the run differs from its record, or an answer is missing: it does not get to %s", j.steps[j.taken])
+}
+
+// Record numbers a step and adds it.
+func (j *Journal) Record(step Entry) error {
+	j.taken++
+	step.Step = j.taken
+	return j.Add(step)
+}
+
+// Add appends an entry and stores it. After one failure it does neither, as nothing may follow a gap.
+func (j *Journal) Add(e Entry) error {
+	line, _ := e.line(j.head.Run)
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.storeErr == nil {
+		j.text = append(j.text, line...)
+		j.storeErr = j.store(line)
+	}
+	return j.storeErr
+}
+
+// Text returns every line so far.
+func (j *Journal) Text() []byte {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return slices.Clip(j.text)
+}
+
+// Find returns the entry of a kind that was loaded for a call, or nil.
+func (j *Journal) Find(kind Kind, call int) *Entry { return j.byCall[callKey{kind, call}] }
+
+// Key returns the name of a call, which is the same in every attempt at the run.
+func (j *Journal) Key(call int) string { return fmt.Sprint(j.head.Run, "-", call) }
+
+// IsUnanswered reports whether the journal was loaded with the start of the call that has the given key, and no answer.
+func (j *Journal) IsUnanswered(key string) bool {
+	return slices.ContainsFunc(j.steps, func(e *Entry) bool {
+		return e.Kind == Start && j.Find(Answer, e.Call) == nil && j.Key(e.Call) == key
+	})
+}

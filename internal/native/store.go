@@ -1,0 +1,188 @@
+package native
+
+import (
+	"encoding"
+	"encoding/json"
+	"errors"
+	"reflect"
+	"strconv"
+
+	"github.com/autolang/autolang/internal/hostcode"
+	"github.com/autolang/autolang/internal/wire"
+)
+
+// store pays for putting v, which has the form t, in Go data that is settable and zero.
+// Its error is a *wire.Mismatch, or a *hostcode.Panic.
+func store(m wire.Meter, v wire.Value, t *wire.Type, into reflect.Value) error {
+	switch v := v.(type) {
+	case nil, wire.Omitted:
+		return nil
+	case wire.Handle:
+		return storeHandle(v, into)
+	}
+	for into.Kind() == reflect.Pointer {
+		const leastSize = 16
+		m.Charge(0, int64(into.Type().Elem().Size())+leastSize)
+		into.Set(reflect.New(into.Type().Elem()))
+		into = into.Elem()
+	}
+	switch v := v.(type) {
+	case wire.Bool:
+		into.SetBool(bool(v))
+	case wire.Int:
+		return storeInteger(int64(v), into)
+	case wire.Char:
+		into.SetInt(int64(v))
+	case wire.Float:
+		return storeFloat(float64(v), into)
+	case wire.Text:
+		return storeText(m, string(v), t, into)
+	case wire.Bytes:
+		into.SetBytes(v)
+	case wire.Time:
+		into.Set(reflect.ValueOf(v.At))
+	case wire.Duration:
+		into.SetInt(int64(v.Length))
+	case wire.Untyped:
+		into.Set(reflect.ValueOf(v.Data))
+	case wire.JSON:
+		return unmarshal(m, into, func(target any) error { return target.(json.Unmarshaler).UnmarshalJSON([]byte(v)) })
+	case wire.List:
+		return storeList(m, v, t, into)
+	case wire.Map:
+		return storeMap(m, v, t, into)
+	case wire.Record:
+		return storeRecord(m, v, into)
+	}
+	return nil
+}
+
+// within puts a step before the path of a mismatch.
+func within(step string, err error) error {
+	if bad := (*wire.Mismatch)(nil); errors.As(err, &bad) {
+		return bad.In(step)
+	}
+	return err
+}
+
+func storeHandle(h wire.Handle, into reflect.Value) error {
+	if !reflect.TypeOf(h.Data).AssignableTo(into.Type()) {
+		return wire.Mismatchf("this %s holds Go's %T, not %s", h.Class, h.Data, into.Type())
+	}
+	into.Set(reflect.ValueOf(h.Data))
+	return nil
+}
+
+func storeInteger(n int64, into reflect.Value) error {
+	switch {
+	case into.CanInt() && !into.OverflowInt(n):
+		into.SetInt(n)
+	case into.CanUint() && n >= 0 && !into.OverflowUint(uint64(n)):
+		into.SetUint(uint64(n))
+	default:
+		return wire.Mismatchf("%d is out of range for %s", n, into.Kind())
+	}
+	return nil
+}
+
+func storeFloat(f float64, into reflect.Value) error {
+	if into.OverflowFloat(f) {
+		return wire.Mismatchf("%g is out of range for %s", f, into.Kind())
+	}
+	into.SetFloat(f)
+	return nil
+}
+
+func storeText(m wire.Meter, text string, t *wire.Type, into reflect.Value) error {
+	m.Charge(0, int64(len(text))) // even if it is shared here, a host that encodes it will repeat it
+	if t.Form == wire.AsParsedText {
+		return unmarshal(m, into, func(target any) error { return target.(encoding.TextUnmarshaler).UnmarshalText([]byte(text)) })
+	}
+	into.SetString(text)
+	return nil
+}
+
+// unmarshal gives a pointer to the host's data to code that calls a method of it.
+func unmarshal(m wire.Meter, into reflect.Value, call func(target any) error) error {
+	const methodCost = 20
+	m.Charge(methodCost, 0)
+	err := hostcode.RunMethod(into.Type(), func() error { return call(into.Addr().Interface()) })
+	if err == nil || hostcode.IsPanic(err) {
+		return err
+	}
+	return wire.Mismatchf("%v", err)
+}
+
+func storeList(m wire.Meter, list wire.List, t *wire.Type, into reflect.Value) error {
+	count := int64(len(list))
+	m.Charge(4+2*count, count*int64(into.Type().Elem().Size()))
+	if into.Kind() == reflect.Slice {
+		into.Set(reflect.MakeSlice(into.Type(), len(list), len(list)))
+	} else if into.Len() != len(list) {
+		return wire.Mismatchf("got %d elements, want %d", len(list), into.Len())
+	}
+	for i, item := range list {
+		if err := store(m, item, t.Item, into.Index(i)); err != nil {
+			return within("["+strconv.Itoa(i)+"]", err)
+		}
+	}
+	return nil
+}
+
+func storeMap(m wire.Meter, entries wire.Map, t *wire.Type, into reflect.Value) error {
+	const mapSize = 350
+	count, goType := int64(len(entries)), into.Type()
+	m.Charge(6*count, mapSize+2*count*int64(goType.Key().Size()+goType.Elem().Size()))
+	into.Set(reflect.MakeMapWithSize(goType, len(entries)))
+	key, item := reflect.New(goType.Key()).Elem(), reflect.New(goType.Elem()).Elem()
+	for _, e := range entries {
+		key.SetZero()
+		item.SetZero()
+		if err := store(m, e.Key, t.Key, key); err != nil {
+			return within("[key]", err)
+		}
+		if err := store(m, e.Value, t.Item, item); err != nil {
+			return within("["+e.Name+"]", err)
+		}
+		into.SetMapIndex(key, item)
+	}
+	return nil
+}
+
+func storeRecord(m wire.Meter, record wire.Record, into reflect.Value) error {
+	m.Charge(int64(len(record.Fields)), 0)
+	for i, v := range record.Fields {
+		field := &record.Type.Fields[i]
+		if field.OmitsNil && isLeftOut(v) {
+			v = nil
+		}
+		if err := store(m, v, field.Type, reach(into, field.Index)); err != nil {
+			return within("."+field.Name, err)
+		}
+	}
+	return nil
+}
+
+func isLeftOut(v wire.Value) bool {
+	switch v := v.(type) {
+	case wire.List:
+		return v == nil
+	case wire.Map:
+		return v == nil
+	}
+	return false
+}
+
+// reach returns a field of a struct, and makes each embedded pointer on the way to it.
+func reach(of reflect.Value, index []int) reflect.Value {
+	for _, i := range index {
+		if of.Kind() == reflect.Pointer {
+			if of.IsNil() {
+				of.Set(reflect.New(of.Type().Elem()))
+			}
+			of = of.Elem()
+		}
+		of = of.Field(i)
+	}
+	return of
+}

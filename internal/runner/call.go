@@ -1,0 +1,113 @@
+package runner
+
+import (
+	"encoding/json"
+	"math"
+	"reflect"
+	"slices"
+
+	"github.com/autolang/autolang/internal/builtin"
+	"github.com/autolang/autolang/internal/bytecode"
+	"github.com/autolang/autolang/internal/convert"
+	"github.com/autolang/autolang/internal/hostcall"
+	"github.com/autolang/autolang/internal/hostcode"
+	"github.com/autolang/autolang/internal/run"
+	"github.com/autolang/autolang/internal/value"
+	"github.com/autolang/autolang/internal/wire"
+)
+
+// Call hands a call to the host's side, and gives the script its answer.
+func (x *runner) Call(r *builtin.Run, host *bytecode.Host, args []value.Value, at run.Place) value.Value {
+	if host.Direct != nil && r.StrandID == 0 && x.boundary.Shortcut() {
+		return x.shortcut(r, host, args)
+	}
+	c := &caller{Run: r, runner: x, host: host, args: args, at: at}
+	x.current.Store(c)
+	answer, err := x.boundary.Call(c, host.Function, hostcall.Site{Source: at.Source(), Offset: at.Offset, Strand: r.StrandID})
+	x.current.Store(nil)
+	if err != nil {
+		x.raise(r, host, err)
+	}
+	if answer.Recorded == nil {
+		return readAnswer(r, host, answer.Live)
+	}
+	result, bad := convert.ReadRecorded(r, answer.Recorded, host.Result)
+	if bad != nil {
+		throwUnfitAnswer(r, host, bad)
+	}
+	return result
+}
+
+func readAnswer(r *builtin.Run, host *bytecode.Host, answer reflect.Value) value.Value {
+	result, bad := host.ReadAnswer(r, answer)
+	if bad != nil {
+		throwUnfitAnswer(r, host, bad)
+	}
+	return result
+}
+
+// shortcut makes a call that no stage needs to see, with no allocation.
+func (x *runner) shortcut(r *builtin.Run, host *bytecode.Host, args []value.Value) value.Value {
+	const shortcutCost = 4
+	for i, arg := range args {
+		if arg.Kind() == value.String {
+			x.scalars[i].Text = arg.Str()
+		} else {
+			x.scalars[i] = wire.Scalar{Bits: uint64(arg.Int())}
+		}
+	}
+	var answer wire.Scalar
+	err := hostcode.Run(host.Name, func() (err error) {
+		answer, err = host.Direct(x.ctx, &x.scalars)
+		return err
+	})
+	if err != nil {
+		x.raise(r, host, x.boundary.Outcome(err))
+	}
+	r.Work(shortcutCost)
+	switch convert.FormOf(host.Result) {
+	case convert.Int:
+		return value.OfInt(int64(answer.Bits))
+	case convert.Float:
+		return value.OfFloat(math.Float64frombits(answer.Bits))
+	case convert.Bool:
+		return value.OfBool(answer.Bits != 0)
+	case convert.String:
+		return convert.Text(r, answer.Text)
+	}
+	return value.UnitValue()
+}
+
+// caller is the hostcall.Caller of one call.
+type caller struct {
+	*builtin.Run
+	runner *runner
+	host   *bytecode.Host
+	args   []value.Value
+	at     run.Place
+}
+
+func (c *caller) Arguments() ([]wire.Value, error) {
+	return convert.Arguments(c.Run, c.host, c.args, c.runner.Limits.Memory)
+}
+
+func (c *caller) Preview() string { return previewArgs(c.Run, c.args) }
+
+func (c *caller) PassTurn() bool { return c.Scheduler.PassTurn() }
+
+func (c *caller) MayHashDifferently() bool {
+	return slices.ContainsFunc(c.args, func(arg value.Value) bool { return convert.MayHashDifferently(c.Run, arg) })
+}
+
+func (c *caller) EncodeAnswer(answer reflect.Value) (encoded json.RawMessage, unfit string, err error) {
+	failure := c.runner.inScratchVM(func(r *builtin.Run, _ *run.State) {
+		encoded = convert.AppendRecorded(r, nil, readAnswer(r, c.host, answer))
+	})
+	switch {
+	case failure == nil:
+		return encoded, "", nil
+	case failure.Kind == run.Exception:
+		return nil, failure.Message, nil
+	}
+	return nil, "", failure
+}

@@ -1,0 +1,85 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/autolang/autolang/internal/builtin"
+	"github.com/autolang/autolang/internal/bytecode"
+	"github.com/autolang/autolang/internal/convert"
+	"github.com/autolang/autolang/internal/hostcall"
+	"github.com/autolang/autolang/internal/hostcode"
+	"github.com/autolang/autolang/internal/message"
+	"github.com/autolang/autolang/internal/run"
+	"github.com/autolang/autolang/internal/wire"
+)
+
+// ErrTimeout is behind the failure of a run that passed its deadline.
+var ErrTimeout = errors.New("time limit passed")
+
+// raise ends a call that has an error. It throws if the script may survive that, and otherwise stops the run.
+func (x *runner) raise(r *builtin.Run, host *bytecode.Host, err error) {
+	var (
+		failed      *hostcall.Failed
+		refused     *hostcall.Refused
+		unfit       *wire.Mismatch
+		interrupted *convert.Interrupted
+	)
+	switch {
+	case errors.As(err, &failed):
+		run.ThrowFor(r, "HostException", failed.Message, failed.Cause)
+	case errors.As(err, &refused):
+		run.ThrowFor(r, "SecurityException", refused.Error(), hostcall.ErrDenied)
+	case errors.As(err, &unfit):
+		r.Throw(builtin.IllegalArgument, "%s", message.Clip(host.Name+" was not called: "+unfit.Error()))
+	case errors.As(err, &interrupted):
+		panic(interrupted.Cause)
+	case errors.Is(err, hostcall.ErrUnwanted):
+		r.Scheduler.Abandon()
+	}
+	panic(x.failureOf(err))
+}
+
+// throwUnfitAnswer throws the exception for an answer that is not what its function declares.
+func throwUnfitAnswer(r *builtin.Run, host *bytecode.Host, bad *wire.Mismatch) {
+	text := fmt.Sprintf("%s was called, but its answer does not fit its declaration: %s", host.Name, bad.In("answer"))
+	run.ThrowFor(r, "HostException", text, nil)
+}
+
+// failureOf puts an error of the host's side that ends the run in the VM's terms.
+func (x *runner) failureOf(err error) *run.Failure {
+	var (
+		failure  *run.Failure
+		stop     *hostcall.Stop
+		panicked *hostcode.Panic
+	)
+	switch {
+	case errors.As(err, &failure):
+		return failure
+	case errors.As(err, &stop):
+		return &run.Failure{Kind: run.Stopped, Message: stop.Message, Cause: stop.Cause}
+	case errors.As(err, &panicked):
+		return run.Panicked(panicked)
+	case errors.Is(err, hostcall.ErrInterrupted):
+		return x.interruption()
+	case errors.Is(err, hostcall.ErrJournalSize):
+		limit := message.ByteCount(x.Limits.Memory)
+		return &run.Failure{Kind: run.MemoryLimit, Message: "the run's journal passed the limit of " + limit + " of memory"}
+	}
+	return &run.Failure{Kind: run.Stopped, Message: message.Clip(err.Error()), Cause: err}
+}
+
+// interruption is the failure of a run whose context has ended.
+func (x *runner) interruption() *run.Failure {
+	failure := &run.Failure{Kind: run.Stopped, Cause: errors.Join(x.ctx.Err(), hostcode.Safe(context.Cause(x.ctx)))}
+	switch {
+	case errors.Is(failure.Cause, ErrTimeout):
+		failure.Message = fmt.Sprintf("the script passed its time limit of %v", x.Timeout)
+	case errors.Is(failure.Cause, context.DeadlineExceeded):
+		failure.Message, failure.Cause = "the script passed the deadline of its context", errors.Join(ErrTimeout, failure.Cause)
+	default:
+		failure.Message = "the run was cancelled"
+	}
+	return failure
+}

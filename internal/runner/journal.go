@@ -1,0 +1,89 @@
+package runner
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"time"
+
+	"github.com/autolang/autolang/internal/build"
+	"github.com/autolang/autolang/internal/builtin"
+	"github.com/autolang/autolang/internal/convert"
+	"github.com/autolang/autolang/internal/journal"
+	"github.com/autolang/autolang/internal/run"
+	"github.com/autolang/autolang/internal/value"
+	"github.com/autolang/autolang/vm"
+)
+
+// CanJournal says why a program's host calls cannot be recorded, if they cannot.
+func CanJournal(program *build.Program) error {
+	seen := map[*value.Class]bool{}
+	for _, host := range program.Natives() {
+		handle := convert.HandleIn(host.Result, seen)
+		for _, param := range host.Params {
+			handle = cmp.Or(handle, convert.HandleIn(param.Type, seen))
+		}
+		if handle != "" {
+			return journal.Errorf("this run cannot have one, as %s/%s uses %s, which is a handle", host.Library, host.Name, handle)
+		}
+	}
+	return nil
+}
+
+func (x *runner) beginJournal(r *builtin.Run) {
+	x.machine = r
+	if err := x.boundary.BeginJournal(x.inputDigests(), x.Limits.Parallel); err != nil {
+		panic(x.failureOf(err))
+	}
+	x.job.Limits.Parallel = x.Calls.Journal.Head().Parallel // the order of turns depends on it
+}
+
+func (x *runner) inputDigests() map[string]string {
+	if x.GiveInputs == nil {
+		return nil
+	}
+	digests := map[string]string{}
+	failure := x.inScratchVM(func(r *builtin.Run, state *run.State) {
+		x.GiveInputs(r, state)
+		for global, v := range state.Statics {
+			digests[global.Name] = journal.Digest(convert.AppendRecorded(r, nil, v))
+		}
+	})
+	if failure != nil {
+		panic(failure)
+	}
+	return digests
+}
+
+// inScratchVM reads a host's data for the journal on a machine of its own. A replay does not do that, so the run must not pay for it.
+func (x *runner) inScratchVM(work func(*builtin.Run, *run.State)) *run.Failure {
+	job := run.Job{Limits: x.Limits, State: new(run.State), Host: withoutDeadline{x}, Class: build.StandardClass}
+	job.Start = func(r *builtin.Run) {
+		r.Recording = true
+		work(r, job.State)
+	}
+	_, failure := vm.Execute(&job)
+	return failure
+}
+
+// withoutDeadline lets an answer that has come be written down, even as the run is stopped.
+type withoutDeadline struct{ run.Host }
+
+func (withoutDeadline) Poll(run.Usage) {}
+
+func (x *runner) Now() time.Time {
+	if x.Calls.Journal == nil {
+		return time.Now()
+	}
+	now, err := x.boundary.Now(x.machine, x.machine.StrandID)
+	if err != nil {
+		panic(x.failureOf(err))
+	}
+	return now
+}
+
+func (x *runner) Seed() uint64 {
+	if j := x.Calls.Journal; j != nil {
+		return j.Head().Seed
+	}
+	return rand.Uint64()
+}

@@ -1,0 +1,47 @@
+package runner
+
+import (
+	"github.com/autolang/autolang/internal/builtin"
+	"github.com/autolang/autolang/internal/hostcall"
+)
+
+const truncationMark = "\n[output truncated]\n"
+
+func (x *runner) Print(r *builtin.Run, text []byte) {
+	const lockCost, writeCost = 2, 30
+	r.Work(lockCost + len(text)>>4)
+	if x.Output == nil {
+		x.note(text)
+		return
+	}
+	r.Work(writeCost)
+	if x.boundary.Stopping() {
+		panic(x.interruption())
+	}
+	x.note(text)
+	err := x.boundary.Write("the output writer", func() error {
+		_, err := x.Output.Write(text)
+		return err
+	})
+	if err != nil {
+		panic(x.failureOf(hostcall.Stopped("the output could not be written", err)))
+	}
+}
+
+// note counts printed text, and keeps it if that is wanted. It only ever appends, so the text that close has handed out stays as it was.
+func (x *runner) note(text []byte) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	x.outcome.Printed += int64(len(text))
+	if x.outcome.Truncated || !x.KeepOutput {
+		return
+	}
+	if x.output == nil {
+		x.output = make([]byte, 0, 256)
+	}
+	kept := cut(text, x.MaxOutput-len(x.output))
+	x.output = append(x.output, kept...)
+	if len(kept) < len(text) {
+		x.output, x.outcome.Truncated = append(x.output, truncationMark...), true
+	}
+}

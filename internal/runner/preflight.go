@@ -1,0 +1,81 @@
+package runner
+
+import (
+	"github.com/autolang/autolang/internal/build"
+	"github.com/autolang/autolang/internal/bytecode"
+	"github.com/autolang/autolang/internal/convert"
+	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/hostcall"
+	"github.com/autolang/autolang/internal/wire"
+	"github.com/autolang/autolang/policy"
+)
+
+// Rules is a policy that has been checked against one program.
+type Rules struct {
+	hostcall.Rules
+	Asks bool // a call that the program can reach may need approval
+}
+
+// Preflight checks a policy against the granted libraries, and then the script against the policy.
+// It returns the script's calls that can never be allowed, or an error if the policy is at fault.
+func Preflight(p *policy.Policy, program *build.Program, libraries []*build.Library) (*Rules, diag.List, error) {
+	natives, err := build.Natives(libraries)
+	if err != nil {
+		return nil, nil, err
+	}
+	functions := make([]policy.Function, len(natives))
+	for i, host := range natives {
+		functions[i] = hostcall.Describe(host.Function)
+		functions[i].Has = func(param int, steps []string) bool {
+			return convert.HasPath(host.Params[param].Type, host.Function.Params.Fields[param].Type, steps)
+		}
+	}
+	if err := p.Validate(functions); err != nil {
+		return nil, nil, err
+	}
+	rules := &Rules{Rules: hostcall.Rules{Policy: p}}
+	var refusals diag.List
+	for _, f := range program.Reachable() {
+		if f.Host != nil { // it may be called only through a reference
+			rules.Asks = rules.Asks || rules.Guard(f.Host.Function).Asks()
+		}
+		for _, site := range f.HostSites {
+			guard := rules.Guard(site.Host.Function)
+			rules.Asks = rules.Asks || guard.Asks()
+			if f.Source == program.Source {
+				preflightSite(guard, site, &refusals)
+			}
+		}
+	}
+	return rules, refusals.Sorted(), nil
+}
+
+// AsksAboutAny reports whether a call of any function of the libraries may need approval.
+func (r *Rules) AsksAboutAny(libraries []*build.Library) bool {
+	natives, _ := build.Natives(libraries) // Preflight has reported an error
+	for _, host := range natives {
+		if r.Guard(host.Function).Asks() {
+			return true
+		}
+	}
+	return false
+}
+
+func preflightSite(guard *policy.Guard, site bytecode.HostSite, refusals *diag.List) {
+	function, constants := site.Host.Function, map[string]any{}
+	copier := wire.Copier{Meter: unmetered{}}
+	for i, arg := range site.Args {
+		if param := function.Params.Fields[i]; arg.IsSet() {
+			constants[param.Name] = copier.Copy(convert.Scalar(arg, site.Host.Params[i].Type, param.Type))
+		}
+	}
+	if d := guard.Preflight(constants); d.Effect == policy.Deny {
+		refusals.Addf(site.Span, diag.Denied, "%s", &hostcall.Refused{Function: function.Path, Reason: d.Reason}).
+			Hintf("nothing was run; change or remove this call, even if it is in a branch or a try")
+	}
+}
+
+// unmetered is for constants, which the limit on a script's size bounds.
+type unmetered struct{}
+
+func (unmetered) Charge(_, _ int64) {}

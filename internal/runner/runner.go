@@ -1,0 +1,211 @@
+// Package runner carries out one run: it joins the VM to the host's calls, output and clock, under a deadline.
+//
+// A run works on a goroutine of its own, because Go cannot stop one that is stuck in the host's code.
+// At the deadline the run is closed, and the caller gets what there is so far.
+package runner
+
+import (
+	"context"
+	"errors"
+	"io"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/autolang/autolang/internal/build"
+	"github.com/autolang/autolang/internal/builtin"
+	"github.com/autolang/autolang/internal/convert"
+	"github.com/autolang/autolang/internal/hostcall"
+	"github.com/autolang/autolang/internal/run"
+	"github.com/autolang/autolang/internal/value"
+	"github.com/autolang/autolang/internal/wire"
+	"github.com/autolang/autolang/vm"
+)
+
+// Config is how one run is made. Every limit is positive.
+type Config struct {
+	Start      time.Time
+	Limits     run.Limits
+	Timeout    time.Duration
+	MaxOutput  int
+	Output     io.Writer // gets the output as it is printed, if it is set
+	KeepOutput bool      // the outcome has the output
+	State      *run.State
+	GiveInputs func(*builtin.Run, *run.State)
+	Calls      hostcall.Config
+}
+
+// Outcome is what a run did.
+type Outcome struct {
+	Output    string
+	Truncated bool
+	Value     any
+	Calls     []hostcall.Made
+	CallCount int
+	Printed   int64
+	Usage     run.Usage
+	Failure   *run.Failure
+	// Pending is the calls that a suspended run is waiting for, and Journal is what resumes it.
+	Pending []hostcall.Pending
+	Journal []byte
+	// Running is set if the run was left behind, and is closed when its goroutine ends.
+	Running <-chan struct{}
+}
+
+// runner is the run.Host of one run.
+type runner struct {
+	Config
+	boundary hostcall.Boundary
+	ctx      context.Context
+	timed    timedContext // is ctx, unless the run has an approver
+	done     chan struct{}
+	job      run.Job
+	state    run.State
+	machine  *builtin.Run                // set if the run has a journal
+	scalars  [wire.MaxDirect]wire.Scalar // the arguments of a shortcut
+	current  atomic.Pointer[caller]      // the latest call, while it is under way
+
+	// mu guards what the caller reads if it stops waiting.
+	mu      sync.Mutex
+	outcome Outcome
+	output  []byte
+}
+
+const (
+	// grace is how long a run is given to stop by itself, and so to say where it was.
+	grace = 15 * time.Millisecond
+	// writeGrace is how much longer the host's writers are waited for. Together they keep a run within 50 ms of its deadline.
+	writeGrace = 30 * time.Millisecond
+)
+
+// Run runs a program. It returns by the deadline, whatever the host's code does.
+func Run(ctx context.Context, program *build.Program, config Config) Outcome {
+	x := &runner{Config: config, done: make(chan struct{})}
+	var timeout <-chan time.Time
+	if x.Calls.Approver == nil {
+		timer := time.NewTimer(config.Timeout)
+		defer timer.Stop()
+		x.timed.parent, x.timed.deadline = ctx, config.Start.Add(config.Timeout)
+		defer x.timed.release()
+		x.ctx, timeout = &x.timed, timer.C
+	} else {
+		clock := startPausable(ctx, config.Timeout)
+		defer clock.release()
+		ctx, x.ctx, x.Calls.Approver = clock.ctx, clock.ctx, clock.pausedDuring(x.Calls.Approver)
+	}
+	if ctx.Err() != nil {
+		return Outcome{Failure: x.interruption()}
+	}
+	x.prepare(program)
+	go x.work()
+	select {
+	case <-x.done:
+		return x.close(true)
+	case <-ctx.Done():
+	case <-timeout:
+	}
+	<-x.ctx.Done()
+	x.boundary.Stop()
+	select {
+	case <-x.done:
+		return x.close(true)
+	case <-time.After(grace):
+		return x.close(false)
+	}
+}
+
+func (x *runner) prepare(program *build.Program) {
+	x.boundary.Init(x.ctx, &x.Calls)
+	if x.State == nil {
+		x.State = &x.state
+	}
+	x.job = run.Job{
+		Main: program.Main, Globals: program.Globals, Limits: x.Limits, State: x.State,
+		Host: x, Class: build.StandardClass, Finish: x.exportResult,
+	}
+	if x.GiveInputs != nil || x.Calls.Journal != nil {
+		x.job.Start = x.start
+	}
+}
+
+func (x *runner) start(r *builtin.Run) {
+	if x.GiveInputs != nil {
+		x.GiveInputs(r, x.State)
+	}
+	if x.Calls.Journal != nil {
+		x.beginJournal(r)
+	}
+}
+
+// growStack takes the stack to the size that a run needs while it is empty, and so cheap to move.
+//
+//go:noinline
+func growStack(at int) byte {
+	if at == 0 {
+		return 0 // the frame has been made room for, and need not be cleared
+	}
+	var frame [5 << 10]byte
+	return frame[at]
+}
+
+func (x *runner) work() {
+	growStack(0)
+	var usage run.Usage
+	failure := goroutineEnded
+	defer func() { x.finish(usage, failure) }()
+	usage, failure = vm.Execute(&x.job)
+}
+
+// goroutineEnded stands for the failure of a run until the VM returns, which runtime.Goexit keeps it from doing.
+var goroutineEnded = &run.Failure{Kind: run.Stopped, Message: "the host's code ended the goroutine that called it"}
+
+// finish settles how the run ends, once the script has stopped.
+func (x *runner) finish(usage run.Usage, failure *run.Failure) {
+	defer close(x.done)
+	suspended := failure != nil && errors.Is(failure.Cause, hostcall.ErrSuspended)
+	pending, err := x.boundary.Finish(suspended)
+	var journal []byte
+	switch j := x.Calls.Journal; {
+	case err != nil && (suspended || failure == goroutineEnded):
+		failure = x.failureOf(err)
+	case suspended:
+		journal = j.Text()
+	case j != nil && (failure == nil || failure.Kind == run.Exception) && j.CheckReplayed() != nil:
+		failure = x.failureOf(j.CheckReplayed())
+	}
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	x.outcome.Usage, x.outcome.Failure, x.outcome.Pending, x.outcome.Journal = usage, failure, pending, journal
+}
+
+// close returns what the run has done. Nothing that it does later can change that.
+func (x *runner) close(finished bool) Outcome {
+	calls, count := x.boundary.Close(finished, writeGrace)
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	outcome := x.outcome
+	outcome.Output, outcome.Calls, outcome.CallCount = value.UnsafeString(x.output), calls, count
+	if !finished {
+		outcome.Running, outcome.Pending, outcome.Journal, outcome.Value, outcome.Failure = x.done, nil, nil, nil, x.interruption()
+		if c := x.current.Load(); c != nil {
+			outcome.Failure.Stack = []run.Place{c.at}
+		}
+	}
+	return outcome
+}
+
+func (x *runner) Poll(used run.Usage) {
+	x.mu.Lock()
+	x.outcome.Usage = used
+	x.mu.Unlock()
+	if x.ctx.Err() != nil {
+		panic(x.interruption())
+	}
+}
+
+func (x *runner) exportResult(r *builtin.Run, result value.Value) {
+	exported := convert.Export(r, result)
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	x.outcome.Value = exported
+}
