@@ -38,6 +38,16 @@ var jsonFuncs = []builtin.Func{
 		Cost: builtin.Metered, Body: func(a args) val { return jsonArg(a).Element(a.Run, a.Int(1)) },
 	},
 	{
+		Decl: "fun Json.shape(): String",
+		Doc:  "Describes the keys and types of a value, however large, in about 20 lines at most.",
+		Cost: builtin.Metered, Body: func(a args) val { return jsonArg(a).Shape(a.Run) },
+	},
+	{
+		Decl: "private fun <reified T> jsonCast(json: Json?, orNull: Boolean): T",
+		Doc:  "Is decode for is, as and as?.",
+		Cost: builtin.Metered, Body: func(a args) val { return jsonArg(a).Cast(a.Run, value.As[*value.Type](a.At(2)), a.Bool(1)) },
+	},
+	{
 		Decl: "private fun jsonKind(json: Json): String",
 		Doc:  "Returns the kind of value, as messages name it.",
 		Cost: fewOps, Body: func(a args) val { return value.OfString(jsonArg(a).Kind()) },
@@ -59,4 +69,5 @@ var jsonFuncs = []builtin.Func{
 	},
 }
 
-func jsonArg(a args) *jsonvalue.JSON { return value.As[*jsonvalue.JSON](a.At(0)) }
+// jsonArg also takes the plain value that a smart cast has made of a Json.
+func jsonArg(a args) *jsonvalue.JSON { return value.As[*jsonvalue.JSON](jsonvalue.From(a.Run, a.At(0))) }

@@ -141,6 +141,8 @@ func (c *checker) reportNoOverload(site *callSite, matches []match) operand {
 		d = c.errorf(site.span, diag.TypeMismatch, "the operator %s does not work on %s and %s", operatorText(site.name.Text), site.receiver.typ, types[0])
 		if site.args[0].done && site.args[0].typ.is(stringClass) && site.receiver.typ.isNumber() {
 			d.Hintf(`write a template, as in "$x…", or convert the text with .toInt()`)
+		} else if site.args[0].done && site.args[0].typ.isJSON() {
+			d.Hint = hint.TakeJSONValue
 		}
 	case len(own) == 1 || site.operator || sameParameters(own):
 		return c.finishCall(site, &own[0])

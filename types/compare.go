@@ -27,6 +27,12 @@ func (c *checker) comparison(x operand, e *ast.Binary) operand {
 			return c.boolean(test)
 		case isIntegerOrChar(x.typ) && isIntegerOrChar(y.typ), x.typ.isNumber() && y.typ.isNumber(), x.typ.is(stringClass) && y.typ.is(stringClass):
 			return c.boolean(lower.Order(at(e.OpSpan), e.Op, x.lowered(), y.lowered()))
+		case y.typ.isJSON():
+			var setUp []ir.Expr
+			x = c.evalOnce(x, &setUp)
+			sign := c.callOperator(y, e.Y, "compareTo", e, want{}, prechecked(x, e.X))
+			mirrored := lower.Order(at(e.OpSpan), e.Op, lower.Operand{Expr: lower.Int(0), Kind: lower.Integer}, sign.lowered())
+			return c.after(setUp, c.boolean(mirrored))
 		case y.typ.prim != notPrimitive || y.typ.kind == classKind && !c.declaresOwn("compareTo"):
 			c.incomparable(x, y, e)
 			return c.boolean(lower.Not(x.expr)) // never compiled, but still a Boolean
@@ -60,15 +66,20 @@ func (c *checker) equality(x, y operand, e *ast.Binary) operand {
 	}
 	test := lower.Equal(at(e.OpSpan), x.lowered(), y.lowered(), e.Op == ast.Same || e.Op == ast.NotSame)
 	var facts []fact
-	if !y.typ.mayBeNull() {
+	if showsNotNull(y.typ, x.typ) {
 		facts = c.notNull(x)
-	} else if !x.typ.mayBeNull() {
+	} else if showsNotNull(x.typ, y.typ) {
 		facts = c.notNull(y)
 	}
 	if len(facts) == 0 {
 		return c.boolean(test)
 	}
 	return c.test(test, c.flow.with(facts...), c.flow)
+}
+
+// showsNotNull reports whether being equal to a known shows that an other is not null. A Json may equal null.
+func showsNotNull(known, other *typ) bool {
+	return !known.mayBeNull() && (!known.isJSON() || !other.mayEqualJSON())
 }
 
 // membership checks x in e.Y and x !in e.Y. A range that is written out becomes two comparisons.
@@ -114,11 +125,21 @@ func (c *checker) testedType(written *ast.Type, subject *typ) *typ {
 
 func (c *checker) typeTest(x operand, written *ast.Type, negated bool, where ast.Node) operand {
 	t := c.testedType(written, x.typ)
-	test := c.test(c.isExpr(x.expr, t, where), c.flow.with(c.isA(x, t)...), c.flow)
+	test := c.test(c.isOperand(x, t, where), c.flow.with(c.isA(x, t)...), c.flow)
 	if negated {
 		return c.negate(test)
 	}
 	return test
+}
+
+func (c *checker) isOperand(x operand, t *typ, where ast.Node) ir.Expr {
+	switch {
+	case castsJSON(x.typ, t):
+		return c.castJSON("jsonIs", x.expr, t, where)
+	case x.typ.wasJSON() && t.isJSON():
+		x = c.backToJSON(x, where)
+	}
+	return c.isExpr(x.expr, t, where)
 }
 
 func (c *checker) isExpr(e ir.Expr, t *typ, where ast.Node) ir.Expr {
@@ -135,7 +156,13 @@ func (c *checker) cast(e *ast.As) operand {
 	if from, to := x.typ.nonNull(), t.nonNull(); !e.Safe && from.isNumber() && to.isNumber() && from.prim != mixedClass && from.isInteger() != to.isInteger() {
 		c.errorf(e, diag.TypeMismatch, "%s can never be cast to %s", from, to).Hintf("write .to%s()", to)
 	}
+	if x.typ.wasJSON() && t.isJSON() {
+		x = c.backToJSON(x, e.X)
+	}
 	switch {
+	case castsJSON(x.typ, t) && e.Safe:
+		extra := operandExtra{ifNotNull: c.isA(x, t.nonNull())}
+		return operand{expr: c.castJSON("jsonAsOrNull", x.expr, t, e.Type), typ: t.orNull(), info: c.mem.newExtra(extra)}
 	case erased && e.Safe:
 		return operand{expr: x.expr, typ: t.orNull()}
 	case e.Safe:
@@ -148,6 +175,9 @@ func (c *checker) cast(e *ast.As) operand {
 		return operand{expr: x.expr, typ: t}
 	}
 	c.flow = c.flow.with(c.isA(x, t)...)
+	if castsJSON(x.typ, t) {
+		return operand{expr: c.castJSON("jsonAs", x.expr, t, e.Type), typ: t}
+	}
 	if t.kind == paramKind {
 		return operand{expr: c.out.GuardReified(at(e.Type), x.expr, t.runtime(), c.reify(t, e)), typ: t}
 	}

@@ -40,6 +40,8 @@ func (c *checker) coerce(x operand, t *typ, where ast.Node) operand {
 		return c.coerce(c.assertPlatformNotNull(x, where), t, where)
 	case x.typ.kind == unknownKind: // it fits anywhere, so only the run can tell
 		return operand{expr: c.guarded(x.expr, t, where.Pos()), typ: x.typ}
+	case x.typ.wasJSON() && t.isJSON() && c.fits(x.typ, t):
+		return c.backToJSON(x, where)
 	case c.fits(x.typ, t):
 		return x
 	case converts(x.typ, t):

@@ -32,7 +32,7 @@ func (c *checker) finishCall(site *callSite, a *match) operand {
 			continue
 		}
 		wanted := c.apply(&a.inference, c.formal(a, site, i))
-		if isLookup(f, a.mapping[i]) && (c.fits(arg.typ.nonNull(), wanted) || c.fits(wanted.nonNull(), arg.typ)) {
+		if isLookup(f, a.mapping[i]) && c.mayFind(arg.typ, wanted) {
 			continue
 		}
 		before := len(c.mistakes)

@@ -222,6 +222,10 @@ func (m members) After(step hint.Conversion) hint.Receiver {
 		if entries := r.asStandard(m.of, "Map"); entries != nil {
 			return members{r, r.standardOf("List", r.standardOf("MapEntry", entries.args...))}
 		}
+	case hint.AsList:
+		return members{r, r.standardOf("List", m.of)}
+	case hint.AsString:
+		return members{r, r.std.text}
 	case hint.FilterNotNull:
 		if elements := r.asStandard(m.of, "Iterable"); elements != nil && elements.args[0].nullable {
 			return members{r, r.standardOf("List", elements.args[0].nonNull())}

@@ -143,7 +143,7 @@ func (c *checker) indices(e *ast.Member, r *writtenRange) (*writtenRange, operan
 
 // rangeForMembership is rangeOrValue for x in e, where anything but a number or character needs the object.
 func (c *checker) rangeForMembership(e ast.Expr, x *typ) (*writtenRange, operand) {
-	if x.isNumber() || x.is(charClass) {
+	if x.isNumber() || x.is(charClass) || x.isJSON() && !x.nullable {
 		return c.rangeOrValue(e, true)
 	}
 	return nil, c.expr(e)

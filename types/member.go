@@ -46,6 +46,9 @@ func (c *checker) read(v *variable, owner *operand, where diag.Span) operand {
 	if narrowed == nil {
 		return x
 	}
+	if castsJSON(x.typ, narrowed) || narrowed.wasJSON() && !x.typ.wasJSON() {
+		return c.smartCastJSON(x, narrowed, where)
+	}
 	// Another function, or an overriding getter, may have changed it since the test.
 	x.typ = narrowed
 	if (x.path().start().mutable || v.getter != nil) && narrowed.needsGuard() {
@@ -156,7 +159,7 @@ func (c *checker) receiverOf(e *ast.Member) operand {
 	if e.Safe {
 		return x
 	}
-	return c.assertPlatformNotNull(x, e.X)
+	return c.asReceiver(x, e)
 }
 
 // super returns `this` as the supertype that has a member.
@@ -209,7 +212,8 @@ func (c *checker) inPackage(pkg string, e *ast.Member) operand {
 
 // withSafeCall applies use to x, or for x?.name only if x is not null.
 func (c *checker) withSafeCall(x operand, e *ast.Member, use func(operand) operand) operand {
-	if !e.Safe || !x.typ.mayBeNull() {
+	receiver := x.typ
+	if !e.Safe || !receiver.mayBeNull() && !receiver.isJSON() {
 		return use(x)
 	}
 	var setUp []ir.Expr
@@ -219,10 +223,16 @@ func (c *checker) withSafeCall(x operand, e *ast.Member, use func(operand) opera
 	result := use(x)
 	facts = slices.Concat(facts, c.notNull(result))
 	c.flow = c.merge(before, c.flow)
-	return c.after(setUp, operand{
-		expr: lower.IfNotNull(at(e), x.expr, result.expr, lower.Null),
-		typ:  result.typ.orNull(), info: c.mem.newExtra(operandExtra{ifNotNull: facts}),
-	})
+	choice, t := lower.IfNotNull(at(e), x.expr, result.expr, lower.Null), result.typ.orNull()
+	switch {
+	case seesJSONNull(result):
+		choice, t = lower.If(at(e), lower.IsPlainNull(x.expr), lower.Null, result.expr), result.typ.withNull(receiver.nullable)
+	case !receiver.mayBeNull():
+		return c.safeCallOnJSON(x, result, setUp, e)
+	case receiver.platform:
+		t = afterLenientSafeCall(result.typ)
+	}
+	return c.after(setUp, operand{expr: choice, typ: t, info: c.mem.newExtra(operandExtra{ifNotNull: facts})})
 }
 
 // propertyOf reads a member or extension property of x.

@@ -44,6 +44,17 @@ type operandExtra struct {
 	pkg    string      // it names a package
 	lambda *ir.Closure // it is a lambda literal
 	joined ir.Expr     // it is a + on strings, which the next + can extend
+
+	// alternative is other code for the same source, which is good while the operand's own code is still alternativeTo.
+	// For a smart cast of a Json it gives the Json, and for j?.f() it is j.f().
+	alternative, alternativeTo ir.Expr
+}
+
+func (x operand) alternative() ir.Expr {
+	if x.extra() == nil || x.extra().alternativeTo != x.expr {
+		return nil
+	}
+	return x.extra().alternative
 }
 
 func (x operand) isStable() bool { return x.path() != nil && x.path().stable }

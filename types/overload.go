@@ -13,6 +13,11 @@ import (
 // isLookup reports whether f only searches for the argument of a parameter. See [builtin.LooksUp].
 func isLookup(f *function, param int) bool { return param == 0 && f.has(builtin.LooksUp) }
 
+// mayFind reports whether a search for a key could find it among elements.
+func (r *relations) mayFind(key, elements *typ) bool {
+	return r.fits(key.nonNull(), elements) || r.fits(elements.nonNull(), key) || (key.isJSON() || elements.isJSON()) && r.overlaps(key, elements)
+}
+
 // resolveCall chooses among a site's candidates, checking each argument once, and returns the call.
 func (c *checker) resolveCall(site *callSite) operand {
 	c.spend(len(site.candidates) * (8 + len(site.args)))
@@ -230,7 +235,7 @@ func (c *checker) applies(a *match, site *callSite) (cost int, ok bool) {
 		}
 		wanted := c.apply(&a.inference, c.formal(a, site, i))
 		if isLookup(a.fn, a.mapping[i]) {
-			ok = c.fits(x.typ.nonNull(), wanted) || c.fits(wanted.nonNull(), x.typ)
+			ok = c.mayFind(x.typ, wanted)
 		} else {
 			ok = c.fits(x.typ, wanted) || x.typ.kind == funcKind && c.fits(x.typ, c.asFunction(wanted))
 		}

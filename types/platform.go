@@ -19,5 +19,34 @@ func (c *checker) assertPlatformNotNull(x operand, where ast.Node) operand {
 	if !x.typ.platform {
 		return x
 	}
+	if plain := x.alternative(); plain != nil {
+		return operand{expr: plain, typ: x.typ.nonNull()}
+	}
 	return operand{expr: lower.NotNull(at(where), x.expr, c.text(where)), typ: x.typ.nonNull(), info: c.mem.newInfo(x.path(), nil)}
+}
+
+// afterLenientSafeCall returns the type of x?.name where x may be used as if it were not null. The result may be too.
+func afterLenientSafeCall(member *typ) *typ {
+	if member.nullable {
+		return member
+	}
+	return member.orNull().asPlatform()
+}
+
+// asReceiver prepares x for x.name. It asserts that x is not null, unless name takes null, as orEmpty does.
+func (c *checker) asReceiver(x operand, e *ast.Member) operand {
+	if !x.typ.platform {
+		return x
+	}
+	probe, nullable := callSite{name: e.Name}, operand{expr: x.expr, typ: x.typ.nonNull().orNull()}
+	c.gatherOn(&probe, &nullable)
+	if c.anyReceiverFits(&probe) && c.property(x.typ, e.Name.Text) == nil && !c.hasMemberFunction(x.typ, e.Name.Text) {
+		return x
+	}
+	return c.assertPlatformNotNull(x, e.X)
+}
+
+func (c *checker) hasMemberFunction(t *typ, name string) (found bool) {
+	c.member(t, name, func(n *nameEntry, _ *typ) { found = found || len(n.funcs) > 0 })
+	return found
 }

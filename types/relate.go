@@ -263,7 +263,7 @@ func (r *relations) overlaps(a, b *typ) bool {
 	if a.nonNull().isNumber() && b.nonNull().isNumber() || r.asSuper(a, b.class) != nil || r.asSuper(b, a.class) != nil {
 		return true
 	}
-	if a.class.runtime.SharesValuesWith(&b.class.runtime) {
+	if a.class.runtime.SharesValuesWith(&b.class.runtime) || a.isJSON() && b.mayEqualJSON() || b.isJSON() && a.mayEqualJSON() {
 		return true
 	}
 	return a.class.isInterface() && b.class.extensible() || b.class.isInterface() && a.class.extensible()

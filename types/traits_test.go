@@ -22,7 +22,8 @@ var languageNames = strings.Fields(`
 	toString hashCode equals copy values valueOf entries value`)
 
 // calledByTheChecker are the functions that the library keeps for lowered code to call.
-var calledByTheChecker = strings.Fields(`inheritedText inheritedHash nameOfType simpleNameOf enumEntryNamed noBranchMatched leftOut`)
+var calledByTheChecker = strings.Fields(`inheritedText inheritedHash nameOfType simpleNameOf enumEntryNamed noBranchMatched leftOut
+	jsonIs jsonAs jsonAsOrNull jsonOf`)
 
 // A string in these packages that is the name of a library function is probably a rule about that function, which should be a trait.
 func TestNoLibraryFunctionIsMatchedByName(t *testing.T) {

@@ -103,7 +103,7 @@ func (c *checker) caseTest(e *ast.When, cond ast.Cond, subject *operand, covered
 		return c.exprAs(cond.Value, c.std.boolean)
 	}
 	x := *subject
-	if x.isStable() && c.flow.narrowed(x.path()) != nil {
+	if x.isStable() && c.flow.narrowed(x.path()) != nil && !castsJSON(x.typ, c.flow.narrowed(x.path())) {
 		x.typ = c.flow.narrowed(x.path())
 	} else if covered.null {
 		x.typ = c.definitelyNonNull(x.typ)
@@ -122,7 +122,7 @@ func (c *checker) caseTest(e *ast.When, cond ast.Cond, subject *operand, covered
 		return c.membership(x, test)
 	case ast.NoOp:
 		y := c.caseValue(cond.Value, x.typ)
-		if y.typ.is(boolClass) && x.typ.prim != boolClass && (x.typ.prim != anyClass || !lower.IsLiteral(cond.Value)) {
+		if y.typ.is(boolClass) && x.typ.prim != boolClass && (x.typ.prim != anyClass && !x.typ.isJSON() || !lower.IsLiteral(cond.Value)) {
 			return y
 		}
 		covered.add(y)
@@ -164,7 +164,7 @@ func (c *checker) uncovered(t *typ, covered *coverage) (missing []string) {
 	if t.isUnresolved() {
 		return nil
 	}
-	if t.nullable && !covered.null {
+	if t.nullable && !t.platform && !covered.null {
 		missing = []string{"null"}
 	}
 	if t.kind == paramKind && len(t.param.bounds) > 0 {

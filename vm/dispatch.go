@@ -122,7 +122,7 @@ func (m *machine) dispatch(floor int) value.Value {
 				goto jump
 			}
 		case bytecode.JumpNull:
-			if r.At(in.A).IsNull() == in.S() {
+			if r.At(in.A).CountsAsNull() == in.S() {
 				goto jump
 			}
 		case bytecode.JumpSet:

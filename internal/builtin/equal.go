@@ -7,7 +7,7 @@ func Equal(r *Run, a, b value.Value) bool {
 	kind := a.Kind()
 	switch {
 	case kind != b.Kind():
-		return kind == value.Object && a.Class().Equals.IsSet() && !b.IsNull() && r.Call(a.Class().Equals, a, b).Bool()
+		return equalAcrossKinds(r, a, b)
 	case kind == value.Float:
 		return CompareFloats(a.Float(), b.Float()) == 0
 	case kind < value.String || kind == value.Func:
@@ -26,6 +26,19 @@ func Equal(r *Run, a, b value.Value) bool {
 	equal := equalNested(r, a, b)
 	r.Ascend()
 	return equal
+}
+
+func equalAcrossKinds(r *Run, a, b value.Value) bool {
+	switch {
+	case a.Kind() == value.Object:
+		return a.Class().Equals.IsSet() && !b.IsNull() && r.Call(a.Class().Equals, a, b).Bool()
+	case b.Kind() == value.Native:
+		a, b = b, a
+	case a.Kind() != value.Native:
+		return false
+	}
+	e, ok := a.Native().(MixedEqualer)
+	return ok && e.EqualsValue(r, b)
 }
 
 func equalNested(r *Run, a, b value.Value) bool {

@@ -57,7 +57,10 @@ func hashNested(r *Run, v value.Value) (h uint64) {
 	case value.Object:
 		return hashObject(r, v)
 	case value.Native:
-		if e, ok := v.Native().(Equaler); ok {
+		switch e := v.Native().(type) {
+		case MixedEqualer:
+			return e.Hash(r)
+		case Equaler:
 			return MixHash(0, e.Hash(r))
 		}
 	}

@@ -16,6 +16,13 @@ type Equaler interface {
 	Hash(r *Run) uint64
 }
 
+// MixedEqualer is an Equaler that can also equal a value which is not native, as a Json can equal a string.
+// Its Hash is that value's.
+type MixedEqualer interface {
+	Equaler
+	EqualsValue(r *Run, other value.Value) bool
+}
+
 // Exporter is native data that is more than its text in a run's result.
 type Exporter interface {
 	// Export pays for and returns JSON-shaped Go data.

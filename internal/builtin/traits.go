@@ -11,7 +11,7 @@ import (
 // lists their names on the line above it:
 //
 //	// traits: writes-receiver java-null
-type Traits uint16
+type Traits uint32
 
 // The traits. Each comment starts with the name that source text uses.
 const (
@@ -39,6 +39,8 @@ const (
 	SetByMethod
 	// gives-this: it calls its lambda with a receiver. If the call has a mistake, unknown names in the lambda are not reported.
 	GivesThis
+	// sees-json-null: it tests a Json for null, so ?. does not skip it for a JSON null.
+	SeesJSONNull
 
 	// range-until, range-down-to, range-step and range-indices: it makes a range that a for loop can count through with no object.
 	RangeUntil
@@ -50,7 +52,7 @@ const (
 var traitNames = map[string]Traits{
 	"writes-receiver": WritesReceiver, "looks-up": LooksUp, "java-null": JavaNull, "read-only-result": ReadOnlyResult,
 	"asserts-true": AssertsTrue, "asserts-not-null": AssertsNotNull, "true-if-null": TrueIfNull, "compares": Compares,
-	"passed-by-name": PassedByName, "set-by-method": SetByMethod, "gives-this": GivesThis,
+	"passed-by-name": PassedByName, "set-by-method": SetByMethod, "gives-this": GivesThis, "sees-json-null": SeesJSONNull,
 	"range-until": RangeUntil, "range-down-to": RangeDownTo, "range-step": RangeStep, "range-indices": RangeIndices,
 }
 

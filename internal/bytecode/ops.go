@@ -144,7 +144,7 @@ var ops = [numOps]opInfo{
 	Compare:      {"compare", "ABC"},      // R[A] = R[B].compareTo(R[C])
 	Jump:         {"jump", "j"},           // pc += J
 	JumpBool:     {"jump.bool", "Asj"},    // if R[A] == S { pc += J }
-	JumpNull:     {"jump.null", "Asj"},    // if (R[A] == null) == S { pc += J }
+	JumpNull:     {"jump.null", "Asj"},    // if (R[A] == null) == S { pc += J }; a JSON null counts
 	JumpSet:      {"jump.set", "Aj"},      // if the argument R[A] was given { pc += J }
 	JumpEqInt:    {"eq.int", "ABj"},       // if R[A] == R[B] { pc += J }; these also serve Char and Boolean
 	JumpNeInt:    {"ne.int", "ABj"},       // if R[A] != R[B] { pc += J }

@@ -34,6 +34,8 @@ type Conversion uint8
 const (
 	ToMutableList Conversion = iota // of a read-only list
 	ToEntries                       // of a map
+	AsList                          // of a Json
+	AsString                        // of a Json
 	FilterNotNull                   // of a collection of nullable elements
 )
 
@@ -41,6 +43,7 @@ const (
 func (a Advisor) UnknownMember(d *diag.Diagnostic, x Receiver, e *ast.Member, isCall bool) {
 	name := e.Name.Text
 	switch {
+	case x.Type().isStandard("Json") && a.jsonMember(d, x, e, isCall):
 	case !isCall && x.HasFunction(name):
 		d.Message = fmt.Sprintf("%s is a function, not a property", name)
 		d.Hintf("call it: %s(…)", name)
@@ -137,6 +140,8 @@ func (a Advisor) UnknownOperator(d *diag.Diagnostic, x Receiver, written ast.Exp
 	case name == "set" && isString:
 		d.Code, d.Message = diag.ReadOnly, "a String cannot be changed"
 		d.Hintf("use toCharArray() or a StringBuilder")
+	case x.Type().isStandard("Json"):
+		d.Hint = TakeJSONValue
 	case name == "not":
 		d.Hintf("write a comparison, such as x == null or x.isEmpty()")
 	case name == "times" && isString:

@@ -82,6 +82,8 @@ func Mismatch(d *diag.Diagnostic, written ast.Node, have, want Type, sameArgs bo
 func conversion(from, to Type, sameArgs bool) string {
 	isCollection := from.isStandard("List", "MutableList", "Set", "MutableSet", "Collection", "Iterable", "Sequence", "Range")
 	switch {
+	case from.isStandard("Json"):
+		return jsonConversion(to)
 	case to.Kind == Integer && from.Kind == Char:
 		return "code or .digitToInt()"
 	case (to.Kind == Integer || to.Kind == Double) && (from.isArithmetic() || from.Kind == String || from.isStandard("BigDecimal")):
@@ -115,6 +117,8 @@ func Incomparable(d *diag.Diagnostic, x, y Type, right ast.Expr) {
 		x, y = y, x
 	}
 	switch {
+	case x.isStandard("Json") && jsonConversion(y) != "":
+		d.Hintf("convert it with .%s", jsonConversion(y))
 	case x.Kind == Enum:
 		d.Hintf("compare with an entry of %s, or use its .name", x.Class)
 		if text, ok := right.(*ast.StringLit); ok && x.HasStatic(strings.ToUpper(text.Value)) {

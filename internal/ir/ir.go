@@ -160,7 +160,7 @@ type (
 		X, Y    Expr
 		Swapped bool
 	}
-	// IsNull tests for null.
+	// IsNull tests for null or a JSON null.
 	IsNull struct {
 		At
 		X Expr

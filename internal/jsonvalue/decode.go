@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"strconv"
-	"strings"
 
 	"github.com/autolang/autolang/internal/builtin"
 	"github.com/autolang/autolang/internal/bytesvalue"
@@ -16,21 +15,36 @@ import (
 
 type decoder struct {
 	run   *builtin.Run
-	root  string
+	root  *JSON
 	steps []value.Value // the keys and indexes from root to here
+	// isCast lets null through for Any, as Kotlin's unchecked cast to Map<String, Any> does.
+	isCast bool
 }
 
 // Decode returns a copy of j as type t, or throws with the path of what does not fit. Unknown keys
 // are ignored. A missing one takes its parameter's default, or else null if that is allowed.
 func (j *JSON) Decode(r *builtin.Run, t *value.Type) value.Value {
-	d := decoder{run: r, root: j.path}
+	d := decoder{run: r, root: j}
 	return d.value(j.Tree(), t)
+}
+
+// Cast is Decode for is, as and as?. With orNull, it returns null for the wrong kind of JSON, which is
+// cheaper than throwing. It still throws for a part that does not fit.
+func (j *JSON) Cast(r *builtin.Run, t *value.Type, orNull bool) value.Value {
+	d := decoder{run: r, root: j, isCast: true}
+	if !orNull {
+		return d.value(j.Tree(), t)
+	}
+	if v := d.attempt(j.Tree(), t); v.IsSet() {
+		return v
+	}
+	return value.NullValue()
 }
 
 func (d *decoder) path() string {
 	const mostSteps = 40
 	d.run.Work(8 * min(len(d.steps), mostSteps))
-	path := d.root
+	path := d.root.path
 	for i, step := range d.steps {
 		switch {
 		case i == mostSteps:
@@ -58,29 +72,38 @@ func (d *decoder) child(step, tree value.Value, t *value.Type) value.Value {
 	return v
 }
 
-func (d *decoder) value(tree value.Value, t *value.Type) (v value.Value) {
-	d.run.Work(6)
-	switch c := t.Class; {
-	case tree.IsNull() && (t.Nullable || t.Param > 0):
-		return tree
-	case c == nil || c == d.run.Class("Any"):
-		v = d.untyped(tree)
-	case c.Shape == value.Enum:
-		v = d.enumEntry(tree, c)
-	case c.External || c.Kinds != 0:
-		v = d.standard(tree, t)
-	case c.Internal:
-		d.fail("JSON cannot be decoded as %s, which is abstract, local or an object", t)
-	case tree.Kind() == value.Map:
-		v = d.object(tree.Table(), t)
+func (d *decoder) value(tree value.Value, t *value.Type) value.Value {
+	if v := d.attempt(tree, t); v.IsSet() {
+		return v
 	}
-	if !v.IsSet() {
-		d.fail("expected %s, found %s", t, kindName(tree.Kind()))
+	found := at(tree, "")
+	if len(d.steps) == 0 {
+		found = *d.root
 	}
-	return v
+	return d.fail("expected %s, found %s", t, found.describe(d.run))
 }
 
-// untyped decodes to Any. Like the functions after it, it returns Unset for the wrong kind of JSON.
+// attempt returns Unset for the wrong kind of JSON, as do the functions after it.
+func (d *decoder) attempt(tree value.Value, t *value.Type) value.Value {
+	d.run.Work(6)
+	switch c := t.Class; {
+	case tree.IsNull() && (t.Nullable || t.Param > 0 || d.isCast && c == nil):
+		return tree
+	case c == nil || c == d.run.Class("Any"):
+		return d.untyped(tree)
+	case c.Shape == value.Enum:
+		return d.enumEntry(tree, c)
+	case c.External || c.Kinds != 0:
+		return d.standard(tree, t)
+	case c.Internal:
+		return d.fail("JSON cannot be decoded as %s, which is abstract, local or an object", t)
+	case tree.Kind() == value.Map:
+		return d.object(tree.Table(), t)
+	}
+	return value.Value{}
+}
+
+// untyped decodes to Any.
 func (d *decoder) untyped(tree value.Value) value.Value {
 	switch tree.Kind() {
 	case value.Null:
@@ -106,7 +129,7 @@ func typeArgument(t *value.Type, i int) *value.Type {
 func (d *decoder) standard(tree value.Value, t *value.Type) value.Value {
 	switch t.Class.Name {
 	case "Json":
-		return wrap(d.run, tree, d.path())
+		return wrap(d.run, at(tree, d.path()))
 	case "Int", "Long":
 		return d.integer(tree)
 	case "Double":
@@ -119,7 +142,7 @@ func (d *decoder) standard(tree value.Value, t *value.Type) value.Value {
 		return d.table(tree, t)
 	case "List", "MutableList", "Array", "ArrayDeque", "Collection", "MutableCollection", "Iterable":
 		return d.list(tree, t)
-	case "Boolean", "String", "Number":
+	case "Boolean", "String", "Number", "Comparable":
 		if v := d.untyped(tree); v.IsSet() && t.Has(v) {
 			return v
 		}
@@ -163,12 +186,8 @@ func (d *decoder) double(tree value.Value) value.Value {
 	case value.Int:
 		return value.OfFloat(float64(tree.Int()))
 	case value.Native:
-		text := string(value.As[numeral](tree))
-		d.run.Work(5 + len(text))
-		if len(text) > 19 || strings.ContainsAny(text, "eE") {
-			d.run.Work(1500) // it may take strconv's slow path
-		}
-		if f, _ := strconv.ParseFloat(text, 64); !math.IsInf(f, 0) {
+		text := value.As[numeral](tree)
+		if f := text.float(d.run); !math.IsInf(f, 0) {
 			return value.OfFloat(f)
 		}
 		d.fail("%.60s is too large for a Double", text)
@@ -290,7 +309,7 @@ func (d *decoder) object(members *value.Table, t *value.Type) value.Value {
 			args[i] = value.NullValue()
 		default:
 			d.steps = append(d.steps, name)
-			d.fail("missing, but %s needs it", t)
+			d.fail("missing, but %s needs it; found %s", t, describeObject(d.run, members))
 		}
 	}
 	object := d.run.Construct(t.Class, args...)

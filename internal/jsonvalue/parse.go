@@ -30,7 +30,7 @@ func Parse(r *builtin.Run, text string) value.Value {
 	if p.rest != "" {
 		p.fail("the end of the text")
 	}
-	return wrap(r, tree, "")
+	return wrap(r, at(tree, ""))
 }
 
 func (p *parser) fail(want string) {

@@ -144,14 +144,18 @@ func Equal(at ir.At, x, y Operand, identity bool) ir.Expr {
 		if neverNull {
 			test.Op = bytecode.JumpEqFloat
 		}
+	case y.Kind == Object && !identity && x.Kind != Enum: // y may be a Json
 	case identity && x.Kind != String, x.Kind.isIntegerOrChar(), x.Kind == Boolean, x.Kind == Enum:
 		test.Op = bytecode.JumpSame
 	}
 	return test
 }
 
-// IsNull tests for null.
+// IsNull tests for null or a JSON null.
 func IsNull(x ir.Expr) ir.Expr { return &ir.IsNull{X: x} }
+
+// IsPlainNull tests for null, and is false for a JSON null.
+func IsPlainNull(x ir.Expr) ir.Expr { return &ir.Compare{Op: bytecode.JumpSame, X: x, Y: Null} }
 
 // Not negates a Boolean.
 func Not(x ir.Expr) ir.Expr { return &ir.Not{X: x} }

@@ -12,6 +12,22 @@ type NativeData interface {
 // Holder is native data that keeps script values alive.
 type Holder interface{ Held() []Value }
 
+// Wrapper is native data that equals the value inside it, and hashes as that does. A Json is one.
+type Wrapper interface {
+	NativeData
+	Unwrap() Value
+}
+
+// Unwrapped returns what is inside a [Wrapper], and any other value as it is.
+func (v Value) Unwrapped() Value {
+	if v.Kind() == Native {
+		if w, ok := v.Native().(Wrapper); ok {
+			return w.Unwrap()
+		}
+	}
+	return v
+}
+
 // Comparer is native data that is Comparable. It is given only data with its own TypeName.
 type Comparer interface{ CompareTo(other NativeData) int }
 

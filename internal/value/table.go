@@ -93,7 +93,7 @@ func (t *Table) FindPrimitive(key Value, hash uint32) (at int) {
 		if at < 0 {
 			return -1
 		}
-		if key.EqualPrimitive(t.Entries[at].Key) {
+		if found := t.Entries[at].Key; key.EqualPrimitive(found) || key.EqualPrimitive(found.Unwrapped()) {
 			t.latest = int32(at)
 			return at
 		}

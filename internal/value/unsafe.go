@@ -35,12 +35,15 @@ var tags [String]byte
 //	string           kind:4  code points:30  bytes:30
 //	object, closure  kind:4  0:28            slots:32
 //	row              kind:4  1:1  0:11  index:16  0:32
+//	native           kind:4  0:59            wraps null:1
 const (
 	kindShift = 60
 	countBits = 30
 	countMask = 1<<countBits - 1
 	isRow     = 1 << 59
 	rowShift  = 32
+
+	wrappedNull = uint64(Native)<<kindShift | 1
 )
 
 func tag(k Kind) unsafe.Pointer { return unsafe.Pointer(&tags[k]) }
@@ -113,6 +116,11 @@ func (v Value) IsSet() bool { return v.p != nil }
 
 // IsNull reports whether v is null.
 func (v Value) IsNull() bool { return v.p == tag(Null) }
+
+// CountsAsNull reports whether v is null, or is from [OfWrappedNull]. It is what a script's tests for null ask.
+func (v Value) CountsAsNull() bool {
+	return v.IsNull() || v.n == wrappedNull && v.tagOffset() >= uintptr(String)
+}
 
 // IsInt reports whether v is an Int or Long.
 func (v Value) IsInt() bool { return v.p == tag(Int) }
@@ -194,6 +202,9 @@ func (v Value) Table() *Table {
 func OfNative(n NativeData) Value {
 	return Value{unsafe.Pointer(&box{data: n}), uint64(Native) << kindShift}
 }
+
+// OfWrappedNull is OfNative for a [Wrapper] of null.
+func OfWrappedNull(w Wrapper) Value { return Value{unsafe.Pointer(&box{data: w}), wrappedNull} }
 
 func (v Value) box() *box { return (*box)(v.pointer(Native)) }
 
