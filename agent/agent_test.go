@@ -148,3 +148,14 @@ object erp {
 }`, tool.Call(t.Context(), `{"describe": ["erp.get_report_321", "nope"]}`).Text)
 	assert.Equal(t, "value: 7", tool.Call(t.Context(), script(`@import("erp") erp.get_report_321().rows!![0].cell321`)).Text)
 }
+
+func TestTheModelSeesOutputThatIsAlsoStreamed(t *testing.T) {
+	tool, err := agent.New(nil)
+	require.NoError(t, err)
+	for _, tool := range []*agent.Tool{tool, tool.InSession()} {
+		var streamed strings.Builder
+		reply := tool.Call(t.Context(), `{"script": "println(42)"}`, autolang.WithOutput(&streamed))
+		assert.Equal(t, "42\n", streamed.String())
+		assert.Contains(t, reply.Text, "42")
+	}
+}

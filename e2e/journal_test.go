@@ -295,3 +295,33 @@ func TestAVersion1JournalStillReplays(t *testing.T) {
 		assert.Equal(t, readText(t, "testdata/journal/v1.out"), result.Output)
 	}
 }
+
+func TestAWaitingCallMustPassTodaysPolicy(t *testing.T) {
+	const script = "for (amount in listOf(5, 50)) pay(amount)"
+	entries := entriesOf(recordOnTill(t, script))
+	journal := bytes.Join(entries[:len(entries)-1], nil)
+	_, err := new(till).run(script, autolang.WithResume(journal))
+	key := pendingOf(t, err).Calls[0].Key
+
+	for name, rule := range map[string]policy.Rule{
+		"a constraint":   {Allow: "**", Where: policy.Where{"amount": policy.AtMost(10)}},
+		"a cap on a sum": {Allow: "**", MaxSum: map[string]float64{"amount": 54}},
+		"a cap on calls": {Allow: "**", MaxCalls: 1},
+		"an ask rule":    {Ask: "**"},
+	} {
+		h := new(till)
+		_, err := h.run(script, underRules(t, rule), autolang.WithResume(journal), autolang.WithRetry(key, true))
+		assert.ErrorIs(t, err, autolang.ErrDenied, name)
+
+		program, err := autolang.Compile(script, h.declaredAs(tillDeclaration), underRules(t, rule))
+		require.NoError(t, err)
+		_, err = program.Perform(t.Context(), journal, key)
+		assert.ErrorIs(t, err, autolang.ErrDenied, name)
+		assert.Empty(t, h.calls, name)
+	}
+
+	h := new(till)
+	_, err = h.run(script, underRules(t, policy.Rule{Allow: "**", MaxSum: map[string]float64{"amount": 55}}), autolang.WithResume(journal), autolang.WithRetry(key, true))
+	require.NoError(t, err)
+	assert.Equal(t, []string{"pay 50"}, h.calls)
+}

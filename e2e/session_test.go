@@ -96,3 +96,17 @@ func TestASessionWaitsForACallThatWasLeftBehind(t *testing.T) {
 	close(release)
 	converse(t, s, "n", "1")
 }
+
+func TestTheApproverIsAskedAboutAnEarlierScriptsCall(t *testing.T) {
+	for _, scripts := range [][2]string{
+		{"val f = { n: Int -> pay(n) }", "f(20)"},
+		{"val f = { n: Int -> pay(n) }", "listOf(20).parallelMap(f)[0]"},
+		{"val f = ::pay", "f(20)"},
+		{"val o: Any = object { override fun toString() = pay(20) }", `"$o"`},
+	} {
+		asked := 0
+		approver := autolang.WithApprover(func(context.Context, autolang.PendingCall) (bool, error) { asked++; return true, nil })
+		converse(t, autolang.NewSession(new(till).declaredAs(tillDeclaration), askingAbove10(t), approver), scripts[0], "", scripts[1], "paid 20")
+		assert.Equal(t, 1, asked, scripts)
+	}
+}

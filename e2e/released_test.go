@@ -1,0 +1,92 @@
+package e2e_test
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/autolang/autolang"
+	"github.com/autolang/autolang/policy"
+)
+
+// releasedRun is a script of testdata/journal/released, with what the first release recorded, printed and sent for it.
+type releasedRun struct {
+	program *autolang.Program
+	journal []byte
+	output  string
+	calls   []string
+}
+
+var releasedRuns = []string{"go", "schema", "mcp", "computed", "corrected", "approval"}
+
+func loadReleasedRun(t *testing.T, host *services, name string) releasedRun {
+	path := "testdata/journal/released/" + name
+	var rules autolang.Option
+	if name == "approval" {
+		rules = underRules(t, policy.Rule{Allow: "**"}, policy.Rule{Ask: "bank/transfer"})
+	}
+	program, err := autolang.Compile(readText(t, path+".atl"), host.libs, rules)
+	require.NoError(t, err)
+	calls := strings.Split(strings.TrimSuffix(readText(t, path+".calls"), "\n"), "\n")
+	return releasedRun{program, []byte(readText(t, path+".jsonl")), readText(t, path+".out"), calls}
+}
+
+// finish runs a program to its end. It says yes to every question, and makes again each call that is in doubt.
+func (r releasedRun) finish(t *testing.T, opts ...autolang.Option) *autolang.Result {
+	for {
+		result, err := r.program.Run(t.Context(), opts...)
+		pending := new(autolang.PendingError)
+		if !errors.As(err, &pending) {
+			require.NoError(t, err)
+			return result
+		}
+		opts = []autolang.Option{autolang.WithResume(pending.Journal)}
+		for _, call := range pending.Calls {
+			if call.Need == autolang.InDoubt {
+				opts = append(opts, autolang.WithRetry(call.Key, true))
+			} else {
+				opts = append(opts, autolang.WithApproval(call.Key, true))
+			}
+		}
+	}
+}
+
+func TestReleasedJournalsReplay(t *testing.T) {
+	host := newServices(t)
+	for _, name := range releasedRuns {
+		run := loadReleasedRun(t, host, name)
+		assert.Equal(t, run.output, run.finish(t, autolang.WithReplay(run.journal)).Output, name)
+		assert.Empty(t, host.takeReceived(), name)
+	}
+}
+
+func TestReleasedJournalsResumeFromEveryEntry(t *testing.T) {
+	host := newServices(t)
+	for _, name := range releasedRuns {
+		run := loadReleasedRun(t, host, name)
+		entries := entriesOf(run.journal)
+		for n := 1; n <= len(entries); n++ {
+			t.Run(fmt.Sprint(name, "/", n), func(t *testing.T) {
+				host.takeReceived()
+				journal := bytes.Join(entries[:n], nil)
+				assert.Equal(t, run.output, run.finish(t, autolang.WithResume(journal)).Output)
+				assert.Len(t, host.takeReceived(), len(run.calls)-bytes.Count(journal, []byte(`"kind":"answer"`)))
+			})
+		}
+	}
+}
+
+func TestTheHostGetsWhatTheFirstReleaseSent(t *testing.T) {
+	host := newServices(t)
+	for _, name := range slices.DeleteFunc(slices.Clone(releasedRuns), func(name string) bool { return name == "corrected" }) {
+		run := loadReleasedRun(t, host, name)
+		assert.Equal(t, run.output, run.finish(t).Output, name)
+		assert.ElementsMatch(t, run.calls, host.takeReceived(), name)
+	}
+}
