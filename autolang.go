@@ -96,8 +96,8 @@ func (p *Program) compile(script string, libs []*bindings.Library) error {
 // which host calls were made, and the error is a [*RuntimeError]. A policy that is given here
 // may refuse the script before it starts, with a [*CompileError]. A run that must wait ends with a [*PendingError].
 func (p *Program) Run(ctx context.Context, opts ...Option) (*Result, error) {
-	s := p.defaults
-	if err := s.apply(opts); err != nil {
+	s, err := p.defaults.with(opts)
+	if err != nil {
 		return &Result{}, err
 	}
 	give, err := p.inputs.giver(s.inputs)
@@ -110,7 +110,7 @@ func (p *Program) Run(ctx context.Context, opts ...Option) (*Result, error) {
 	}
 	config := s.config()
 	config.GiveInputs = give
-	if config.Calls, err = p.callsConfig(&s, rules); err != nil {
+	if config.Calls, err = p.callsConfig(s, rules); err != nil {
 		return &Result{}, err
 	}
 	if p.session != nil {

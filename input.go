@@ -63,7 +63,7 @@ func (ins *inputs) declare(given []input, libraries []*build.Library) ([]*build.
 	for _, in := range given {
 		typ, bad := types.TypeOf(in.data.Type(), in.name)
 		if bad != nil {
-			return nil, fmt.Errorf("autolang: input %s", bad.In(in.name))
+			return nil, fmt.Errorf("autolang: input %w", bad.In(in.name))
 		}
 		line := fmt.Sprintf("val %s: %s\n", declare.Quote(in.name), typ)
 		ins.text, external, ins.slots[in.name] = ins.text+line, external+"external "+line, inputSlot{}

@@ -138,6 +138,15 @@ func (s *settings) apply(opts []Option) error {
 	return s.err
 }
 
+// with returns s itself if there are no options, and otherwise a copy that has them.
+func (s *settings) with(opts []Option) (*settings, error) {
+	if len(opts) == 0 {
+		return s, nil
+	}
+	changed := *s
+	return &changed, changed.apply(opts)
+}
+
 func (s *settings) config() runner.Config {
 	l := s.limits
 	return runner.Config{

@@ -116,7 +116,8 @@ func newRuntimeError(f *run.Failure, result *Result, script *diag.Source) *Runti
 	for _, place := range f.Stack {
 		frame := Frame{Function: place.Func.Name, File: place.Source().Name}
 		frame.Line, frame.Column = place.Source().Position(place.Offset)
-		if e.Stack = append(e.Stack, frame); e.excerpt == "" && place.Source() == script {
+		e.Stack = append(e.Stack, frame)
+		if e.excerpt == "" && place.Source() == script {
 			e.excerpt, e.where = script.Excerpt(frame.Line, frame.Column, 1), frame
 		}
 	}

@@ -225,7 +225,8 @@ func (d *deriver) signature(m member) (params []declare.Param, result string, er
 }
 
 func (d *deriver) param(name string, goType reflect.Type, vararg bool) (p declare.Param, bad *wire.Mismatch) {
-	if p.Name = name; vararg {
+	p.Name = name
+	if vararg {
 		p.Modifiers, goType = "vararg ", goType.Elem()
 	}
 	p.Type, bad = d.types.TypeOf(goType, name)

@@ -30,7 +30,8 @@ func FromTools(name string, tools []Tool, opts ...Option) (*Library, error) {
 	}
 	described := make([]schema.Tool, len(tools))
 	for i, tool := range tools {
-		if described[i] = schema.Tool(tool); tool.Call == nil {
+		described[i] = schema.Tool(tool)
+		if tool.Call == nil {
 			return nil, libraryError(name, fmt.Errorf("tool %q has no Call", tool.Name))
 		}
 	}

@@ -108,7 +108,7 @@ func (s *services) post() *bindings.Library {
 		@native("lost") fun lost(): Address`, bindings.Natives{
 		"ship": func(to address, speed string, note *string) address { s.receive("ship", to, speed, note); return to },
 		"weigh": func(grams []uint8, scale float32) float32 {
-			s.receive("weigh", fmt.Sprint(grams), fmt.Sprint(scale))
+			s.receive("weigh", fmt.Sprintf("%d", grams), fmt.Sprint(scale))
 			return scale
 		},
 		"sort": func(bins map[string][]rune, day time.Time) { s.receive("sort", bins, day) },

@@ -75,7 +75,8 @@ func JSONLines(w io.Writer) Audit {
 		}
 		mu.Lock()
 		defer mu.Unlock()
-		if line = append(line, '\n'); torn {
+		line = append(line, '\n')
+		if torn {
 			line = append([]byte{'\n'}, line...)
 		}
 		n, err := w.Write(line)

@@ -137,7 +137,8 @@ func joined(join joiner, opening, word string, parts []Constraint) Constraint {
 	for i, part := range parts {
 		texts[i], c.fault = part.text, cmp.Or(c.fault, part.problem())
 	}
-	if c.text = opening + strings.Join(texts, word) + ")"; len(parts) == 0 {
+	c.text = opening + strings.Join(texts, word) + ")"
+	if len(parts) == 0 {
 		c.fault = "the list of constraints is empty"
 	}
 	return c

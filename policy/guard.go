@@ -43,7 +43,8 @@ func (p *Policy) Guard(f Function) *Guard {
 				continue
 			}
 			bound := r.bind(f.Params)
-			if g.reads = g.reads || len(r.conditions)+len(r.sums) > 0; r.hasQuota() {
+			g.reads = g.reads || len(r.conditions)+len(r.sums) > 0
+			if r.hasQuota() {
 				g.quotas = append(g.quotas, bound)
 			}
 			if r.effect == Ask {
@@ -123,7 +124,8 @@ func (g *Guard) decide(args []any, preflight bool) (d Decision) {
 		allowed, hopeful := false, bias{unknown: true, preflight: preflight}
 		for _, r := range rules {
 			c := r.unmet(args, hopeful)
-			if allowed = allowed || c == nil; !allowed {
+			allowed = allowed || c == nil
+			if !allowed {
 				misses = append(misses, miss{r, c})
 			} else if c == nil && (d.Rule == "" || r.hasQuota()) {
 				d.Rule = r.label

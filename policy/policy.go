@@ -129,7 +129,8 @@ func newRule(given Rule, index int) *rule {
 	if given.Deny != "" {
 		r.effect, r.pattern = Deny, given.Deny
 	}
-	if r.origin.Paths, r.label = maps.Clone(r.origin.Paths), fmt.Sprint("rule ", index+1); r.origin.Line > 0 {
+	r.origin.Paths, r.label = maps.Clone(r.origin.Paths), fmt.Sprint("rule ", index+1)
+	if r.origin.Line > 0 {
 		r.label = r.place("")
 	}
 	return r
@@ -230,7 +231,8 @@ func suggest(pattern string, functions []Function) string {
 	const most = 5
 	var all, alike []string
 	for _, f := range functions {
-		if all = append(all, f.Name); matches("**/*"+strings.TrimLeft(pattern[strings.LastIndexAny(pattern, "/.")+1:], "*"), f.Name) {
+		all = append(all, f.Name)
+		if matches("**/*"+strings.TrimLeft(pattern[strings.LastIndexAny(pattern, "/.")+1:], "*"), f.Name) {
 			alike = append(alike, f.Name)
 		}
 	}

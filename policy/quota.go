@@ -158,7 +158,8 @@ func amountOf(v any) (amount, bool) {
 		if math.IsNaN(n) || math.IsInf(n, 0) {
 			break
 		}
-		if n = max(n, 0); n < 1<<53 && n == math.Trunc(n) {
+		n = max(n, 0)
+		if n < 1<<53 && n == math.Trunc(n) {
 			return amount{whole: int64(n)}, true
 		}
 		exact, ok := new(big.Rat).SetString(strconv.FormatFloat(n, 'e', -1, 64))

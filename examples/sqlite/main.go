@@ -48,7 +48,8 @@ func service(libs ...*bindings.Library) http.Handler {
 		ctx := context.WithValue(r.Context(), tenantKey{}, tenant)
 		result, err := autolang.RunContext(ctx, string(script), libs, autolang.WithLimits(autolang.Limits{Timeout: 5 * time.Second}))
 		answer := map[string]any{"output": result.Output, "value": result.Value}
-		if w.Header().Set("Content-Type", "application/json"); err != nil {
+		w.Header().Set("Content-Type", "application/json")
+		if err != nil {
 			answer["error"] = err.Error()
 			w.WriteHeader(http.StatusUnprocessableEntity)
 		}

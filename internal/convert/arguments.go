@@ -114,7 +114,8 @@ func widen(v value.Value, t *value.Type, form *wire.Type) value.Value {
 
 // Scalar converts a Boolean, a number, a character or a string. It returns nil for anything else.
 func Scalar(v value.Value, t *value.Type, form *wire.Type) wire.Value {
-	switch v = widen(v, t, form); v.Kind() {
+	v = widen(v, t, form)
+	switch v.Kind() {
 	case value.Bool:
 		return wire.Bool(v.Bool())
 	case value.Int:

@@ -42,7 +42,8 @@ func Text(r *builtin.Run, s string) value.Value {
 	if value.IsASCII(s) {
 		return value.OfCounted(s, len(s))
 	}
-	if r.Work(len(s) >> 2); !utf8.ValidString(s) {
+	r.Work(len(s) >> 2)
+	if !utf8.ValidString(s) {
 		r.Alloc(2 * len(s))
 		s = strings.ToValidUTF8(s, "\uFFFD")
 	}

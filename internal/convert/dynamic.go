@@ -22,7 +22,8 @@ func LateReader(t *value.Type) Reader {
 		found, ok := plans.Load(from.Type())
 		if !ok {
 			read, bad := new(Planner).Reader(from.Type(), t)
-			if found = (plan{read: read}); bad != nil {
+			found = (plan{read: read})
+			if bad != nil {
 				found = plan{problem: bad.Error()}
 			}
 			plans.Store(from.Type(), found)

@@ -25,7 +25,8 @@ func Fields(t reflect.Type) []Field {
 	})
 	names := make([]string, len(fields))
 	for i, f := range fields {
-		if names[i] = f.Name; !f.Tagged {
+		names[i] = f.Name
+		if !f.Tagged {
 			names[i] = declare.LowerCamel(f.Name)
 		}
 	}

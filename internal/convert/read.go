@@ -179,7 +179,8 @@ func enumReader(from reflect.Type, t *value.Type) Reader {
 
 func entryNamed(r *builtin.Run, enum *value.Class, name string) (value.Value, *wire.Mismatch) {
 	for _, entry := range r.Call(enum.Entries).List().Items {
-		if r.Work(1); entry.Field(value.EnumName).Str() == name {
+		r.Work(1)
+		if entry.Field(value.EnumName).Str() == name {
 			return entry, nil
 		}
 	}
@@ -206,7 +207,8 @@ func (p *Planner) listReader(from reflect.Type, t *value.Type) (Reader, *wire.Mi
 			}
 			list.Items = append(list.Items, item)
 		}
-		if r.Ascend(); isSet && !r.Recording {
+		r.Ascend()
+		if isSet && !r.Recording {
 			return setOf(r, list.Items), nil
 		}
 		return value.OfList(list), nil

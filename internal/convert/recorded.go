@@ -103,7 +103,8 @@ func ReadRecorded(r *builtin.Run, text []byte, t *value.Type) (value.Value, *wir
 
 func fromRecorded(r *builtin.Run, tree value.Value, t *value.Type) (v value.Value, bad *wire.Mismatch) {
 	r.Work(2)
-	switch v = tree; tree.Kind() {
+	v = tree
+	switch tree.Kind() {
 	case value.Native:
 		f, _ := strconv.ParseFloat(jsonvalue.Encode(r, tree, 0).Str(), 64) // the parser has checked it
 		v = value.OfFloat(f)

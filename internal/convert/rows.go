@@ -75,7 +75,8 @@ func (c *classReader) readRows(r *builtin.Run, structs reflect.Value, list *valu
 		for i := range count {
 			list.Items[first+i] = rows.Object(uint16(i))
 		}
-		if r.RowBudget -= r.Allocated - before; r.RowBudget < 0 { // they hold too much to live as long as one another
+		r.RowBudget -= r.Allocated - before
+		if r.RowBudget < 0 { // they hold too much to live as long as one another
 			for i, row := range list.Items[first:] {
 				list.Items[first+i] = r.NewObject(c.class, row.AppendFields(nil)...)
 			}

@@ -85,7 +85,8 @@ func (s *Scope) Claim(name string) string {
 func (s *Scope) ClaimClass(hints ...string) string {
 	var name string
 	for _, hint := range hints {
-		if name = upperCamel(hint); s.claimed[name] == 0 && !isStandard(name) {
+		name = upperCamel(hint)
+		if s.claimed[name] == 0 && !isStandard(name) {
 			break
 		}
 	}
@@ -171,7 +172,8 @@ type Param struct {
 func Params(params []Param, indent string) string {
 	texts := make([]string, len(params))
 	for i, p := range params {
-		if texts[i] = p.Modifiers + Quote(p.Name) + ": " + p.Type; p.Default != "" {
+		texts[i] = p.Modifiers + Quote(p.Name) + ": " + p.Type
+		if p.Default != "" {
 			texts[i] += " = " + p.Default
 		}
 		texts[i] = strings.TrimSpace(Comment(p.Doc) + " " + texts[i])

@@ -20,11 +20,14 @@ func (p *Panic) Error() string { return p.Who + " panicked" }
 // IsPanic reports whether err is a *Panic.
 func IsPanic(err error) bool { return err != nil && errors.As(err, new(*Panic)) }
 
+// Recovered returns the error for a panic that a deferred function has just recovered.
+func Recovered(who string, cause any) error { return &Panic{who, cause, debug.Stack()} }
+
 // Run calls code, and returns its error made [Safe], or a *Panic.
 func Run(who string, code func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = &Panic{who, cause, debug.Stack()}
+			err = Recovered(who, cause)
 		}
 	}()
 	return Safe(code())

@@ -56,13 +56,9 @@ func (x *runner) shortcut(r *builtin.Run, host *bytecode.Host, args []value.Valu
 			x.scalars[i] = wire.Scalar{Bits: uint64(arg.Int())}
 		}
 	}
-	var answer wire.Scalar
-	err := hostcode.Run(host.Name, func() (err error) {
-		answer, err = host.Direct(x.ctx, &x.scalars)
-		return err
-	})
+	answer, err := x.callDirect(host)
 	if err != nil {
-		x.raise(r, host, x.boundary.Outcome(err))
+		x.raise(r, host, x.boundary.Outcome(hostcode.Safe(err)))
 	}
 	r.Work(shortcutCost)
 	switch convert.FormOf(host.Result) {
@@ -76,6 +72,19 @@ func (x *runner) shortcut(r *builtin.Run, host *bytecode.Host, args []value.Valu
 		return convert.Text(r, answer.Text)
 	}
 	return value.UnitValue()
+}
+
+// callDirect does not use hostcode.Run, whose closure would add a fifth to the time of a call.
+func (x *runner) callDirect(host *bytecode.Host) (answer wire.Scalar, err error) {
+	returned := false
+	defer func() {
+		if !returned {
+			err = hostcode.Recovered(host.Name, recover())
+		}
+	}()
+	answer, err = host.Direct(x.ctx, &x.scalars)
+	returned = true
+	return answer, err
 }
 
 // caller is the hostcall.Caller of one call.

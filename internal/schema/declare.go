@@ -144,7 +144,8 @@ func (w *writer) params(b *body, owner string, ofFunction bool) []declare.Param 
 	for _, f := range b.fields {
 		p := declare.Param{Type: w.typeOf(f.shape, hint{owner, f.key}), Doc: f.doc}
 		if !f.required {
-			if p.Type, p.Default = declare.Nullable(p.Type), "null"; f.tellsNull {
+			p.Type, p.Default = declare.Nullable(p.Type), "null"
+			if f.tellsNull {
 				p.Default = declare.Absent
 			}
 		}

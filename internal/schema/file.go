@@ -11,7 +11,8 @@ import (
 // Unmarshal is json.Unmarshal for a file that a person saved. It takes a byte order mark, refuses
 // another encoding in place of garbling it, and gives the line of a mistake.
 func Unmarshal(data []byte, into any) error {
-	if data = withoutBOM(data); !utf8.Valid(data) {
+	data = withoutBOM(data)
+	if !utf8.Valid(data) {
 		return errors.New("it is not UTF-8, which JSON must be")
 	}
 	err := json.Unmarshal(data, into)

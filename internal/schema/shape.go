@@ -75,7 +75,8 @@ type reader struct {
 func read(raw json.RawMessage) (shape, node) {
 	r := &reader{records: map[string]*body{}}
 	decoder := json.NewDecoder(bytes.NewReader(withoutBOM(raw)))
-	if decoder.UseNumber(); decoder.Decode(&r.root) != nil {
+	decoder.UseNumber()
+	if decoder.Decode(&r.root) != nil {
 		return shape{}, nil
 	}
 	flat, _ := r.flatten(r.root, 0)
@@ -90,7 +91,8 @@ func as[T any](v any) T {
 // flatten merges a schema with those that its $ref and allOf name. If that adds nothing to one reference, it returns that too.
 func (r *reader) flatten(schema any, depth int) (flat node, ref string) {
 	n := as[node](schema)
-	if r.steps += 1 + len(as[node](n["properties"])); depth > maxDepth || r.steps > maxSteps {
+	r.steps += 1 + len(as[node](n["properties"]))
+	if depth > maxDepth || r.steps > maxSteps {
 		return nil, ""
 	}
 	flat, parts := node{}, as[[]any](n["allOf"])
@@ -100,7 +102,8 @@ func (r *reader) flatten(schema any, depth int) (flat node, ref string) {
 	}
 	for _, part := range parts {
 		more, partRef := r.flatten(part, depth+1)
-		if flat, ref = merge(flat, more), ""; len(parts) == 1 && n["$ref"] == nil {
+		flat, ref = merge(flat, more), ""
+		if len(parts) == 1 && n["$ref"] == nil {
 			ref = partRef
 		}
 	}
@@ -198,7 +201,8 @@ func typesOf(n node) (types []any) {
 		case string:
 			typ = "string"
 		case json.Number:
-			if typ = "integer"; strings.ContainsAny(string(v), ".eE") {
+			typ = "integer"
+			if strings.ContainsAny(string(v), ".eE") {
 				typ = "number"
 			}
 		default:
@@ -301,7 +305,8 @@ func orderedKeys(properties node, names []any) (keys []string, required int) {
 func union(options []shape) (all shape) {
 	nullable := false
 	for i, s := range options {
-		switch nullable = nullable || s.nullable; {
+		nullable = nullable || s.nullable
+		switch {
 		case i == 0 || all.kind == null:
 			all = s
 		case s.kind == null:
@@ -327,7 +332,8 @@ func docOf(n node, s shape) string {
 	note := func(label string, v any) {
 		var encoded strings.Builder
 		encoder := json.NewEncoder(&encoded)
-		if encoder.SetEscapeHTML(false); encoder.Encode(v) == nil {
+		encoder.SetEscapeHTML(false)
+		if encoder.Encode(v) == nil {
 			notes = append(notes, fmt.Sprintf("(%s %.2000s)", label, strings.TrimSpace(encoded.String())))
 		}
 	}

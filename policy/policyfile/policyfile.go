@@ -130,7 +130,8 @@ func (r *reader) file(root *yaml.Node) (rules []policy.Rule) {
 	versioned := false
 	r.entries(root, "a policy", nil, func(key, value *yaml.Node) {
 		if key.Value == "version" {
-			if versioned = true; r.text(value) != version {
+			versioned = true
+			if r.text(value) != version {
 				r.failf(value, "version %s is not supported; this release reads version %s", value.Value, version)
 			}
 		}
