@@ -22,6 +22,7 @@ var families = []family{
 	{"bigintegers", bigIntegerFuncs},
 	{"json", jsonFuncs},
 	{"instants", timeFuncs},
+	{"zonerules", zoneFuncs},
 	{"durations", durationFuncs},
 	{"bytes", bytesFuncs},
 }

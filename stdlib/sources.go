@@ -34,6 +34,8 @@ var (
 	elementsSource string
 	//go:embed src/exceptions.atl
 	exceptionsSource string
+	//go:embed src/fields.atl
+	fieldsSource string
 	//go:embed src/format.atl
 	formatSource string
 	//go:embed src/grouping.atl
@@ -74,6 +76,8 @@ var (
 	timesSource string
 	//go:embed src/transforms.atl
 	transformsSource string
+	//go:embed src/zonerules.atl
+	zonerulesSource string
 	//go:embed src/zones.atl
 	zonesSource string
 )
@@ -97,6 +101,7 @@ var sources = [...]struct {
 	{"durations", &durationsSource},
 	{"elements", &elementsSource},
 	{"exceptions", &exceptionsSource},
+	{"fields", &fieldsSource},
 	{"format", &formatSource},
 	{"grouping", &groupingSource},
 	{"instants", &instantsSource},
@@ -117,5 +122,6 @@ var sources = [...]struct {
 	{"text", &textSource},
 	{"times", &timesSource},
 	{"transforms", &transformsSource},
+	{"zonerules", &zonerulesSource},
 	{"zones", &zonesSource},
 }

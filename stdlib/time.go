@@ -30,20 +30,23 @@ var timeFuncs = []builtin.Func{
 		Cost: timeCost, Body: func(a args) val { return value.OfNative(momentArg(a, 0).As(kindArg(a, 1))) },
 	},
 	{
-		Decl: "private fun timeIn(time: Any, zone: ZoneId, sameInstant: Boolean): ZonedDateTime",
-		Doc:  "Gives a zone, keeping the instant or else the clock.",
-		Cost: timeCost, Body: func(a args) val {
-			m, zone := momentArg(a, 0), value.As[timevalue.Zone](a.At(1))
-			if a.Bool(2) {
-				m = m.In(zone)
-			}
-			return value.OfNative(timevalue.Moment{Kind: timevalue.ZonedDateTime, Wall: m.Wall, Zone: zone})
-		},
+		Decl: "private fun <reified T> timeFrom(time: Any): T",
+		Doc:  "Converts to another class, or throws if a part is missing.",
+		Cost: timeCost, Body: func(a args) val { return value.OfNative(momentArg(a, 0).Convert(a.Run, kindArg(a, 1))) },
 	},
 	{
 		Decl: "private fun timeField(time: Any, letter: Char): Int",
 		Doc:  "Returns a field by its pattern letter.",
-		Cost: fewOps, Body: func(a args) val { return value.OfInt(momentArg(a, 0).Field(byte(a.Char(1)))) },
+		Cost: fewOps, Body: func(a args) val { return value.OfInt(momentArg(a, 0).Field(byte(a.Char(1)), timevalue.ISOWeeks)) },
+	},
+	{
+		Decl: "private fun checkedField(time: Any, letter: Char, firstDay: Int = 1, minDays: Int = 4): Int",
+		Doc:  "Returns a field by its pattern letter, or throws if the class has none.",
+		Cost: timeCost, Body: func(a args) val {
+			m, letter := momentArg(a, 0), byte(a.Char(1))
+			m.Kind.Require(a.Run, letter)
+			return value.OfInt(m.Field(letter, weeksArg(a, 2)))
+		},
 	},
 	{
 		Decl: "private fun <T> withTimeField(time: T, letter: Char, value: Int): T",
@@ -69,9 +72,21 @@ var timeFuncs = []builtin.Func{
 		},
 	},
 	{
+		Decl: "private fun <T> afterClock(time: T, seconds: Long, nanos: Long = 0): T",
+		Doc:  "Moves the clock, whatever a zone's clocks do meanwhile.",
+		Cost: timeCost, Body: func(a args) val {
+			return value.OfNative(momentArg(a, 0).PlusOnClock(a.Run, timevalue.Duration{Seconds: a.Int(1), Nanos: a.Int(2)}))
+		},
+	},
+	{
+		Decl: "private fun daysBetween(start: Any, end: Any): Long",
+		Doc:  "Counts whole days.",
+		Cost: timeCost, Body: func(a args) val { return value.OfInt(momentArg(a, 0).DaysUntil(a.Run, momentArg(a, 1))) },
+	},
+	{
 		Decl: "private fun monthsBetween(start: Any, end: Any): Long",
 		Doc:  "Counts whole months.",
-		Cost: timeCost, Body: func(a args) val { return value.OfInt(momentArg(a, 0).MonthsUntil(momentArg(a, 1))) },
+		Cost: timeCost, Body: func(a args) val { return value.OfInt(momentArg(a, 0).MonthsUntil(a.Run, momentArg(a, 1))) },
 	},
 	{
 		Decl: "static fun <T : Comparable<T>> Duration.between(start: T, end: T): Duration",
@@ -79,25 +94,10 @@ var timeFuncs = []builtin.Func{
 		Cost: timeCost, Body: func(a args) val { return value.OfNative(momentArg(a, 0).Until(momentArg(a, 1))) },
 	},
 	{
-		Decl: "private fun zoneOfTime(time: Any): ZoneId",
-		Doc:  "Returns the zone.",
-		Cost: timeCost, Body: func(a args) val { return value.OfNative(momentArg(a, 0).Zone) },
-	},
-	{
-		Decl: "static fun ZoneId.of(id: String): ZoneId",
-		Doc:  `Returns "UTC" or a fixed offset such as "+05:30". Regions throw.`,
-		Cost: timeTextCost, Body: func(a args) val { return value.OfNative(timevalue.ZoneOf(a.Run, a.Str(0))) },
-	},
-	{
-		Decl: "val ZoneId.totalSeconds: Int",
-		Doc:  "How far ahead of UTC it is.",
-		Cost: builtin.Fixed, Body: func(a args) val { return value.OfInt(value.As[timevalue.Zone](a.At(0)).Offset) },
-	},
-	{
 		Decl: "private fun datePattern(pattern: String, iso: Boolean): DateTimeFormatter",
 		Doc:  "Checks a pattern.",
 		Cost: timeCost, Body: func(a args) val {
-			f := timevalue.Formatter{Pattern: a.Str(0), ISO: a.Bool(1)}
+			f := timevalue.Formatter{Pattern: a.Str(0), ISO: a.Bool(1), Weeks: timevalue.ISOWeeks}
 			f.Check(a.Run)
 			return value.OfNative(f)
 		},
@@ -106,9 +106,21 @@ var timeFuncs = []builtin.Func{
 		Decl: "fun DateTimeFormatter.withZone(zone: ZoneId): DateTimeFormatter",
 		Doc:  "Returns a formatter that shows instants in a zone.",
 		Cost: timeCost, Body: func(a args) val {
-			f, zone := value.As[timevalue.Formatter](a.At(0)), value.As[timevalue.Zone](a.At(1))
+			f, zone := value.As[timevalue.Formatter](a.At(0)), zoneArg(a, 1)
 			f.Zone = &zone
 			return value.OfNative(f)
+		},
+	},
+	{
+		Decl: "private fun localized(formatter: DateTimeFormatter, firstDay: Int, minDays: Int, english: Boolean): DateTimeFormatter",
+		Doc:  "Gives a formatter a locale's weeks, or throws if it would need names in another language.",
+		Cost: builtin.Metered, Body: func(a args) val {
+			f := value.As[timevalue.Formatter](a.At(0))
+			f.Weeks = weeksArg(a, 1)
+			if !a.Bool(3) && f.HasNames(a.Run) {
+				return a.Throw(builtin.UnsupportedOperation, "months and days have English names only")
+			}
+			return newNative(a, f)
 		},
 	},
 	{
@@ -126,13 +138,22 @@ var timeFuncs = []builtin.Func{
 			if !a.At(1).IsNull() {
 				f = value.As[timevalue.Formatter](a.At(1))
 			}
-			m, problem := f.Parse(a.Run, kindArg(a, 2), a.Str(0))
-			if problem != "" {
-				return a.Throw("DateTimeParseException", "%s", problem)
-			}
-			return value.OfNative(m)
+			return parseMoment(a, f, kindArg(a, 2), a.Str(0))
 		},
 	},
+	{
+		Decl: "fun DateTimeFormatter.parse(text: String): Temporal",
+		Doc:  "Reads as much of a date, time and zone as the pattern has.",
+		Cost: timeTextCost, Body: func(a args) val { return parseMoment(a, value.As[timevalue.Formatter](a.At(0)), "", a.Str(1)) },
+	},
+}
+
+func parseMoment(a args, f timevalue.Formatter, kind timevalue.Kind, text string) val {
+	m, problem := f.Parse(a.Run, kind, text)
+	if problem != "" {
+		return a.Throw("DateTimeParseException", "%s", problem)
+	}
+	return value.OfNative(m)
 }
 
 var durationFuncs = []builtin.Func{
@@ -183,11 +204,16 @@ var durationFuncs = []builtin.Func{
 	},
 }
 
-func timeCost(args) builtin.Cost { return builtin.Cost{Ops: 22, Bytes: 96} }
+func timeCost(args) builtin.Cost { return builtin.Cost{Ops: 22, Bytes: 104} }
 
-func timeTextCost(args) builtin.Cost { return builtin.Cost{Ops: 100, Bytes: 96} }
+func timeTextCost(args) builtin.Cost { return builtin.Cost{Ops: 100, Bytes: 104} }
 
 func momentArg(a args, i int) timevalue.Moment { return value.As[timevalue.Moment](a.At(i)) }
+
+// weeksArg reads two arguments: the first day of a week, and the least days in a first week.
+func weeksArg(a args, i int) timevalue.Weeks {
+	return timevalue.Weeks{FirstDay: a.Int(i), MinDays: a.Int(i + 1)}
+}
 
 func durationArg(a args, i int) timevalue.Duration { return value.As[timevalue.Duration](a.At(i)) }
 

@@ -48,7 +48,7 @@ func isTime(goType reflect.Type, t *value.Type) bool {
 	return goType == reflect.TypeFor[time.Time]() && (known || kind == timevalue.Date)
 }
 
-const timeSize = 96
+const timeSize = 104
 
 // absent returns what Go's nil is as a t.
 func absent(r *builtin.Run, t *value.Type) (value.Value, *wire.Mismatch) {
@@ -69,7 +69,7 @@ func standardReader(from reflect.Type, t *value.Type) Reader {
 			at := from.Interface().(time.Time)
 			_, offset := at.Zone()
 			instant := value.As[timevalue.Moment](timevalue.OfInstant(at))
-			return value.OfNative(instant.In(timevalue.Zone{Offset: int64(offset)}).As(timevalue.Kind(name))), nil
+			return value.OfNative(instant.In(r, timevalue.Zone{Offset: int64(offset)}).As(timevalue.Kind(name))), nil
 		}
 	case name == "Duration" && from == reflect.TypeFor[time.Duration]():
 		return func(r *builtin.Run, from reflect.Value) (value.Value, *wire.Mismatch) {

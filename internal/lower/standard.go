@@ -66,6 +66,8 @@ func javaPackage(exception string) string {
 		return "java.util.regex."
 	case "UnsupportedTemporalTypeException":
 		return "java.time.temporal."
+	case "ZoneRulesException":
+		return "java.time.zone."
 	case "DateTimeException":
 		return "java.time."
 	case "DateTimeParseException":

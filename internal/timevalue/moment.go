@@ -1,5 +1,5 @@
-// Package timevalue is java.time for UTC and fixed offsets: dates, times, durations and their patterns.
-// Apart from patterns, which pay as they go, each operation takes constant time.
+// Package timevalue is java.time: dates, times, zones, durations and their patterns.
+// What is given a run pays for any work beyond a small constant.
 package timevalue
 
 import (
@@ -41,16 +41,11 @@ type Moment struct {
 	Zone Zone
 }
 
-// OfInstant returns t as an Instant. It takes 96 bytes, which it does not pay for.
+// OfInstant returns t as an Instant. It takes 104 bytes, which it does not pay for.
 func OfInstant(t time.Time) value.Value { return value.OfNative(Moment{Kind: Instant, Wall: t.UTC()}) }
 
 // Time returns the instant of m. A value with no zone is read as UTC.
 func (m Moment) Time() time.Time { return m.Wall.Add(-time.Duration(m.Zone.Offset) * time.Second) }
-
-// In returns the same instant on the clocks of another zone.
-func (m Moment) In(zone Zone) Moment {
-	return Moment{m.Kind, m.Time().Add(time.Duration(zone.Offset) * time.Second), zone}
-}
 
 // As returns m as another kind, without the parts that this kind lacks.
 func (m Moment) As(kind Kind) Moment {
@@ -69,6 +64,17 @@ func (m Moment) As(kind Kind) Moment {
 		m.Wall = time.Unix(m.secondOfDay(), int64(m.Wall.Nanosecond())).UTC()
 	}
 	return Moment{Kind: kind, Wall: m.Wall}
+}
+
+// Convert is [Moment.As], but throws if m lacks a part that the kind needs.
+func (m Moment) Convert(r *builtin.Run, kind Kind) Moment {
+	lacks := func(letter rune) bool {
+		return kind.missingField(byte(letter)) == "" && m.Kind.missingField(byte(letter)) != ""
+	}
+	if strings.ContainsFunc("MdHX", lacks) || kind == Instant && m.Kind != Instant && m.Kind.missingField('X') != "" {
+		r.Throw(dateTimeException, "Unable to obtain %s from a %s", kind, m.Kind)
+	}
+	return m.As(kind)
 }
 
 func (m Moment) secondOfDay() int64 {
@@ -135,14 +141,14 @@ func (m Moment) With(r *builtin.Run, f Fields, clamp bool) Moment {
 		r.Throw(dateTimeException, "%s", problem)
 	}
 	m.Wall = wall
-	return m
+	return m.Placed(r, m.Zone)
 }
 
-// Field returns a part of m by its pattern letter. E is the weekday from Monday as 1, w and Y are the ISO week and its year.
-func (m Moment) Field(letter byte) int64 {
+// Field returns a part of m by its pattern letter. E is the weekday from Monday as 1.
+func (m Moment) Field(letter byte, weeks Weeks) int64 {
 	switch letter {
 	case 'E':
-		return int64(m.Wall.Weekday()+6)%7 + 1
+		return ISOWeeks.day(m.Wall)
 	case 'D':
 		return int64(m.Wall.YearDay())
 	case 'Q':
@@ -151,12 +157,12 @@ func (m Moment) Field(letter byte) int64 {
 		return int64(m.Wall.Hour()/12 + 1)
 	case 'h':
 		return int64((m.Wall.Hour()+11)%12 + 1)
-	case 'w':
-		_, week := m.Wall.ISOWeek()
-		return int64(week)
-	case 'Y':
-		year, _ := m.Wall.ISOWeek()
-		return int64(year)
+	case 'K':
+		return int64(m.Wall.Hour() % 12)
+	case 'k':
+		return int64((m.Wall.Hour()+23)%24 + 1)
+	case 'e', 'W', 'o', 'w', 'Y':
+		return weeks.field(m.Wall, letter)
 	}
 	return m.Fields()[strings.IndexByte(FieldLetters, letter)]
 }
@@ -171,14 +177,23 @@ func (m Moment) PlusMonths(r *builtin.Run, months int64) Moment {
 	return m.With(r, f, true)
 }
 
-// Plus returns m moved by d. A LocalTime wraps at midnight.
+// Plus returns m after d has passed. A LocalTime wraps at midnight.
 func (m Moment) Plus(r *builtin.Run, d Duration) Moment {
+	return m.clockMoved(r, d).In(r, m.Zone).As(m.Kind)
+}
+
+// PlusOnClock returns m with its clock moved by d, whatever its zone's clocks do meanwhile.
+func (m Moment) PlusOnClock(r *builtin.Run, d Duration) Moment {
+	return m.clockMoved(r, d).Placed(r, m.Zone).As(m.Kind)
+}
+
+func (m Moment) clockMoved(r *builtin.Run, d Duration) Moment {
 	const longest = 2 * 366 * maxYear * secondsPerDay
 	m.Wall = time.Unix(m.Wall.Unix()+d.Seconds%longest, int64(m.Wall.Nanosecond())+d.Nanos).UTC()
 	if year := m.Wall.Year(); d.Seconds/longest != 0 || year > maxYear || year < -maxYear {
 		r.Throw(dateTimeException, "Instant exceeds minimum or maximum instant")
 	}
-	return m.As(m.Kind)
+	return m
 }
 
 // Until returns the time from m to end.
@@ -187,9 +202,18 @@ func (m Moment) Until(end Moment) Duration {
 	return normalized(to.Unix()-from.Unix(), int64(to.Nanosecond()-from.Nanosecond()))
 }
 
-// MonthsUntil returns the whole months from m to end.
-func (m Moment) MonthsUntil(end Moment) int64 {
-	end = end.In(m.Zone)
+// DaysUntil returns the whole days from m to end, on the clocks of m's zone.
+func (m Moment) DaysUntil(r *builtin.Run, end Moment) int64 {
+	d := m.As(LocalDateTime).Until(end.In(r, m.Zone).As(LocalDateTime))
+	if d.Seconds < 0 && d.Nanos > 0 {
+		d.Seconds++
+	}
+	return d.Seconds / secondsPerDay
+}
+
+// MonthsUntil returns the whole months from m to end, on the clocks of m's zone.
+func (m Moment) MonthsUntil(r *builtin.Run, end Moment) int64 {
+	end = end.In(r, m.Zone)
 	switch clock := end.As(LocalTime).Wall.Compare(m.As(LocalTime).Wall); {
 	case clock < 0 && end.Wall.After(m.Wall):
 		end.Wall = end.Wall.AddDate(0, 0, -1)
@@ -204,12 +228,12 @@ func (m Moment) MonthsUntil(end Moment) int64 {
 func (m Moment) TypeName() string { return string(m.Kind) }
 
 // Size returns the bytes that it holds.
-func (m Moment) Size() int { return 64 }
+func (m Moment) Size() int { return 72 }
 
-// CompareTo orders by instant, then by the clock.
+// CompareTo orders by instant, then by the clock, then by the zone's name.
 func (m Moment) CompareTo(other value.NativeData) int {
 	n := other.(Moment)
-	return cmp.Or(m.Time().Compare(n.Time()), m.Wall.Compare(n.Wall))
+	return cmp.Or(m.Time().Compare(n.Time()), m.Wall.Compare(n.Wall), cmp.Compare(m.Zone.Name, n.Zone.Name))
 }
 
 // Equals needs the same zone too.

@@ -2,6 +2,7 @@ package timevalue
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -11,9 +12,11 @@ import (
 // Formatter is a DateTimeFormatter.
 type Formatter struct {
 	Pattern string
-	// ISO is strict about days, and allows the letters f, a fraction if there is one, and r, a zone's name in brackets.
-	ISO  bool
-	Zone *Zone // for instants, if withZone gave one
+	// ISO is strict about days, and allows three more letters: f, a fraction if there is one;
+	// r, a zone's name in brackets; and g, an offset such as +0200, or GMT for none.
+	ISO   bool
+	Zone  *Zone // for instants, if withZone gave one
+	Weeks Weeks
 }
 
 // part is a run of one pattern letter, a bracket, or else literal text.
@@ -27,10 +30,15 @@ type part struct {
 func (f Formatter) TypeName() string { return "DateTimeFormatter" }
 
 // Size returns the bytes that it holds.
-func (f Formatter) Size() int { return 56 + len(f.Pattern) }
+func (f Formatter) Size() int { return 72 + len(f.Pattern) }
 
 // Check throws if the pattern is wrong.
 func (f Formatter) Check(r *builtin.Run) { f.parts(r) }
+
+// HasNames reports whether the pattern names a month or a day.
+func (f Formatter) HasNames(r *builtin.Run) bool {
+	return slices.ContainsFunc(f.parts(r), func(p part) bool { return p.letter == 'E' || p.letter == 'M' && p.count >= 3 })
+}
 
 // parts splits the pattern, or throws.
 func (f Formatter) parts(r *builtin.Run) []part {
@@ -66,23 +74,28 @@ func (f Formatter) parts(r *builtin.Run) []part {
 }
 
 func (f Formatter) letterPart(r *builtin.Run, letter byte, count int) part {
-	if at := strings.IndexByte("uL", letter); at >= 0 {
-		letter = "yM"[at]
+	if at := strings.IndexByte("uLcq", letter); at >= 0 {
+		letter = "yMeQ"[at]
+	}
+	if letter == 'e' && count > 2 {
+		letter = 'E'
 	}
 	most := 0
 	switch {
-	case letter == 'y' || letter == 'S':
+	case strings.IndexByte("yYSn", letter) >= 0:
 		most = 9
-	case letter == 'M' || letter == 'E':
+	case strings.IndexByte("XxZ", letter) >= 0:
+		most = 5
+	case strings.IndexByte("MEO", letter) >= 0:
 		most = 4
-	case strings.IndexByte("DQXxZz", letter) >= 0:
+	case letter == 'z' && count == 4:
+		r.Throw(builtin.IllegalArgument, "zzzz, the long name of a zone, is not supported; write z for CEST or VV for Europe/Paris")
+	case strings.IndexByte("DQz", letter) >= 0:
 		most = 3
-	case strings.IndexByte("dHhmsV", letter) >= 0:
+	case strings.IndexByte("dHhKkmsVwe", letter) >= 0:
 		most = 2
-	case letter == 'a' || f.ISO:
+	case letter == 'a' || letter == 'W' || f.ISO:
 		most = 1
-	case letter == 'Y':
-		r.Throw(builtin.IllegalArgument, "the pattern letter Y is the year of a week, which is not supported; write yyyy")
 	default:
 		r.Throw(builtin.IllegalArgument, "Unknown pattern letter: %c", letter)
 	}
@@ -112,16 +125,17 @@ func (p part) name(n int64) (name string) {
 
 // missingField returns the name of the field that a letter needs, if the kind does not have it.
 func (k Kind) missingField(letter byte) string {
-	has := "yMQdDEHhamsSf"
+	const date, clock = "yMQdDE" + weekLetters, "HhKkamsSfn"
+	has := date + clock
 	switch k {
 	case LocalDate:
-		has = "yMQdDE"
+		has = date
 	case YearMonth:
 		has = "yMQ"
 	case LocalTime:
-		has = "HhamsSf"
+		has = clock
 	case Instant:
-		has = "Sf"
+		has = "Sfn"
 	case OffsetDateTime, ZonedDateTime, Date:
 		return ""
 	}
@@ -131,10 +145,20 @@ func (k Kind) missingField(letter byte) string {
 	if at := strings.IndexByte(FieldLetters, letter); at > 0 {
 		return fieldRanges[at].name
 	}
-	if at := strings.IndexByte("yQDEha", letter); at >= 0 {
-		return [...]string{"YearOfEra", "QuarterOfYear", "DayOfYear", "DayOfWeek", "ClockHourOfAmPm", "AmPmOfDay"}[at]
+	if at := strings.IndexByte("yQDEhKka"+weekLetters, letter); at >= 0 {
+		return [...]string{
+			"YearOfEra", "QuarterOfYear", "DayOfYear", "DayOfWeek", "ClockHourOfAmPm", "HourOfAmPm", "ClockHourOfDay", "AmPmOfDay",
+			"DayOfWeek", "WeekOfMonth", "WeekOfYear", "WeekOfWeekBasedYear", "WeekBasedYear",
+		}[at]
 	}
 	return "OffsetSeconds"
+}
+
+// Require throws if the kind does not have the field that a letter stands for.
+func (k Kind) Require(r *builtin.Run, letter byte) {
+	if name := k.missingField(letter); name != "" {
+		r.Throw(unsupported, "Unsupported field: %s", name)
+	}
 }
 
 // sectionEnd returns the position of the bracket that closes the section around parts[at], or len(parts).
@@ -157,7 +181,7 @@ func sectionEnd(r *builtin.Run, parts []part, at int) int {
 // Format writes m by the pattern.
 func (f Formatter) Format(r *builtin.Run, m Moment) string {
 	if f.Zone != nil && (m.Kind == Instant || m.Kind == ZonedDateTime || m.Kind == OffsetDateTime) {
-		m = m.In(*f.Zone).As(ZonedDateTime)
+		m = m.In(r, *f.Zone).As(ZonedDateTime)
 	}
 	var b []byte
 	var sections []int // where each open one starts in b
@@ -169,9 +193,9 @@ func (f Formatter) Format(r *builtin.Run, m Moment) string {
 		case p.letter == ']':
 			sections = sections[:max(open, 0)]
 		case m.Kind.missingField(p.letter) == "":
-			b = append(b, p.format(m)...)
+			b = append(b, p.format(m, f.Weeks)...)
 		case open < 0:
-			r.Throw(unsupported, "Unsupported field: %s", m.Kind.missingField(p.letter))
+			m.Kind.Require(r, p.letter)
 		default:
 			b, sections, i = b[:sections[open]], sections[:open], sectionEnd(r, parts, i)
 		}
@@ -179,41 +203,63 @@ func (f Formatter) Format(r *builtin.Run, m Moment) string {
 	return string(b)
 }
 
-func (p part) format(m Moment) string {
+func (p part) format(m Moment, weeks Weeks) string {
 	switch p.letter {
 	case 0:
 		return p.text
 	case 'f':
-		return fraction(m.Field('n'), "0")
+		return fraction(int64(m.Wall.Nanosecond()), "0")
 	case 'S':
-		return fmt.Sprintf("%09d", m.Field('n'))[:p.count]
+		return fmt.Sprintf("%09d", m.Wall.Nanosecond())[:p.count]
 	case 'r':
 		return m.Zone.bracketed()
-	case 'V', 'z':
-		return m.Zone.id()
-	case 'X', 'x', 'Z':
+	case 'V':
+		return m.Zone.text()
+	case 'z':
+		return m.abbreviation()
+	case 'X', 'x', 'Z', 'O', 'g':
 		return p.offset(m.Zone)
 	}
-	n := m.Field(p.letter)
+	n := m.Field(p.letter, weeks)
 	if name := p.name(n); name != "" {
 		return name
 	}
-	if p.letter == 'y' && p.count == 2 {
+	if p.isShortYear() {
 		n %= 100
 	}
 	return fmt.Sprintf("%.*d", p.count, n)
 }
 
+func (p part) isYear() bool { return p.letter == 'y' || p.letter == 'Y' }
+
+func (p part) isShortYear() bool { return p.isYear() && p.count == 2 }
+
+// showsGMT reports whether the part is an offset that starts with GMT.
+func (p part) showsGMT() bool { return p.letter == 'O' || p.letter == 'Z' && p.count == 4 }
+
 func (p part) offset(zone Zone) string {
+	switch {
+	case p.showsGMT() && p.count == 4, p.letter == 'g' && zone.Offset == 0:
+		return zone.gmtText()
+	case p.showsGMT():
+		return strings.NewReplacer("+0", "+", "-0", "-").Replace(strings.TrimSuffix(zone.gmtText(), ":00"))
+	case p.letter == 'Z' && p.count == 5:
+		return zone.offsetText()
+	case p.letter == 'Z' || p.letter == 'g':
+		p = part{letter: 'x', count: 2}
+	}
+	if p.count < 4 {
+		zone.Offset -= zone.Offset % 60
+	}
 	text := zone.offsetText()
-	if text == "Z" && p.letter != 'X' {
+	if text == "Z" && p.letter == 'x' {
 		text = "+00:00"
 	}
-	if p.count == 1 && p.letter != 'Z' {
+	if p.count == 1 {
 		text = strings.TrimSuffix(text, ":00")
 	}
-	if p.count < 3 || p.letter == 'Z' {
-		text = strings.Replace(text, ":", "", 1)
+	if p.count != 3 && p.count != 5 {
+		text = strings.ReplaceAll(text, ":", "")
 	}
 	return text
 }
