@@ -34,7 +34,7 @@ var samples = map[string][3]string{
 	"Char":    {"'b'", "'a'", "'ǅ'"},
 	"String":  {`"ab"`, `"a".repeat(300_000)`, `"ǅß İ\n,1".repeat(40_000)`},
 	"Any":     {"1", "List(10_000) { 1.1 * it }", `List(10_000) { mapOf("k$it" to it) }.shuffled()`},
-	"Regex":   {`Regex("a|b")`, `Regex("(a*)*(a{50})*b")`, `Regex("(?i)\\w*?x|.")`},
+	"Regex":   {`Regex("a|b")`, `Regex("(a*)*(a{50})*b")`, `Regex("(?i)(\\S)\\w*?\\1x|(?<!\\s).\\b")`},
 	"Json":    {`Json.parse("[1]")`, `Json.parse("[" + "1.5,".repeat(10_000) + "1]")`, `Json.parse((1..5_000).joinToString(",", "{", "}") { "\"k$it\":[\"é\"]" })`},
 
 	"StringBuilder": {`StringBuilder("ab")`, `StringBuilder("a".repeat(300_000))`, `StringBuilder("ǅß".repeat(100_000))`},

@@ -57,7 +57,7 @@ func FuzzRegex(f *testing.F) {
 			check(regex.matches(sample) == (regex.matchEntire(sample) != null))
 			println(regex.split(sample))
 		}`,
-		[]string{`^(?<a>\w+)\b|(x)?$`, `(?imx) [^\s\p{L}a-f[0-9]]{1,3}? $`, `\Q.\E\u00e9\x{41}\07\R`, `(?=a)\1`, `([ab]{1000}){1000}`, `$()\s*`}, printsValidText)
+		[]string{`^(?<a>\w+)\b|(x)?$`, `(?imx) [^\s\p{L}a-f[0-9]]{1,3}? $`, `\Q.\E\u00e9\x{41}\07\R`, `(?=(a))\1(?<!b+)[\w&&[^c]]*+\G`, `([ab]{1000}){1000}`, `$()\s*`}, printsValidText)
 }
 
 func FuzzDatePattern(f *testing.F) {

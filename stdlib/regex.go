@@ -9,7 +9,7 @@ import (
 var regexFuncs = []builtin.Func{
 	{
 		Decl: "fun Regex(pattern: String): Regex",
-		Doc:  "Compiles a pattern in Java's syntax, without lookarounds or backreferences.",
+		Doc:  "Compiles a pattern in Java's syntax.",
 		Cost: builtin.Metered, Body: compileRegex, Vet: vetRegex,
 	},
 	{
@@ -163,15 +163,13 @@ func compileRegex(a args) val {
 	return regex.Compile(a.Run, a.At(0), options)
 }
 
-// vetRegex checks a constant pattern at compile time. It cannot see the values of any options. So given some, it
-// reports only a feature that is unsupported, and only if COMMENTS would not hide it.
+// vetRegex checks a constant pattern at compile time, unless it has options, whose values it cannot see.
 func vetRegex(constants []val) (problem, hint string) {
-	if constants[0].Kind() != value.String {
+	if len(constants) > 1 || constants[0].Kind() != value.String {
 		return "", ""
 	}
-	source := constants[0].Str()
-	found := regex.Vet(source, 0)
-	if found == nil || len(constants) > 1 && (!found.Unsupported || regex.Vet(source, regex.Comments) == nil) {
+	found := regex.Vet(constants[0].Str(), 0)
+	if found == nil {
 		return "", ""
 	}
 	return found.Message, found.Hint

@@ -30,7 +30,7 @@ func ZoneOf(r *builtin.Run, id string) Zone {
 	if strings.ContainsAny(id[:min(len(id), len("UTC+"))], "+-") {
 		r.Throw(dateTimeException, `Invalid ID for ZoneOffset: %.100s; write one from "-18:00" to "+18:00"`, id)
 	}
-	const searchCost = 1000
+	const searchCost = 2000
 	r.Work(searchCost)
 	r.Throw("ZoneRulesException", "Unknown time-zone ID: %.100s; write a region such as %q", id, cmp.Or(suggestRegion(id[:min(len(id), 100)]), "Europe/Paris"))
 	return zone

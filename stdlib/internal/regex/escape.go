@@ -1,7 +1,6 @@
 package regex
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
@@ -11,6 +10,8 @@ import (
 const (
 	horizontalSpace = ` \t\x{a0}\x{1680}\x{180e}\x{2000}-\x{200a}\x{202f}\x{205f}\x{3000}`
 	verticalSpace   = `\n-\r\x{85}\x{2028}\x{2029}`
+	unicodeSpace    = `\p{Z}\t-\r\x{85}`
+	unicodeWord     = `\p{L}\p{M}\p{Nd}\p{Nl}\p{Pc}`
 )
 
 // escape translates what follows a backslash outside a class.
@@ -18,22 +19,27 @@ func (t *translator) escape() {
 	switch {
 	case t.take("Q"):
 		t.quote()
-	case t.take("A") || t.take("b") || t.take("B"):
-		t.looksBehind = true
-		t.emit(t.source[t.last()-1 : t.last()+1])
+	case t.take("A"):
+		t.anchor(atTextStart, `\A`)
 	case t.take("z"):
-		t.emit(`\z`)
+		t.anchor(atTextEnd, `\z`)
+	case t.take("G"):
+		t.anchor(atSearchStart, "")
+	case t.take("b"):
+		t.wordEdge(false)
+	case t.take("B"):
+		t.wordEdge(true)
+	case t.take("k<"):
+		t.namedReference()
+	case t.rest != "" && t.rest[0] >= '1' && t.rest[0] <= '9':
+		t.numberedReference()
 	case t.take("Z"):
 		t.lineEnd(false)
 	case t.take("R"):
 		t.emit(`(?:\r\n|[` + verticalSpace + `])`)
-	case t.take("H"):
-		t.emit(`[^` + horizontalSpace + `]`)
-	case t.take("V"):
-		t.emit(`[^` + verticalSpace + `]`)
 	default:
 		if c, set := t.escaped(); set != "" {
-			t.emit("[" + set + "]")
+			t.emit("[" + string(set) + "]")
 		} else {
 			t.literal(c)
 		}
@@ -46,23 +52,27 @@ func (t *translator) quote() {
 	t.quoted(text)
 }
 
-// escaped reads an escape that means one character, or else a set, which it returns as the inside of a class.
-func (t *translator) escaped() (c rune, set string) {
+// escaped reads an escape that means one character, or else a set.
+func (t *translator) escaped() (c rune, set charClass) {
 	if t.rest == "" {
 		t.malformed("Unescaped trailing backslash", len(t.source))
 	}
 	c = t.next()
+	if t.options&unicodeClasses != 0 && strings.ContainsRune("dDsSwW", c) {
+		t.payForTables(3)
+		return 0, [...]charClass{`\p{Nd}`, unicodeSpace, unicodeWord}[strings.IndexRune("dsw", c|' ')].negatedIf(c < 'a')
+	}
 	switch c {
 	case 'd', 'D', 'w', 'W':
-		return 0, `\` + string(c)
+		return 0, `\` + charClass(c)
 	case 's':
 		return 0, "[:space:]"
 	case 'S':
 		return 0, "[:^space:]"
-	case 'h':
-		return 0, horizontalSpace
-	case 'v':
-		return 0, verticalSpace
+	case 'h', 'H':
+		return 0, charClass(horizontalSpace).negatedIf(c == 'H')
+	case 'v', 'V':
+		return 0, charClass(verticalSpace).negatedIf(c == 'V')
 	case 'p', 'P':
 		return 0, t.property(c == 'P')
 	case 't', 'n', 'r', 'f', 'a', 'e':
@@ -83,11 +93,8 @@ func (t *translator) escaped() (c rune, set string) {
 		if utf16.IsSurrogate(c) && t.take(`\u`) {
 			c = utf16.DecodeRune(c, t.code(4, 16))
 		}
-	case 'k', '1', '2', '3', '4', '5', '6', '7', '8', '9':
-		t.refuse(unsupportedPrefix+"refer back to a group",
-			"capture both parts and compare their groupValues; for runs of one character use zipWithNext or a loop")
 	default:
-		if c < unicode.MaxASCII && unicode.IsLetter(c) {
+		if c < unicode.MaxASCII && (unicode.IsLetter(c) || unicode.IsDigit(c)) {
 			t.malformed("Illegal/unsupported escape sequence", t.last())
 		}
 	}
@@ -104,105 +111,4 @@ func (t *translator) code(length, base int) rune {
 	}
 	t.malformed("Illegal character escape sequence", t.last()+1)
 	return 0
-}
-
-func (t *translator) property(negated bool) string {
-	const tableCost = 3000
-	var name string
-	if t.take("{") {
-		var closed bool
-		name, t.rest, closed = strings.Cut(t.rest, "}")
-		if !closed {
-			t.malformed("Unclosed character family", len(t.source))
-		}
-	} else {
-		name = string(t.next())
-	}
-	switch name {
-	case "Alpha", "Digit", "Alnum", "Upper", "Lower", "Punct", "Space", "Blank", "Cntrl", "XDigit", "Graph", "Print", "ASCII":
-		if negated {
-			name = "^" + name
-		}
-		return "[:" + strings.ToLower(name) + ":]"
-	case "IsAlphabetic", "IsLetter", "javaLetter":
-		name = "L"
-	case "IsDigit", "javaDigit":
-		name = "Nd"
-	case "IsUppercase", "javaUpperCase":
-		name = "Lu"
-	case "IsLowercase", "javaLowerCase":
-		name = "Ll"
-	case "IsPunctuation":
-		name = "P"
-	}
-	name = strings.TrimPrefix(name[strings.IndexByte(name, '=')+1:], "Is")
-	if unicode.Categories[name] == nil && unicode.Scripts[name] == nil {
-		t.refuse(fmt.Sprintf("Unknown character property name {%.100s}", name), `name a category or script, as in \p{L}, \p{Mn} or \p{IsGreek}`)
-	}
-	t.work += tableCost
-	if t.options&IgnoreCase != 0 {
-		t.work += 3 * tableCost
-	}
-	if negated {
-		return `\P{` + name + `}`
-	}
-	return `\p{` + name + `}`
-}
-
-// class translates what follows a [. A class inside it joins it.
-func (t *translator) class() {
-	t.emit("[")
-	if t.take("^") {
-		t.emit("^")
-	}
-	for depth, first := 1, true; depth > 0; first = false {
-		switch {
-		case t.rest == "":
-			t.malformed("Unclosed character class", len(t.source)-1)
-			return
-		case t.take("&&") || t.take("[^"):
-			t.refuse(unsupportedPrefix+"intersect classes, or negate one inside another", "list the ranges that remain, as in [b-df-hj-np-tv-z]")
-		case t.take("["):
-			depth++
-		case !first && t.take("]"):
-			depth--
-		case t.take(`\Q`):
-			t.quote()
-		default:
-			t.classItem()
-		}
-	}
-	t.emit("]")
-}
-
-func (t *translator) classItem() {
-	low, set := t.next(), ""
-	if t.skipsComment(low) {
-		return
-	}
-	if low == '\\' {
-		low, set = t.escaped()
-	}
-	if set != "" {
-		t.emit(set)
-		return
-	}
-	t.literal(low)
-	if strings.HasPrefix(t.rest, "-]") || strings.HasPrefix(t.rest, "-[") || !t.take("-") {
-		return
-	}
-	high := t.next()
-	if high == '\\' {
-		high, set = t.escaped()
-	}
-	if set != "" || high < low {
-		t.malformed("Illegal character range", t.last())
-		return
-	}
-	t.emit("-")
-	t.literal(high)
-	if t.options&IgnoreCase != 0 {
-		const mostFolded = 0x20000
-		t.work += 3 * int(min(high-low, mostFolded)) // RE2 folds a range one character at a time
-	}
 }

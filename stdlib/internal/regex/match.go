@@ -1,6 +1,7 @@
 package regex
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -18,80 +19,64 @@ type Match struct {
 
 // Entire matches a Regex against all of text, or returns nil.
 func Entire(r *builtin.Run, regex, text value.Value) *Match {
-	re := value.As[*Regex](regex)
-	offsets := re.compiled(r, entire).FindReaderSubmatchIndex(re.reader(r, text.Str()))
-	if offsets == nil {
-		return nil
-	}
-	m := &Match{regex: re, held: [2]value.Value{regex, text}, offsets: offsets}
-	r.Alloc(m.Size())
-	return m
+	start := Match{regex: value.As[*Regex](regex), held: [2]value.Value{regex, text}}
+	return start.with(r, start.regex.find(r, text.Str(), 0, 0, true), 0, 0)
 }
 
 // Find returns the first match of a Regex at or after code point index of text, or nil.
 func Find(r *builtin.Run, regex, text value.Value, index int) *Match {
-	return search(r, regex, text, r.Text.Offset(text, index), index)
+	start, from := Match{regex: value.As[*Regex](regex), held: [2]value.Value{regex, text}}, r.Text.Offset(text, index)
+	return start.with(r, start.regex.find(r, text.Str(), from, from, false), from, index)
 }
 
-// search finds the first match at or after the byte offset from, which is code point index.
-func search(r *builtin.Run, regex, text value.Value, from, index int) *Match {
-	re, s := value.As[*Regex](regex), text.Str()
-	f, base := anywhere, from
-	if re.looksBehind && from > 0 {
-		_, size := utf8.DecodeLastRuneInString(s[:from])
-		f, base = afterChar, from-size
-	}
-	found := re.compiled(r, f).FindReaderSubmatchIndex(re.reader(r, s[base:]))
-	if found == nil {
+// with returns another match in the same text, or nil for no offsets. It is at or after the byte from, which is code point index.
+func (m Match) with(r *builtin.Run, offsets []int, from, index int) *Match {
+	if offsets == nil {
 		return nil
 	}
-	if f == afterChar {
-		found = found[2:]
-	}
-	m := &Match{regex: re, held: [2]value.Value{regex, text}, offsets: re.scriptGroups(found, base)}
-	m.index = index + utf8.RuneCountInString(s[from:m.offsets[0]])
+	m.offsets = slices.Clone(offsets)
+	m.index = index + m.charsBetween(r, from, m.offsets[0])
 	r.Alloc(m.Size())
-	return m
+	return &m
 }
 
-// scriptGroups rewrites RE2's offsets in place, without the groups that stand for $ or the line break that they took.
-func (re *Regex) scriptGroups(found []int, base int) []int {
-	end := found[1]
-	for _, group := range re.endGroups {
-		if found[2*group] >= 0 {
-			end = min(end, found[2*group])
-		}
+// charsBetween counts the code points from one byte offset to another. A group in a look-behind makes that negative.
+func (m *Match) charsBetween(r *builtin.Run, from, to int) int {
+	switch {
+	case m.held[1].Length() == len(m.text()):
+		return to - from
+	case to < from:
+		return -m.charsBetween(r, to, from)
 	}
-	offsets := found[:2]
-	for _, group := range re.groups {
-		offsets = append(offsets, found[2*group], found[2*group+1])
-	}
-	for i, offset := range offsets {
-		if offset >= 0 {
-			offsets[i] = base + min(offset, end)
-		}
-	}
-	return offsets
+	r.Work(1 + (to-from)>>3)
+	return utf8.RuneCountInString(m.text()[from:to])
 }
 
 func (m *Match) text() string { return m.held[1].Str() }
 
 // Next returns the following match, or nil.
 func (m *Match) Next(r *builtin.Run) *Match {
-	from := m.offsets[1]
-	if from == m.offsets[0] {
-		if from == len(m.text()) {
-			return nil
-		}
-		_, size := utf8.DecodeRuneInString(m.text()[from:])
-		from += size
-	}
-	return search(r, m.held[0], m.held[1], from, m.indexOf(r, from))
+	return m.with(r, m.regex.findNext(r, m.text(), m.offsets[0], m.offsets[1]), m.offsets[0], m.index)
 }
 
-func (m *Match) indexOf(r *builtin.Run, offset int) int {
-	r.Work(1 + (offset-m.offsets[0])>>3)
-	return m.index + utf8.RuneCountInString(m.text()[m.offsets[0]:offset])
+// advance is Next for a match that no script has seen, and whose index does not matter, so it is used again.
+func (m *Match) advance(r *builtin.Run) *Match {
+	if copy(m.offsets, m.regex.findNext(r, m.text(), m.offsets[0], m.offsets[1])) == 0 {
+		return nil
+	}
+	return m
+}
+
+// findNext is find for the match after the one from start to end.
+func (re *Regex) findNext(r *builtin.Run, text string, start, end int) []int {
+	if start < end {
+		return re.find(r, text, end, end, false)
+	}
+	if end == len(text) {
+		return nil
+	}
+	_, size := utf8.DecodeRuneInString(text[end:])
+	return re.find(r, text, end, end+size, false)
 }
 
 // Groups returns the number of groups, counting the whole match.
@@ -113,7 +98,7 @@ func (m *Match) Start(r *builtin.Run, group int64) int {
 	if m.offsets[2*group] < 0 {
 		return -1
 	}
-	return m.indexOf(r, m.offsets[2*group])
+	return m.index + m.charsBetween(r, m.offsets[0], m.offsets[2*group])
 }
 
 // Group returns what a group matched, which is empty if it took no part.
@@ -148,8 +133,7 @@ func Replace(r *builtin.Run, regex, text value.Value, template string, all bool)
 		if !all {
 			break
 		}
-		r.Release(m.Size())
-		m = m.Next(r)
+		m = m.advance(r)
 	}
 	return r.Text.Finish(r.Text.Append(b, text.Str()[done:]))
 }
@@ -199,10 +183,9 @@ func (m *Match) reference(r *builtin.Run, template string) (group int, rest stri
 // Split returns the parts of text between matches, at most limit of them unless that is zero.
 func Split(r *builtin.Run, regex, text value.Value, limit int64) value.Value {
 	parts, done := builtin.NewList(r, 0), 0
-	for m := Find(r, regex, text, 0); m != nil && int64(len(parts.Items)) != limit-1; m = m.Next(r) {
+	for m := Find(r, regex, text, 0); m != nil && int64(len(parts.Items)) != limit-1; m = m.advance(r) {
 		builtin.AddItem(r, parts, r.Text.Substring(text, text.Str()[done:m.offsets[0]]))
 		done = m.offsets[1]
-		r.Release(m.Size())
 	}
 	builtin.AddItem(r, parts, r.Text.Substring(text, text.Str()[done:]))
 	return value.OfList(parts)

@@ -1,16 +1,13 @@
-// Package regex runs Java's regular expressions on Go's regexp.
+// Package regex runs Java's regular expressions.
 //
-// A pattern is measured before it is compiled. Text is fed to it through a reader that pays for
-// each character, so a search can be cancelled, and one that reads text again pays again.
+// A pattern is translated for regexp/syntax to parse, measured, and compiled for a backtracker that pays for each step.
+// If Go's regexp can run the pattern too, it takes over any search whose steps stop being linear in the text.
 package regex
 
 import (
 	"errors"
 	"fmt"
-	"io"
-	"regexp"
 	"regexp/syntax"
-	"unicode/utf8"
 
 	"github.com/autolang/autolang/internal/builtin"
 	"github.com/autolang/autolang/internal/value"
@@ -25,24 +22,15 @@ const (
 	maxCached = 64
 )
 
-// form is one of the ways in which a pattern is compiled.
-type form int
-
-const (
-	anywhere  form = iota
-	afterChar      // it first skips a character, which ^ and \b need to see
-	entire         // it must match all of the text
-	numForms  = iota
-)
-
-// Regex is a pattern. Each form of it is compiled on first use, so it belongs to one run.
+// Regex is a pattern. It keeps the state of a search, so it belongs to one run.
 type Regex struct {
 	Source  value.Value
 	Options Options
 
 	translation
-	steps, classBytes int
-	forms             [numForms]*regexp.Regexp
+	steps, sets, classBytes int
+	backtracker             backtracker
+	forms                   [numForms]*linearForm
 }
 
 // Vet returns what is wrong with a pattern, or nil. Its time is linear in the pattern's length.
@@ -51,7 +39,8 @@ func Vet(source string, options Options) *Problem {
 	if problem != nil || re.work > 100*len(source)+5000 {
 		return problem
 	}
-	return re.measure()
+	_, problem = re.measure()
+	return problem
 }
 
 func tooLarge(what string, limit int) *Problem {
@@ -63,11 +52,11 @@ func prepare(source string, options Options) (*Regex, *Problem) {
 	if len(source) > maxLength {
 		return nil, tooLarge("bytes", maxLength)
 	}
-	t, problem := translate(source, options, false)
+	t, problem := translate(source, options, forBacktracker)
 	switch {
 	case problem != nil:
 		return nil, problem
-	case len(t.groups)+len(t.endGroups) > maxGroups:
+	case t.groups > maxGroups:
 		return nil, tooLarge("groups", maxGroups)
 	case t.work > maxWork:
 		return nil, &Problem{Message: "a regular expression has too many large classes", Hint: "split it up"}
@@ -76,16 +65,16 @@ func prepare(source string, options Options) (*Regex, *Problem) {
 }
 
 // measure parses the translation, to count the steps that it compiles to.
-func (re *Regex) measure() *Problem {
+func (re *Regex) measure() (*syntax.Regexp, *Problem) {
 	tree, err := syntax.Parse(string(re.text), syntax.Perl)
 	if err != nil {
-		return problemOf(err)
+		return nil, problemOf(err)
 	}
 	re.count(tree, 1)
 	if re.steps > maxSteps {
-		return tooLarge("steps once its repeats are written out", maxSteps)
+		return nil, tooLarge("steps once its repeats are written out", maxSteps)
 	}
-	return nil
+	return tree, nil
 }
 
 func problemOf(err error) *Problem {
@@ -104,14 +93,23 @@ func (re *Regex) count(tree *syntax.Regexp, copies int) {
 	switch tree.Op {
 	case syntax.OpLiteral:
 		re.steps += copies * len(tree.Rune)
+		re.sets++
+		if tree.Flags&syntax.FoldCase != 0 {
+			re.sets += copies * len(tree.Rune)
+		}
 	case syntax.OpRepeat:
 		re.steps += copies * max(tree.Max-tree.Min, 1)
 		copies *= max(tree.Min, tree.Max, 1)
 	case syntax.OpCapture, syntax.OpAlternate:
+		if tree.Op == syntax.OpCapture && tree.Name[0] == markAnchor {
+			re.steps += copies
+			return
+		}
 		re.steps += copies * (len(tree.Sub) + 1)
 	case syntax.OpConcat:
 	default:
 		re.steps += copies
+		re.sets++
 		re.classBytes += copies * 8 * len(tree.Rune)
 	}
 	for _, sub := range tree.Sub {
@@ -127,13 +125,16 @@ func Compile(r *builtin.Run, source value.Value, options Options) value.Value {
 	}
 	r.Work(20 * min(len(source.Str()), maxLength))
 	re, problem := prepare(source.Str(), options)
-	if problem == nil {
-		r.Work(re.parseCost())
-		problem = re.measure()
-	}
 	throwIf(r, problem)
-	re.Source = source
-	r.Alloc(re.Size())
+	r.Work(re.parseCost())
+	tree, problem := re.measure()
+	throwIf(r, problem)
+	r.Pay(builtin.Bytes(re.Size()).Plus(builtin.Ops(re.parseCost() + 10*re.steps)))
+	re.Source, re.backtracker.program = source, compileProgram(tree, &re.translation)
+	re.backtracker.slots = make([]int, re.backtracker.slotCount)
+	if !re.needsBacktracking {
+		re.backtracker.allowance = int64(ticksPerOp / 2 * re.charCost()) // half of what RE2 would be charged
+	}
 	if r.Patterns == nil || len(r.Patterns) == maxCached {
 		r.Patterns = map[string]value.Value{}
 	}
@@ -150,70 +151,30 @@ func throwIf(r *builtin.Run, problem *Problem) {
 
 func (re *Regex) parseCost() int { return 100 + re.work + 20*len(re.text) }
 
-// formBytes is the memory of one compiled form, and of the threads that run it.
-func (re *Regex) formBytes() int {
-	return 512 + re.classBytes + re.steps*(200+32*(len(re.groups)+len(re.endGroups)))
+// find returns the byte offsets of the groups of the first match at or after from, or nil. They are good until the next search.
+// With all, the match must be the whole text. searchStart is where the match before it ended.
+func (re *Regex) find(r *builtin.Run, text string, searchStart, from int, all bool) []int {
+	const worthKeeping = 64
+	b := &re.backtracker
+	b.run, b.text, b.searchStart, b.entire = r, text, searchStart, all
+	found := b.find(from)
+	b.run, b.text = nil, ""
+	if cap(b.stack) > worthKeeping {
+		r.Release(choiceSize * cap(b.stack))
+		b.stack = nil
+	}
+	switch {
+	case found:
+		return b.slots[:2*(re.groups+1)]
+	case b.gaveUp:
+		return re.findLinear(r, text, from, all)
+	}
+	return nil
 }
-
-func (re *Regex) compiled(r *builtin.Run, f form) *regexp.Regexp {
-	if re.forms[f] != nil {
-		return re.forms[f]
-	}
-	r.Pay(builtin.Bytes(re.formBytes()).Plus(builtin.Ops(2*re.parseCost() + 30*re.steps)))
-	text := string(re.text)
-	switch f {
-	case afterChar:
-		text = `(?s:.)(` + text + `)`
-	case entire:
-		t, _ := translate(re.Source.Str(), re.Options, true) // it has passed once
-		text = `\A(?:` + string(t.text) + `)\z`
-	}
-	compiled, err := regexp.Compile(text)
-	if err != nil {
-		throwIf(r, problemOf(err))
-	}
-	re.forms[f] = compiled
-	return compiled
-}
-
-// charCost is the most that a character of text can cost: every step may have a thread, which copies its groups.
-func (re *Regex) charCost() int { return 4 + re.steps + re.steps*(len(re.groups)+len(re.endGroups))/16 }
 
 // Test reports whether the pattern matches all of text, or else any part of it.
 func (re *Regex) Test(r *builtin.Run, text string, all bool) bool {
-	const paidAtOnce = 2000
-	f := anywhere
-	if all {
-		f = entire
-	}
-	compiled := re.compiled(r, f)
-	if cost := int64(len(text)+2) * int64(re.charCost()); cost < paidAtOnce {
-		r.Work(int(cost))
-		return compiled.MatchString(text)
-	}
-	return compiled.MatchReader(re.reader(r, text))
-}
-
-// meteredReader pays for each character before the matcher gets it.
-type meteredReader struct {
-	run  *builtin.Run
-	text string
-	cost int
-}
-
-func (re *Regex) reader(r *builtin.Run, text string) *meteredReader {
-	r.Work(10 + re.charCost())
-	return &meteredReader{r, text, re.charCost()}
-}
-
-func (p *meteredReader) ReadRune() (c rune, size int, err error) {
-	if p.text == "" {
-		return 0, 0, io.EOF
-	}
-	p.run.Work(p.cost)
-	c, size = utf8.DecodeRuneInString(p.text)
-	p.text = p.text[size:]
-	return c, size, nil
+	return re.find(r, text, 0, 0, all) != nil
 }
 
 // TypeName makes a Regex native data.
@@ -221,7 +182,7 @@ func (re *Regex) TypeName() string { return "Regex" }
 
 // Size counts the forms compiled so far.
 func (re *Regex) Size() int {
-	size := 200 + cap(re.text) + 64*len(re.groups)
+	size := 1500 + cap(re.text) + 64*re.groups + 160*re.steps + 300*re.sets + re.classBytes
 	for _, compiled := range re.forms {
 		if compiled != nil {
 			size += re.formBytes()

@@ -18,40 +18,50 @@ const (
 	UnixLines
 	Comments
 	DotMatchesAll
+	_
+	unicodeClasses // (?U), which is no RegexOption
 )
 
 // Problem is why a pattern is refused, and what to write instead.
-type Problem struct {
-	Message, Hint string
-	Unsupported   bool // it is good Java
-}
+type Problem struct{ Message, Hint string }
 
-// unsupportedPrefix starts the message for what RE2 lacks.
-const unsupportedPrefix = "a regular expression cannot "
+// target is what a pattern is translated for.
+type target int
+
+const (
+	forBacktracker  target = iota // what RE2 lacks, or means otherwise, becomes a marked group
+	forLinearSearch               // plain RE2
+	forLinearEntire               // the same, to match all of a text, so $ need not allow for a last line break
+)
+
+// lineEndGroup names the groups that stand for a $ in RE2. See linearForm.isEnd.
+const lineEndGroup = "end"
 
 // translation is a pattern in RE2's syntax.
 type translation struct {
-	text   []byte
-	groups []int          // RE2's number for each of the script's groups, from 1
-	names  map[string]int // the script's number for each name
-	// endGroups are empty groups that stand for a $. RE2 cannot look ahead, so the line
-	// break after one is consumed, and the match is then cut back to the group.
-	endGroups   []int
-	looksBehind bool // it has ^, \A, \b or \B
-	work        int  // the operations that parsing its classes takes
+	text              []byte
+	groups, lineEnds  int
+	names             map[string]int // the number of each named group
+	needsBacktracking bool           // RE2 cannot run it
+	lastReferenced    int            // the highest group that it refers back to, or 0
+	work              int            // the operations that parsing its classes takes
 }
+
+const noOperand = -1
 
 type translator struct {
 	translation
 	source, rest string
+	target       target
 	options      Options
-	outer        []Options // those to restore at the end of each open group
-	entire       bool      // it is to match all of a text, so $ need not allow for a last line break
+	outer        []openGroup
+	operand      int // where in text the part that a quantifier would repeat starts
+	classDepth   int
 	problem      *Problem
 }
 
-func translate(source string, options Options, entire bool) (translation, *Problem) {
-	t := translator{source: source, rest: source, options: options, entire: entire}
+func translate(source string, options Options, target target) (translation, *Problem) {
+	t := translator{source: source, rest: source, options: options, target: target, operand: noOperand}
 	if options&IgnoreCase != 0 {
 		t.emit("(?i)")
 	}
@@ -64,6 +74,9 @@ func translate(source string, options Options, entire bool) (translation, *Probl
 	}
 	if len(t.outer) > 0 {
 		t.malformed("Unclosed group", len(source))
+	}
+	if t.lastReferenced > t.groups {
+		t.refuse(fmt.Sprintf("the pattern refers back to group %d, which it does not have", t.lastReferenced), "groups are counted by their ( from 1, leaving out those that start with (?:")
 	}
 	return t.translation, t.problem
 }
@@ -88,7 +101,7 @@ func (t *translator) last() int { return len(t.source) - len(t.rest) - 1 }
 func (t *translator) refuse(message, hint string) {
 	t.rest = ""
 	if t.problem == nil {
-		t.problem = &Problem{Message: message, Hint: hint, Unsupported: strings.HasPrefix(message, unsupportedPrefix)}
+		t.problem = &Problem{Message: message, Hint: hint}
 	}
 }
 
@@ -106,6 +119,7 @@ func (t *translator) literal(c rune) {
 
 func (t *translator) quoted(text string) {
 	for _, c := range text {
+		t.operand = len(t.text)
 		t.literal(c)
 	}
 }
@@ -126,35 +140,31 @@ func (t *translator) step() {
 	if t.skipsComment(c) {
 		return
 	}
+	if strings.ContainsRune("*+?{", c) {
+		t.repetition(c)
+		return
+	}
+	t.operand = len(t.text)
 	switch c {
 	case '\\':
 		t.escape()
 	case '[':
+		start := t.operand
 		t.class()
+		t.operand = start // a quotation inside it moves that
 	case '(':
 		t.group()
 	case ')':
-		if len(t.outer) == 0 {
-			t.malformed("Unmatched closing ')'", t.last()-1)
-			return
-		}
-		t.options, t.outer = t.outer[len(t.outer)-1], t.outer[:len(t.outer)-1]
-		t.emit(")")
+		t.closeGroup()
 	case '|':
 		t.emit("|")
+		t.operand = noOperand
 	case '.':
 		t.dot()
 	case '^':
-		t.looksBehind = true
-		if t.options&Multiline != 0 {
-			t.emit(`(?m:^)`)
-		} else {
-			t.emit(`\A`)
-		}
+		t.lineStart()
 	case '$':
 		t.lineEnd(t.options&Multiline != 0)
-	case '*', '+', '?', '{':
-		t.repetition(c)
 	default:
 		t.literal(c)
 	}
@@ -171,25 +181,58 @@ func (t *translator) dot() {
 	}
 }
 
-// lineEnd translates $ or \Z, which in Java also match before a last line break. See translation.endGroups.
-func (t *translator) lineEnd(multiline bool) {
-	plain, lineBreak := `\z`, `\r?\n\z`
-	if multiline {
-		plain, lineBreak = `(?m:$)`, `\r`
-	}
-	if t.entire || multiline && (t.options&UnixLines != 0 || strings.TrimLeft(t.rest, ")") != "") {
-		t.emit(plain)
+// anchor requires a place, which RE2 writes as linear, or lacks if that is empty.
+func (t *translator) anchor(place rune, linear string) {
+	if t.target != forBacktracker {
+		t.emit(linear)
 		return
 	}
-	t.endGroups = append(t.endGroups, t.nextGroup())
-	t.emit(`(?:` + plain + `|()` + lineBreak + `)`)
+	t.needsBacktracking = t.needsBacktracking || linear == ""
+	t.openMarked(markAnchor, string(place))
+	t.emit(")")
 }
 
-func (t *translator) nextGroup() int { return len(t.groups) + len(t.endGroups) + 1 }
+func upperIf(upper bool, place rune) rune {
+	if upper {
+		return unicode.ToUpper(place)
+	}
+	return place
+}
+
+func (t *translator) wordEdge(negated bool) {
+	if t.options&unicodeClasses != 0 {
+		t.anchor(upperIf(negated, atAnyWordEdge), "")
+		return
+	}
+	place := upperIf(negated, atWordEdge)
+	t.anchor(place, `\`+string(place))
+}
+
+func (t *translator) lineStart() {
+	if t.options&Multiline == 0 {
+		t.anchor(atTextStart, `\A`)
+		return
+	}
+	t.anchor(upperIf(t.options&UnixLines != 0, atLineStart), `(?m:^)`)
+}
+
+// lineEnd translates $ or \Z, which in Java also match before a last line break.
+func (t *translator) lineEnd(multiline bool) {
+	place, linear, lineBreak := atLastLineEnd, `\z`, `\r?\n\z`
+	if multiline {
+		place, linear, lineBreak = atLineEnd, `(?m:$)`, `\r`
+	}
+	unixLines := t.options&UnixLines != 0
+	if t.target != forLinearEntire && (!multiline || !unixLines && strings.TrimLeft(t.rest, ")") == "") {
+		t.lineEnds++
+		linear = `(?:` + linear + `|(?P<` + lineEndGroup + `>)` + lineBreak + `)`
+	}
+	t.anchor(upperIf(unixLines, place), linear)
+}
 
 func (t *translator) repetition(c rune) {
-	if at := t.last(); c != '{' && (at == 0 || len(t.text) > 0 && t.text[len(t.text)-1] == '(') {
-		t.malformed(fmt.Sprintf("Dangling meta character '%c'", c), at)
+	if c != '{' && t.operand == noOperand {
+		t.malformed(fmt.Sprintf("Dangling meta character '%c'", c), t.last())
 	}
 	t.emit(string(c))
 	if c == '{' {
@@ -201,77 +244,13 @@ func (t *translator) repetition(c rune) {
 		t.emit(counts + "}")
 		t.rest = rest
 	}
-	if t.take("+") {
-		t.refuse(unsupportedPrefix+"have a possessive quantifier", "drop the last +; matching takes linear time without it")
+	if t.operand != noOperand && t.take("+") {
+		repeated := string(t.text[t.operand:])
+		t.text = t.text[:t.operand]
+		t.openNested(markAtomic)
+		t.emit(repeated + ")")
+		t.operand = noOperand
 	} else if t.take("?") {
 		t.emit("?")
-	}
-}
-
-func (t *translator) group() {
-	t.outer = append(t.outer, t.options)
-	switch {
-	case t.take("?=") || t.take("?!"):
-		t.refuse(unsupportedPrefix+"look ahead with (?= or (?!",
-			"match that text too and take the part you want from a group, or test each condition with a Regex of its own")
-	case t.take("?<=") || t.take("?<!"):
-		t.refuse(unsupportedPrefix+"look behind with (?<= or (?<!",
-			`match that text too and take the part you want from a group, as in replace(Regex("([a-z])([A-Z])"), "$1 $2")`)
-	case t.take("?>"):
-		t.refuse(unsupportedPrefix+"have an atomic group", "write (?: instead; matching takes linear time without it")
-	case t.take("?<"):
-		t.groupName()
-		fallthrough
-	case !t.take("?"):
-		t.groups = append(t.groups, t.nextGroup())
-		t.emit("(")
-	default:
-		t.flags()
-	}
-}
-
-func (t *translator) groupName() {
-	name, rest, closed := strings.Cut(t.rest, ">")
-	if !closed || name == "" || strings.ContainsFunc(name, func(c rune) bool { return c != '_' && !unicode.IsLetter(c) && !unicode.IsDigit(c) }) {
-		t.malformed("named capturing group is missing trailing '>'", t.last()+1)
-		return
-	}
-	t.rest = rest
-	if t.names[name] != 0 {
-		t.malformed(fmt.Sprintf("Named capturing group <%.100s> is already defined", name), t.last())
-	}
-	if t.names == nil {
-		t.names = map[string]int{}
-	}
-	t.names[name] = len(t.groups) + 1
-}
-
-// flags reads the rest of (?flags) or (?flags:. RE2 is told only about case; the others change what is emitted.
-func (t *translator) flags() {
-	const letters = "im\x00dxs" // in the order of the options
-	for on := true; ; {
-		c := t.next()
-		switch bit := strings.IndexRune(letters, c); {
-		case c == ':' || c == ')':
-			if c == ')' {
-				t.outer = t.outer[:len(t.outer)-1]
-			}
-			if t.options&IgnoreCase != 0 {
-				t.emit("(?i" + string(c))
-			} else {
-				t.emit("(?-i" + string(c))
-			}
-			return
-		case c == '-':
-			on = false
-		case c == 'u':
-		case bit < 0 || c == 0:
-			t.refuse(fmt.Sprintf("Unknown inline modifier near index %d", t.last()), `the flags are i, m, s, x, d and u; for letters of any script write \p{L}`)
-			return
-		case on:
-			t.options |= 1 << bit
-		default:
-			t.options &^= 1 << bit
-		}
 	}
 }
