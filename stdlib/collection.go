@@ -199,6 +199,9 @@ var collectionFuncs = []builtin.Func{
 func knownSize(v val) int {
 	switch v.Kind() {
 	case value.List:
+		if l := v.List(); l.IsMapView() {
+			return l.Link.Map.Len()
+		}
 		return len(v.List().Items)
 	case value.Set, value.Map:
 		return v.Table().Len()
@@ -206,7 +209,12 @@ func knownSize(v val) int {
 	return 0
 }
 
-func sizeOf(a args) val { return value.OfInt(knownSize(a.At(0))) }
+func sizeOf(a args) val {
+	if a.At(0).Kind() == value.List {
+		return value.OfInt(len(a.List(0).Items))
+	}
+	return value.OfInt(knownSize(a.At(0)))
+}
 
 func indexOfItem(r *builtin.Run, iterable, wanted val) int {
 	index, found := -1, false
@@ -223,7 +231,7 @@ func indexOfItem(r *builtin.Run, iterable, wanted val) int {
 
 func copyOfIterable(r *builtin.Run, iterable val) val {
 	if iterable.Kind() == value.List {
-		return copyOfItems(r, iterable.List().Items)
+		return copyOfItems(r, builtin.List(r, iterable).Items)
 	}
 	return value.ListOf(builtin.Items(r, iterable))
 }
@@ -270,7 +278,7 @@ func addItems(r *builtin.Run, collection, iterable val) {
 		return
 	}
 	if l, items := collection.List(), builtin.Items(r, iterable); len(items) > 0 {
-		insertItems(r, l, len(l.Items), items)
+		builtin.Splice(r, l, len(l.Items), len(l.Items), items)
 	}
 }
 
@@ -283,14 +291,14 @@ func removeOne(a args) val {
 		return a.Throw(builtin.ConcurrentModification, "")
 	}
 	if at >= 0 {
-		removeItem(a.Run, a.List(0), at)
+		builtin.Splice(a.Run, a.List(0), at, at+1, nil)
 	}
 	return value.OfBool(at >= 0)
 }
 
 func clearAll(a args) val {
 	if a.At(0).Kind() == value.List {
-		a.List(0).Replace(nil)
+		builtin.Splice(a.Run, a.List(0), 0, len(a.List(0).Items), nil)
 	} else {
 		a.Table(0).Clear()
 	}

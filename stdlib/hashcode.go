@@ -57,7 +57,7 @@ func textHashCode(r *builtin.Run, s string) (h int32) {
 func nestedHashCode(r *builtin.Run, v val) (h int32) {
 	switch v.Kind() {
 	case value.List:
-		return itemsHashCode(r, 1, v.List().Items)
+		return itemsHashCode(r, 1, builtin.List(r, v).Items)
 	case value.Set:
 		for key := range v.Table().All {
 			h += hashCode(r, key)

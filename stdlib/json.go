@@ -70,4 +70,6 @@ var jsonFuncs = []builtin.Func{
 }
 
 // jsonArg also takes the plain value that a smart cast has made of a Json.
-func jsonArg(a args) *jsonvalue.JSON { return value.As[*jsonvalue.JSON](jsonvalue.From(a.Run, a.At(0))) }
+func jsonArg(a args) *jsonvalue.JSON {
+	return value.As[*jsonvalue.JSON](jsonvalue.From(a.Run, a.At(0)))
+}

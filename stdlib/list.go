@@ -83,8 +83,8 @@ var listFuncs = []builtin.Func{
 		Decl: "fun <T> MutableList<T>.removeAt(index: Int): T",
 		Doc:  "Removes and returns the element at an index.",
 		Cost: builtin.Metered, Body: func(a args) val {
-			old := *elementSlot(a)
-			removeItem(a.Run, a.List(0), int(a.Int(1)))
+			old, at := *elementSlot(a), int(a.Int(1))
+			builtin.Splice(a.Run, a.List(0), at, at+1, nil)
 			return old
 		},
 	},
@@ -109,7 +109,18 @@ var listFuncs = []builtin.Func{
 	},
 	{
 		Decl: "fun <T> List<T>.subList(fromIndex: Int, toIndex: Int): List<T>",
-		Doc:  "Returns a copy of the elements from fromIndex until toIndex.",
+		Doc:  "Returns a view of the elements from fromIndex until toIndex.",
+		Cost: builtin.Metered, Body: sublist,
+	},
+	{
+		Decl:   "fun <T> MutableList<T>.subList(fromIndex: Int, toIndex: Int): MutableList<T>",
+		Doc:    "Returns a view of the elements from fromIndex until toIndex. A change to it changes the list.",
+		Traits: builtin.InferredReadOnly,
+		Cost:   builtin.Metered, Body: sublist,
+	},
+	{
+		Decl: "private fun <T> List<T>.copyBetween(fromIndex: Int, toIndex: Int): Array<T>",
+		Doc:  "Is copyOfRange for any list.",
 		Cost: builtin.Metered, Body: func(a args) val { return copyOfItems(a.Run, itemRange(a, 1)) },
 	},
 	{
@@ -121,7 +132,7 @@ var listFuncs = []builtin.Func{
 		Decl: "fun <T> Array<T>.reserve(capacity: Int)",
 		Doc:  "Makes room for capacity elements in all.",
 		Cost: builtin.Metered, Body: func(a args) val {
-			if size := len(a.List(0).Items); a.Int(1) > int64(size) {
+			if size := len(a.List(0).Items); a.Int(1) > int64(size) && a.List(0).Link == nil {
 				builtin.GrowList(a.Run, a.List(0), value.ClampInt(a.Int(1))-size)
 			}
 			return val{}
@@ -170,7 +181,7 @@ func copyOfItems(r *builtin.Run, items []val) val {
 
 // elementSlot returns the place in the receiver that the first argument indexes.
 func elementSlot(a args) *val {
-	items, index := a.List(0).Items, a.Int(1)
+	items, index := a.At(0).List().Items, a.Int(1) // like the instruction, it leaves a map's view as it was last measured
 	if uint64(index) >= uint64(len(items)) {
 		a.Throw(builtin.IndexOutOfBounds, "Index %d out of bounds for length %d", index, len(items))
 	}
@@ -179,6 +190,13 @@ func elementSlot(a args) *val {
 
 // itemRange pays for visiting, and returns, the part of the receiver between two arguments. A null end is its size.
 func itemRange(a args, first int) []val {
+	from, to := indexRange(a, first)
+	a.Work((to - from) >> 2)
+	return a.List(0).Items[from:to]
+}
+
+// indexRange returns two arguments as a range of the receiver's indexes, or throws.
+func indexRange(a args, first int) (int, int) {
 	items := a.List(0).Items
 	from, to := a.Int(first), int64(len(items))
 	if !a.At(first + 1).IsNull() {
@@ -192,8 +210,15 @@ func itemRange(a args, first int) []val {
 	case from > to:
 		a.Throw(builtin.IllegalArgument, "fromIndex(%d) > toIndex(%d)", from, to)
 	}
-	a.Work(int(to-from) >> 2)
-	return items[from:to]
+	return int(from), int(to)
+}
+
+func sublist(a args) val {
+	if a.List(0).IsMapView() {
+		return copyOfItems(a.Run, itemRange(a, 1))
+	}
+	from, to := indexRange(a, 1)
+	return builtin.NewSublist(a.Run, a.List(0), from, to)
 }
 
 func insertionPoint(a args) int {
@@ -205,39 +230,14 @@ func insertionPoint(a args) int {
 }
 
 func insertOne(a args) val {
-	l, at := a.List(0), insertionPoint(a)
-	if at > 0 || len(l.Items) == 0 {
-		insertItems(a.Run, l, at, a.Values[2:3])
-		return val{}
-	}
-	if l.RoomBefore() == 0 {
-		room := len(l.Items)/2 + 4
-		a.Pay(builtin.Slots(room).Plus(builtin.Ops(len(l.Items))))
-		l.Regrow(room, min(cap(l.Items)-len(l.Items), room))
-	}
-	l.Prepend(a.At(2))
+	at := insertionPoint(a)
+	builtin.Splice(a.Run, a.List(0), at, at, a.Values[2:3])
 	return val{}
 }
 
 func insertAll(a args) val {
 	items := copyOfIterable(a.Run, a.At(2)).List().Items
-	insertItems(a.Run, a.List(0), insertionPoint(a), items)
+	at := insertionPoint(a)
+	builtin.Splice(a.Run, a.List(0), at, at, items)
 	return value.OfBool(len(items) > 0)
-}
-
-func insertItems(r *builtin.Run, l *value.ListData, at int, items []val) {
-	builtin.GrowList(r, l, len(items))
-	r.Work((len(l.Items) - at + len(items)) >> 3)
-	l.Items = slices.Insert(l.Items, at, items...)
-	l.Changes++
-}
-
-func removeItem(r *builtin.Run, l *value.ListData, at int) {
-	if at == 0 && len(l.Items) > 1 {
-		l.DropFirst()
-		return
-	}
-	r.Work((len(l.Items) - at) >> 3)
-	copy(l.Items[at:], l.Items[at+1:])
-	l.Truncate(len(l.Items) - 1)
 }

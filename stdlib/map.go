@@ -126,28 +126,15 @@ var mapFuncs = []builtin.Func{
 		Cost: builtin.Fixed, Body: func(a args) val { return value.OfSet(a.Table(0)) },
 	},
 	{
-		Decl: "val <K, V> Map<K, V>.values: Collection<V>",
-		Doc:  "A copy of the values.",
-		Cost: builtin.Metered, Body: func(a args) val {
-			l := builtin.NewList(a.Run, a.Table(0).Len())
-			a.Work(len(a.Table(0).Entries))
-			for _, item := range a.Table(0).All {
-				l.Items = append(l.Items, item)
-			}
-			return value.OfList(l)
-		},
+		Decl:   "val <K, V> Map<K, V>.values: MutableCollection<V>",
+		Doc:    "A view of the values. Removing one removes its key from the map.",
+		Traits: builtin.InferredReadOnly,
+		Cost:   builtin.Metered, Body: func(a args) val { return builtin.NewMapView(a.Run, a.Table(0), false) },
 	},
 	{
 		Decl: "val <K, V> Map<K, V>.entries: MapEntries<K, V>",
-		Doc:  "The entries that the map has now.",
-		Cost: builtin.Metered, Body: func(a args) val {
-			l, class := builtin.NewList(a.Run, a.Table(0).Len()), a.Class("MapEntry")
-			a.Work(len(a.Table(0).Entries))
-			for key, item := range a.Table(0).All {
-				l.Items = append(l.Items, a.NewObject(class, key, item, a.At(0)))
-			}
-			return value.OfList(l)
-		},
+		Doc:  "A view of the entries. Removing one removes it from the map.",
+		Cost: builtin.Metered, Body: func(a args) val { return builtin.NewMapView(a.Run, a.Table(0), true) },
 	},
 	{
 		Decl: "fun <K, V> MapEntry<K, V>.setValue(newValue: V): V",
@@ -155,21 +142,22 @@ var mapFuncs = []builtin.Func{
 		Cost: builtin.Metered, Body: setEntryValue,
 	},
 	{
-		Decl: "private fun removeFromOwner(entry: Any)",
-		Doc:  "Removes the key of an entry from its map.",
-		Cost: builtin.Metered, Body: func(a args) val {
-			builtin.RemoveKey(a.Run, entryOwner(a.Run, a.At(0)), a.At(0).Field(value.EntryKey))
-			return val{}
+		Decl: "private fun viewedMap(collection: Any): MutableMap<Any?, Any?>?",
+		Doc:  "Returns the map whose values or entries a collection shows, or null.",
+		Cost: builtin.Fixed, Body: func(a args) val {
+			if l := a.At(0).ListOrNil(); l != nil && l.IsMapView() {
+				return value.OfMap(l.Link.Map)
+			}
+			return value.NullValue()
 		},
 	},
 	{
-		Decl: "private fun ownerOf(entries: Any): Any",
-		Doc:  "Returns the map that a list of entries came from, or an empty one if there are none.",
+		Decl: "fun <K, V> LinkedHashMap(initialCapacity: Int, loadFactor: Double, accessOrder: Boolean = false): MutableMap<K, V>",
+		Doc:  "Returns a new empty map. With accessOrder, reading or writing a key moves it to the end.",
 		Cost: builtin.Metered, Body: func(a args) val {
-			if entries := a.List(0).Items; len(entries) > 0 {
-				return value.OfMap(entryOwner(a.Run, entries[0]))
-			}
-			return value.OfMap(builtin.NewTable(a.Run, 0))
+			t := builtin.NewTable(a.Run, 0)
+			t.InAccessOrder = a.Bool(2)
+			return value.OfMap(t)
 		},
 	},
 	{
@@ -293,7 +281,7 @@ func setEntryValue(a args) val {
 	entry := a.At(0)
 	owner := entryOwner(a.Run, entry)
 	if at := builtin.FindKey(a.Run, owner, entry.Field(value.EntryKey)); at >= 0 {
-		owner.Entries[at].Value = a.At(1)
+		owner.SetValue(at, a.At(1))
 	}
 	old := entry.Field(value.EntryValue)
 	entry.SetField(value.EntryValue, a.At(1))

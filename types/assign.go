@@ -286,7 +286,8 @@ func (c *checker) compound(p *place, e *ast.Assign) ir.Expr {
 	}
 	name := operatorNames[e.Op] + "Assign"
 	assignable := p.index != nil || p.variable != nil && p.variable.mutable
-	replaces := current.typ.prim != notPrimitive || assignable && current.typ.isStandard("Map", "Set", "Array")
+	isView := current.typ.intersection != nil && current.typ.isStandard("List", "Collection")
+	replaces := current.typ.prim != notPrimitive || assignable && (current.typ.isStandard("Map", "Set", "Array") || isView)
 	if !replaces && c.hasOperator(operand{expr: current.expr, typ: c.definitelyNonNull(current.typ)}, name) {
 		return c.callOperator(current, e.Target, name, e, want{}, e.Value).expr
 	}

@@ -61,7 +61,17 @@ func (c *checker) finishCall(site *callSite, a *match) operand {
 	if f.has(builtin.JavaNull) {
 		x.typ = x.typ.asPlatform()
 	}
+	if f.has(builtin.InferredReadOnly) && x.typ.kind == classKind {
+		x.typ = c.readOnlyAnd(x.typ)
+	}
 	return c.withContract(x, f, site)
+}
+
+// readOnlyAnd returns the read-only supertype of a mutable collection, which still has all that the mutable one has.
+func (c *checker) readOnlyAnd(mutable *typ) *typ {
+	both := *c.substitute(mutable.class.supers[0], mutable.argument)
+	both.intersection = mutable
+	return &both
 }
 
 // checkFunctionArgument checks an argument that needed its parameter's type. Without useResult,

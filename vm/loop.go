@@ -43,12 +43,14 @@ const (
 	eachRegisters
 )
 
-// startEach sets up a loop over anything but a list.
+// startEach sets up a loop over anything but a plain list.
 func (m *machine) startEach(a uint16, over value.Value) {
 	var position, check int64
 	switch over.Kind() {
 	case value.Set, value.Map:
 		check = int64(over.Table().Changes)
+	case value.List:
+		m.set(a, value.OfList(builtin.Snapshot(&m.Run, over)))
 	case value.String:
 	default:
 		switch class := over.Class(); {

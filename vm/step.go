@@ -74,6 +74,9 @@ func (m *machine) compute(in *bytecode.Instr, r value.Window) value.Value {
 	case bytecode.ListGet:
 		return m.throwBadIndex(*r.At(in.B), r.At(in.C).Int())
 	case bytecode.Size:
+		if r.At(in.B).Kind() == value.List {
+			return value.OfInt(len(builtin.List(&m.Run, *r.At(in.B)).Items))
+		}
 		return value.OfInt(r.At(in.B).Table().Len())
 	case bytecode.CharAt:
 		return value.OfChar(m.Text.CharAt(*r.At(in.B), r.At(in.C).Int()))

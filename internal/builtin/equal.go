@@ -44,7 +44,7 @@ func equalAcrossKinds(r *Run, a, b value.Value) bool {
 func equalNested(r *Run, a, b value.Value) bool {
 	switch a.Kind() {
 	case value.List:
-		return equalItems(r, a.List().Items, b.List().Items)
+		return equalItems(r, List(r, a).Items, List(r, b).Items)
 	case value.Set, value.Map:
 		return equalTables(r, a.Table(), b.Table(), a.Kind() == value.Map)
 	case value.Object:

@@ -53,7 +53,7 @@ func (a Args) Char(i int) rune { return a.Values[i].Char() }
 func (a Args) Str(i int) string { return a.Values[i].Str() }
 
 // List returns a List or Array argument.
-func (a Args) List(i int) *value.ListData { return a.Values[i].List() }
+func (a Args) List(i int) *value.ListData { return List(a.Run, a.Values[i]) }
 
 // Table returns a Map or Set argument.
 func (a Args) Table(i int) *value.Table { return a.Values[i].Table() }

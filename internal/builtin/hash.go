@@ -44,7 +44,7 @@ func hashScalar(v value.Value) uint64 { return MixHash(uint64(v.Kind())<<56, uin
 func hashNested(r *Run, v value.Value) (h uint64) {
 	switch v.Kind() {
 	case value.List:
-		return hashItems(r, v.List().Items)
+		return hashItems(r, List(r, v).Items)
 	case value.Set, value.Map:
 		for key, item := range v.Table().All {
 			r.Work(2)

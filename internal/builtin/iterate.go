@@ -7,7 +7,7 @@ import "github.com/autolang/autolang/internal/value"
 func Each(r *Run, iterable value.Value, visit func(value.Value) bool) {
 	switch iterable.Kind() {
 	case value.List:
-		for l, i := iterable.List(), 0; i < len(l.Items); i++ {
+		for l, i := Snapshot(r, iterable), 0; i < len(l.Items); i++ {
 			r.Work(1)
 			if !visit(l.Items[i]) {
 				return
@@ -54,7 +54,7 @@ func eachInRange(r *Run, progression value.Value, visit func(value.Value) bool) 
 // written, and script code that is called meanwhile can turn them to Unset by removing them.
 func Items(r *Run, iterable value.Value) []value.Value {
 	if iterable.Kind() == value.List {
-		return iterable.List().Items
+		return List(r, iterable).Items
 	}
 	l := NewList(r, 0)
 	if iterable.Kind() == value.Set {

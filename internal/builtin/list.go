@@ -1,6 +1,8 @@
 package builtin
 
 import (
+	"slices"
+
 	"golang.org/x/exp/constraints"
 
 	"github.com/autolang/autolang/internal/value"
@@ -20,13 +22,17 @@ func NewList(r *Run, capacity int) *value.ListData {
 // AddItem pays for adding an item to the end of a list.
 func AddItem(r *Run, l *value.ListData, item value.Value) {
 	if len(l.Items) == cap(l.Items) {
+		if l.Link != nil {
+			Splice(r, l, len(l.Items), len(l.Items), []value.Value{item})
+			return
+		}
 		GrowList(r, l, 1)
 	}
 	l.Items = append(l.Items, item)
 	l.Changes++
 }
 
-// GrowList pays for room for at least n more items at the end of a list.
+// GrowList pays for room for at least n more items at the end of a list, which must have no Link.
 func GrowList(r *Run, l *value.ListData, n int) {
 	const doubleBelow = 1 << 15
 	size := len(l.Items)
@@ -40,4 +46,51 @@ func GrowList(r *Run, l *value.ListData, n int) {
 	extra = max(extra, n)
 	r.Pay(Slots(extra).Plus(Ops(3*size + 2))) // the old array is garbage at once, so only the difference is held
 	l.Regrow(0, extra)
+}
+
+// Splice pays for replacing the items of a list between two indexes. It is how any list grows or shrinks, a view included.
+func Splice(r *Run, l *value.ListData, from, to int, items []value.Value) {
+	if l.Link != nil {
+		spliceLinked(r, l, from, to, items)
+		return
+	}
+	if from < to {
+		removeItems(r, l, from, to)
+	}
+	if len(items) > 0 {
+		insertItems(r, l, from, items)
+	}
+}
+
+func removeItems(r *Run, l *value.ListData, from, to int) {
+	switch size := len(l.Items); {
+	case from == 0 && to == size && size > 1:
+		l.Replace(nil)
+	case from == 0 && to < size:
+		r.Work(to >> 3)
+		l.DropFirst(to)
+	default:
+		r.Work((size - from) >> 3)
+		l.Truncate(from + copy(l.Items[from:], l.Items[to:]))
+	}
+}
+
+func insertItems(r *Run, l *value.ListData, at int, items []value.Value) {
+	if at == 0 && len(items) == 1 && len(l.Items) > 0 {
+		prependItem(r, l, items[0])
+		return
+	}
+	GrowList(r, l, len(items))
+	r.Work((len(l.Items) - at + len(items)) >> 3)
+	l.Items = slices.Insert(l.Items, at, items...)
+	l.Changes++
+}
+
+func prependItem(r *Run, l *value.ListData, item value.Value) {
+	if l.RoomBefore() == 0 {
+		room := len(l.Items)/2 + 4
+		r.Pay(Slots(room).Plus(Ops(len(l.Items))))
+		l.Regrow(room, min(cap(l.Items)-len(l.Items), room))
+	}
+	l.Prepend(item)
 }

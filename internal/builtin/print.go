@@ -47,7 +47,7 @@ func AppendValue(r *Run, b []byte, v value.Value) []byte {
 func appendNested(r *Run, b []byte, v value.Value) []byte {
 	switch v.Kind() {
 	case value.List:
-		return append(r.Text.Reserve(appendItems(r, r.Text.Append(b, "["), v, v.List().Items), 1), ']')
+		return append(r.Text.Reserve(appendItems(r, r.Text.Append(b, "["), v, List(r, v).Items), 1), ']')
 	case value.Set, value.Map:
 		return appendTable(r, b, v)
 	case value.Object:

@@ -97,18 +97,38 @@ func searchSorted(r *Run, t *value.Table, key value.Value) int {
 
 // Lookup returns the value of key, or Unset.
 func Lookup(r *Run, t *value.Table, key value.Value) value.Value {
-	if at := FindKey(r, t, key); at >= 0 {
-		return t.Entries[at].Value
+	at := FindKey(r, t, key)
+	if at < 0 {
+		return value.Value{}
 	}
-	return value.Value{}
+	if t.InAccessOrder {
+		at = moveToEnd(r, t, at)
+	}
+	return t.Entries[at].Value
+}
+
+// moveToEnd makes the entry at a position the last one, and returns its new position.
+func moveToEnd(r *Run, t *value.Table, at int) int {
+	if at < len(t.Entries)-1 {
+		r.Work(4)
+		entry := t.Entries[at]
+		t.Remove(at)
+		if t.Full() {
+			resizeTable(r, t)
+		}
+		t.Append(entry)
+	}
+	return len(t.Entries) - 1
 }
 
 // Put gives key a value, and returns its old one or Unset. A set's values are Unit.
 func Put(r *Run, t *value.Table, key, item value.Value) (old value.Value) {
 	at, hash := locateKey(r, t, key)
 	if at >= 0 {
-		old, t.Entries[at].Value = t.Entries[at].Value, item
-		return old
+		if t.InAccessOrder {
+			at = moveToEnd(r, t, at)
+		}
+		return t.SetValue(at, item)
 	}
 	if t.Full() {
 		resizeTable(r, t)

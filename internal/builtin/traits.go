@@ -25,6 +25,8 @@ const (
 	JavaNull
 	// read-only-result: unlike other lists that the library returns, its result is not taken where an Array is wanted.
 	ReadOnlyResult
+	// inferred-read-only: its result is a mutable collection, but a variable that starts with it can also hold a read-only one.
+	InferredReadOnly
 	// asserts-true: it returns only if its first argument is true.
 	AssertsTrue
 	// asserts-not-null: it returns only if its first argument is not null.
@@ -51,7 +53,8 @@ const (
 
 var traitNames = map[string]Traits{
 	"writes-receiver": WritesReceiver, "looks-up": LooksUp, "java-null": JavaNull, "read-only-result": ReadOnlyResult,
-	"asserts-true": AssertsTrue, "asserts-not-null": AssertsNotNull, "true-if-null": TrueIfNull, "compares": Compares,
+	"inferred-read-only": InferredReadOnly,
+	"asserts-true":       AssertsTrue, "asserts-not-null": AssertsNotNull, "true-if-null": TrueIfNull, "compares": Compares,
 	"passed-by-name": PassedByName, "set-by-method": SetByMethod, "gives-this": GivesThis, "sees-json-null": SeesJSONNull,
 	"range-until": RangeUntil, "range-down-to": RangeDownTo, "range-step": RangeStep, "range-indices": RangeIndices,
 }

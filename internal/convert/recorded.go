@@ -31,7 +31,7 @@ func AppendRecorded(r *builtin.Run, b []byte, v value.Value) []byte {
 	case value.Char:
 		return r.Text.Append(b, fmt.Sprintf(`{"Char":%d}`, v.Char()))
 	case value.List:
-		return appendRecordedList(r, b, v.List().Items)
+		return appendRecordedList(r, b, builtin.List(r, v).Items)
 	case value.Map:
 		var flat []value.Value
 		for key, item := range v.Table().All {

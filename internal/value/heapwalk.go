@@ -66,10 +66,7 @@ func (w *HeapWalk) visit(v Value) {
 	case String:
 		w.visitString(v)
 	case List:
-		if l := v.List(); w.firstVisit(&l.epoch) {
-			w.Bytes += ListSize + SlotSize*int64(max(cap(l.Items), len(l.backing)))
-			w.push(l.Items)
-		}
+		w.visitList(v.List())
 	case Set, Map:
 		if t := v.Table(); w.firstVisit(&t.epoch) {
 			w.Bytes += TableSize + EntrySize*(int64(cap(t.Entries))+int64(t.dropped))
@@ -93,6 +90,25 @@ func (w *HeapWalk) visit(v Value) {
 			}
 		}
 	}
+}
+
+func (w *HeapWalk) visitList(l *ListData) {
+	if !w.firstVisit(&l.epoch) {
+		return
+	}
+	w.Bytes += ListSize
+	if l.Link != nil {
+		w.Bytes += LinkSize
+	}
+	if l.IsSublist() {
+		w.visitList(l.Link.Storage.Owner)
+		return
+	}
+	if l.IsMapView() {
+		w.visit(OfMap(l.Link.Map))
+	}
+	w.Bytes += SlotSize * int64(max(cap(l.Items), len(l.backing)))
+	w.push(l.Items)
 }
 
 // visitSlots counts an object, a block of rows or a closure, which keeps its mark in its header.

@@ -69,7 +69,7 @@ func TestHeapWalkEndsOnCyclesAndDoesNotRecurse(t *testing.T) {
 func TestHeapWalkCountsSpareRoom(t *testing.T) {
 	list := &ListData{Items: make([]Value, 10, 100)}
 	assert.Equal(t, ListSize+100*SlotSize, measure(1, OfList(list)))
-	list.DropFirst()
+	list.DropFirst(1)
 	assert.Equal(t, ListSize+100*SlotSize, measure(2, OfList(list)), "the array is still whole")
 
 	table := tableOf(Entry{Key: OfInt(1)})

@@ -8,6 +8,48 @@ type ListData struct {
 	// Changes counts additions and removals, so that a loop can notice them.
 	Changes uint32
 	epoch   uint32 // of the last HeapWalk that counted it
+	// Link is nil unless the list is a view, or has sublists.
+	Link *Link
+}
+
+// Link ties a list to another collection. Package builtin keeps the two in step.
+type Link struct {
+	// Map is set if the list shows the values or entries of a map. Its Items are then a snapshot,
+	// taken when the map had this Version. A snapshot is replaced and never changed.
+	Map        *Table
+	Version    uint32
+	HasEntries bool
+
+	// Storage is set for a sublist, whose Items are those of Storage.Owner from Offset on, and for that owner.
+	Storage *SharedStorage
+	Offset  int
+}
+
+// SharedStorage is an array that a list shares with its sublists.
+type SharedStorage struct {
+	Owner *ListData
+	// Sublists has only the first few, so that a loop which makes many does not keep them all.
+	Sublists []*ListData
+	HasMore  bool
+}
+
+// LinkSize is the bytes that a Link counts as, with a share of its storage's list of sublists.
+const LinkSize = 64
+
+// IsMapView reports whether l shows the values or entries of a map.
+func (l *ListData) IsMapView() bool { return l.Link != nil && l.Link.Map != nil }
+
+// IsSublist reports whether l shows a part of another list.
+func (l *ListData) IsSublist() bool {
+	return l.Link != nil && l.Link.Storage != nil && l.Link.Storage.Owner != l
+}
+
+// HandOver returns a new list that takes l's array and link, and leaves l with a copy of the items.
+func (l *ListData) HandOver() *ListData {
+	heir := &ListData{Items: l.Items, backing: l.backing, Link: l.Link}
+	l.Regrow(0, 0)
+	l.Link = nil
+	return heir
 }
 
 // ListOf returns a list that takes ownership of items. Any capacity past their length must be zeroed.
@@ -34,13 +76,13 @@ func (l *ListData) Prepend(v Value) {
 	l.Changes++
 }
 
-// DropFirst removes the first item in constant time.
-func (l *ListData) DropFirst() {
+// DropFirst removes the first n items without moving the rest.
+func (l *ListData) DropFirst(n int) {
 	if l.backing == nil {
 		l.backing = l.Items[:cap(l.Items)]
 	}
-	l.Items[0] = Value{}
-	l.Items = l.Items[1:]
+	clear(l.Items[:n])
+	l.Items = l.Items[n:]
 	l.Changes++
 }
 

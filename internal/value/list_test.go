@@ -26,7 +26,7 @@ func TestListAgreesWithAModel(t *testing.T) {
 			list.Prepend(item)
 			model = slices.Insert(model, 0, item)
 		case choice < 18 && len(model) > 0:
-			list.DropFirst()
+			list.DropFirst(1)
 			model = model[1:]
 		case choice == 18:
 			model = model[:random.IntN(len(model)+1)]

@@ -22,13 +22,16 @@ type Table struct {
 	Default Value
 	// Changes counts additions and removals, so that a loop can notice them.
 	Changes uint32
+	// InAccessOrder says that reading or writing a key moves it to the end.
+	InAccessOrder bool
 
 	epoch   uint32  // of the last HeapWalk that counted it
 	live    int32   // entries that have not been removed
 	dropped int32   // entries cut from the front of Entries; positions in index count them
-	index   []int32 // open addressing: position + 1, or 0; nil while a scan is quicker
 	filled  int32   // slots of index in use, stale ones included
 	latest  int32   // the position that was last found, as code often reads a key and then writes it
+	writes  uint32  // how many values have been replaced
+	index   []int32 // open addressing: position + 1, or 0; nil while a scan is quicker
 }
 
 // scanLimit is the most entries that are searched one by one, with no index.
@@ -36,6 +39,16 @@ const scanLimit = 8
 
 // Len returns the number of keys.
 func (t *Table) Len() int { return int(t.live) }
+
+// Version is a number that differs after any change to the keys or values.
+func (t *Table) Version() uint32 { return t.Changes + t.writes }
+
+// SetValue replaces the value at a position, and returns the old one.
+func (t *Table) SetValue(at int, item Value) (old Value) {
+	t.writes++
+	old, t.Entries[at].Value = t.Entries[at].Value, item
+	return old
+}
 
 // All yields each key and value. The table must not be changed meanwhile.
 func (t *Table) All(yield func(key, value Value) bool) {
@@ -166,4 +179,6 @@ func (t *Table) Remove(at int) {
 }
 
 // Clear removes every key.
-func (t *Table) Clear() { *t = Table{Order: t.Order, Default: t.Default, Changes: t.Changes + 1} }
+func (t *Table) Clear() {
+	*t = Table{Order: t.Order, Default: t.Default, InAccessOrder: t.InAccessOrder, Changes: t.Changes + 1, writes: t.writes}
+}
