@@ -12,13 +12,14 @@ var coreFuncs = []builtin.Func{
 	{
 		Decl:   "fun println(message: Any? = \"\")",
 		Doc:    "Prints a value and ends the line.",
-		Traits: builtin.PassedByName,
+		Traits: builtin.PassedByName | builtin.CharsAsText,
 		Cost:   builtin.Metered, Body: func(a args) val { return printValue(a, "\n") },
 	},
 	{
-		Decl: "fun print(message: Any?)",
-		Doc:  "Prints a value.",
-		Cost: builtin.Metered, Body: func(a args) val { return printValue(a, "") },
+		Decl:   "fun print(message: Any?)",
+		Doc:    "Prints a value.",
+		Traits: builtin.CharsAsText,
+		Cost:   builtin.Metered, Body: func(a args) val { return printValue(a, "") },
 	},
 	{
 		Decl: "fun Any?.toString(): String",

@@ -44,6 +44,8 @@ var (
 	instantsSource string
 	//go:embed src/iterators.atl
 	iteratorsSource string
+	//go:embed src/javanumbers.atl
+	javanumbersSource string
 	//go:embed src/json.atl
 	jsonSource string
 	//go:embed src/lists.atl
@@ -106,6 +108,7 @@ var sources = [...]struct {
 	{"grouping", &groupingSource},
 	{"instants", &instantsSource},
 	{"iterators", &iteratorsSource},
+	{"javanumbers", &javanumbersSource},
 	{"json", &jsonSource},
 	{"lists", &listsSource},
 	{"maps", &mapsSource},

@@ -84,7 +84,7 @@ var textFuncs = []builtin.Func{
 		},
 	},
 	{
-		Decl: "fun String.toCharArray(): Array<Char>",
+		Decl: "fun String.toCharArray(): CharArray",
 		Doc:  "Returns a new array of the characters.",
 		Cost: builtin.Metered, Body: charsOf,
 	},

@@ -37,6 +37,8 @@ const (
 	Compares
 	// passed-by-name: its bare name may be an argument, as in forEach(println).
 	PassedByName
+	// chars-as-text: it takes a CharArray as the text of its characters.
+	CharsAsText
 	// set-by-method: an assignment to the property x calls setX.
 	SetByMethod
 	// gives-this: it calls its lambda with a receiver. If the call has a mistake, unknown names in the lambda are not reported.
@@ -53,8 +55,8 @@ const (
 
 var traitNames = map[string]Traits{
 	"writes-receiver": WritesReceiver, "looks-up": LooksUp, "java-null": JavaNull, "read-only-result": ReadOnlyResult,
-	"inferred-read-only": InferredReadOnly,
-	"asserts-true":       AssertsTrue, "asserts-not-null": AssertsNotNull, "true-if-null": TrueIfNull, "compares": Compares,
+	"inferred-read-only": InferredReadOnly, "chars-as-text": CharsAsText,
+	"asserts-true": AssertsTrue, "asserts-not-null": AssertsNotNull, "true-if-null": TrueIfNull, "compares": Compares,
 	"passed-by-name": PassedByName, "set-by-method": SetByMethod, "gives-this": GivesThis, "sees-json-null": SeesJSONNull,
 	"range-until": RangeUntil, "range-down-to": RangeDownTo, "range-step": RangeStep, "range-indices": RangeIndices,
 }
