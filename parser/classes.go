@@ -95,12 +95,10 @@ func (p *parser) supertype() (s ast.Super) {
 		s.Called, s.Args = true, p.constructorArguments().Args
 	}
 	if p.continuesWith("by") {
-		p.report(p.next().Span, diag.Unsupported, "a class cannot delegate an interface with `by`").
-			Hintf("keep the value in a property, and override each member to call it")
+		p.next()
 		outer := p.bodyBrace
 		p.bodyBrace = p.braceOnLine()
-		p.expression()
-		p.bodyBrace, s.Type = outer, &ast.Type{Span: s.Type.Span, Bad: true}
+		s.By, p.bodyBrace = p.expression(), outer
 	}
 	p.respellImplements()
 	return s

@@ -19,7 +19,7 @@ func (p *parser) foreignMeaning() (problem, hint string) {
 	afterValue := last.Kind != lexer.Symbol && last.Kind != lexer.Open
 	switch {
 	case p.is("for") && afterValue && p.peek(1).Text != "(":
-		return "there are no comprehensions", "write xs.filter { ... }.map { ... }"
+		return "there are no comprehensions", "write xs.filter { ... }.map { ... }, or xs.sumOf { ... }, any, all, count or maxOf for one value"
 	case p.is("if") && afterValue && p.findOnLine("else") > 0 && p.peek(1).Text != "(":
 		return "a condition comes before its values", "write if (condition) a else b"
 	case p.is("..."):

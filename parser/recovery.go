@@ -121,6 +121,9 @@ func (p *parser) keepDeclaration(node ast.Node, start int) ast.Node {
 // withoutArguments replaces the arguments of each supertype with bad nodes.
 func withoutArguments(supers []ast.Super) []ast.Super {
 	for i := range supers {
+		if by := supers[i].By; by != nil {
+			supers[i].By = &ast.Bad{Span: by.Pos()}
+		}
 		for j := range supers[i].Args {
 			arg := &supers[i].Args[j]
 			arg.Value = &ast.Bad{Span: arg.Value.Pos()}

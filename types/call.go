@@ -1,8 +1,6 @@
 package types
 
 import (
-	"slices"
-
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/hint"
@@ -31,11 +29,10 @@ func (c *checker) call(e *ast.Call, w want) operand {
 // callBare checks name(...), where name may be a function, a variable that holds one, or a class.
 func (c *checker) callBare(site *callSite, e *ast.Call) operand {
 	v, owner := c.findVariable(site.name)
-	// A local comes before any function, so there is no need to look for those.
-	if v == nil || v.body == nil || v.topLevel || !c.isCallable(v, site) {
+	if v == nil || !c.inStandard || !c.isCallable(v, site) {
 		c.gatherBare(site)
 	}
-	if v != nil && (len(site.candidates) == 0 || c.isCallable(v, site) && !ownFunctionFits(site)) {
+	if v != nil && (len(site.candidates) == 0 || c.callsVariable(v, owner, site)) {
 		return c.callValue(c.read(v, owner, site.name.Span), site, nil)
 	}
 	if c.anyReceiverFits(site) {
@@ -56,23 +53,6 @@ func (c *checker) callBare(site *callSite, e *ast.Call) operand {
 	}
 	c.unknownName(site.name, e)
 	return c.checkArgsAfterMistake(site)
-}
-
-// isCallable reports whether a variable holds a function, without checking its initializer just to find out.
-func (c *checker) isCallable(v *variable, site *callSite) bool {
-	if v.typ == nil && v.state == inProgress {
-		return false
-	}
-	t := c.typeOf(v, site.name.Span)
-	return t.kind == funcKind
-}
-
-// ownFunctionFits reports whether a function outside the standard library takes the call's number and names of arguments.
-func ownFunctionFits(site *callSite) bool {
-	return slices.ContainsFunc(site.candidates, func(each candidate) bool {
-		_, problem := mapArguments(each.fn, site.args, nil)
-		return !each.fn.scope.file.module.standard && problem.kind == noProblem
-	})
 }
 
 // callType checks K(...) for a class with no constructor: a fun interface, or an object with invoke.
@@ -98,6 +78,8 @@ func (c *checker) cannotConstruct(k *class, name ast.Name) {
 	d := c.errorf(name, diag.Misplaced, "%s has no constructor that can be called here", k.name)
 	if len(k.subclasses) > 0 {
 		d.Hintf("make one of its subclasses, such as %s", k.subclasses[0].name)
+	} else if k.file.module.standard {
+		d.Hint = hint.Replacement(k.name)
 	}
 }
 
@@ -156,11 +138,11 @@ func (c *checker) callOn(x operand, site *callSite) operand {
 	}
 	c.gatherOn(site, site.receiver)
 	v := c.property(x.typ, site.name.Text)
-	holdsFunction := v != nil && !x.typ.mayBeNull() && c.isCallable(v, site) && !ownFunctionFits(site)
+	holdsFunction := v != nil && !x.typ.mayBeNull() && c.callsVariable(v, site.receiver, site)
 	if !holdsFunction && c.anyReceiverFits(site) {
 		return c.resolveCall(site)
 	}
-	if x.typ.mayBeNull() && !x.typ.isNull() && (v != nil || c.wouldFitNonNull(site) || c.hasPropertyCall(x, site)) {
+	if x.typ.mayBeNull() && !x.typ.isNull() && (v != nil || c.dataPart(x.typ.nonNull(), partNumber(site.name.Text)-1) != nil || c.wouldFitNonNull(site) || c.hasPropertyCall(x, site)) {
 		if site.operator {
 			c.maybeNull(x, site.member.X, nil)
 		} else {
@@ -200,6 +182,8 @@ func (c *checker) callWithoutFunction(x operand, v *variable, site *callSite) op
 			return read // Autolang writes standard properties as calls, as in size()
 		}
 		return c.callValue(read, site, nil)
+	case len(site.args) == 0 && c.dataPart(x.typ, partNumber(name)-1) != nil:
+		return c.read(c.dataPart(x.typ, partNumber(name)-1), &x, site.name.Span)
 	case name == "invoke" && x.typ.kind == funcKind:
 		return c.callValue(x, site, nil)
 	}

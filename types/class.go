@@ -66,6 +66,7 @@ func (r *resolver) resolveHeader(k *class) {
 			}
 			if r.mayExtend(k, super, written) {
 				r.inherit(k, super)
+				r.noteDelegate(k, super, written)
 			} else {
 				k.broken = true
 			}
@@ -160,6 +161,9 @@ func (r *resolver) resolveMembers(k *class) {
 		r.declareConstructors(k)
 		for _, member := range k.decl.Members {
 			r.declareMember(k, member)
+		}
+		for i := range k.delegates {
+			k.delegates[i].slot = k.runtime.AddField("(delegate)", true)
 		}
 		r.declareInstances(k)
 		for _, f := range k.functions {

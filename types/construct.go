@@ -21,6 +21,22 @@ func (c *checker) initializerContext(k *class) *context {
 	return k.initContext
 }
 
+// afterParameters returns the scope of k's initializers and init blocks. There, the name of a var that is declared
+// in the primary constructor means the property, and no longer the parameter.
+func (c *checker) afterParameters(k *class, s *scope) *scope {
+	isVar := func(n *nameEntry) bool {
+		member := k.members.find(n.name)
+		return member != nil && member.variable != nil && member.variable.fromParam && member.variable.mutable
+	}
+	if !slices.ContainsFunc(s.names.list, isVar) {
+		return s
+	}
+	c.spend(len(s.names.list))
+	without := *s
+	without.names = table{list: slices.DeleteFunc(slices.Clone(s.names.list), isVar), seen: s.names.seen}
+	return &without
+}
+
 func (c *checker) primaryBody(k *class) ir.Expr {
 	this := c.readThis(c.scope.this, k.nameSpan())
 	items := k.runtime.StoreEnv(c.out.Exprs(len(k.properties)+3), this.expr, k.env)
@@ -28,6 +44,8 @@ func (c *checker) primaryBody(k *class) ir.Expr {
 		items = append(items, c.callSuper(k, this, nil))
 	}
 	items = k.runtime.StoreParams(items, this.expr, c.body.params[1:])
+	items = append(items, c.storeDelegates(k, this)...)
+	c.scope = c.afterParameters(k, c.scope)
 	stored := k.properties
 	for _, member := range k.decl.Members {
 		if init, ok := member.(*ast.Init); ok {

@@ -175,10 +175,13 @@ func (r *resolver) declareNative(f *function) {
 
 // insideType returns the type that a parameter has in its function's body.
 func (r *resolver) insideType(p *param) *typ {
-	if p.vararg {
-		return r.standardOf("Array", p.typ)
+	switch {
+	case !p.vararg:
+		return p.typ
+	case p.typ.is(charClass):
+		return r.standardOf("Array", p.typ).asCharArray()
 	}
-	return p.typ
+	return r.standardOf("Array", p.typ)
 }
 
 // checkDuplicate reports a function that has the same parameters as an earlier one of its name.

@@ -28,6 +28,9 @@ func (c *checker) finishCall(site *callSite, a *match) operand {
 	failed := false
 	for i := range site.args {
 		arg := &site.args[i]
+		if arg.typ.charArray && !arg.typ.nullable && f.has(builtin.CharsAsText) {
+			arg.operand = c.callStandard("textOfChars", arg.Value, arg.operand)
+		}
 		if !arg.typ.hasInvalid && c.isApplied(&a.inference, arg.typ, c.formal(a, site, i)) {
 			continue
 		}
@@ -57,6 +60,9 @@ func (c *checker) finishCall(site *callSite, a *match) operand {
 	}
 	if declared.kind == paramKind {
 		x.expr = c.guarded(x.expr, x.typ, site.span)
+	}
+	if a.receiver != nil && a.receiver.typ.charArray && declared.generic && identical(x.typ, a.receiver.typ) {
+		x.typ = a.receiver.typ // as for copyOf and reversedArray
 	}
 	if f.has(builtin.JavaNull) {
 		x.typ = x.typ.asPlatform()
@@ -120,7 +126,7 @@ func (c *checker) checkFunctionArgument(a *match, site *callSite, i int, useResu
 func (c *checker) fixLambdaInputs(a *match, formal *typ, lambda *ast.Lambda) (collecting []*bounds) {
 	if lambda != nil && len(lambda.Params) == len(ownParams(formal)) {
 		for j, p := range ownParams(formal) {
-			if written := lambda.Params[j].Type; written != nil && p.generic && c.apply(&a.inference, p).hasUnknown {
+			if written := lambda.Params[j].Type; written != nil && p.generic && !a.isConstrained(p) {
 				c.constrain(&a.inference, c.resolveType(written), p, contravariant, true)
 			}
 		}

@@ -108,6 +108,11 @@ func (r *resolver) addConstructors(s *callSite, n *nameEntry, outer *operand) {
 	if t.kind != classKind {
 		return
 	}
+	var fixed *typ
+	if n.alias != nil {
+		fixed = r.aliasApplied(n.alias, s.typeArgs)
+		r.addFactories(s, n.alias, fixed)
+	}
 	r.resolveMembers(t.class)
 	if t.class.runtime.HasOuter() && outer == nil {
 		r.eachImplicit(s.span, func(this *operand, _ *class) bool {
@@ -122,12 +127,8 @@ func (r *resolver) addConstructors(s *callSite, n *nameEntry, outer *operand) {
 		}
 	}
 	for _, f := range t.class.constructors {
-		each := candidate{fn: f, outer: outer}
-		if n.alias != nil && !t.generic {
-			each.fixed = t
-		}
 		if t.class.instance == nil && !t.class.mods.Has(ast.Enum) {
-			r.mem.addCandidate(s, each)
+			r.mem.addCandidate(s, candidate{fn: f, outer: outer, fixed: fixed})
 		}
 	}
 	if k := t.class.companion; k != nil {
@@ -138,12 +139,56 @@ func (r *resolver) addConstructors(s *callSite, n *nameEntry, outer *operand) {
 	}
 }
 
+// aliasApplied returns what an alias means with the type arguments of a call. Without those, its parameters are unknown.
+func (r *resolver) aliasApplied(a *alias, args []*typ) *typ {
+	return r.substitute(r.aliasTarget(a), func(p *typeParam) *typ {
+		if len(args) == len(a.typeParams) && p.index < len(args) && a.typeParams[p.index] == p {
+			return args[p.index]
+		}
+		if slices.Contains(a.typeParams, p) {
+			return unknown
+		}
+		return nil
+	})
+}
+
+// addFactories adds the standard functions that stand for the constructors of what a script's alias names, as Array(n) { } does.
+func (r *resolver) addFactories(s *callSite, a *alias, target *typ) {
+	if !target.class.isExternal() || a.scope.file.module.standard {
+		return
+	}
+	var name string
+	for a != nil && !a.scope.file.module.standard {
+		path := a.decl.Type.Path
+		r.within(context{scope: a.scope}, func() {
+			name, a = path[len(path)-1].Text, nil
+			if next, _ := r.typePath(path); next != nil {
+				a = next.alias
+			}
+		})
+	}
+	for _, f := range s.functionsOf(r.standardValue(name)) {
+		r.resolveSignature(f)
+		fixed := target
+		if len(f.typeParams) == 0 { // IntArray has none, though what it names does
+			fixed = r.std.any
+		}
+		r.mem.addCandidate(s, candidate{fn: f, fixed: fixed})
+	}
+}
+
 // gatherOn finds what x.name(...) could mean: members, then extensions from the nearest out.
 func (r *resolver) gatherOn(s *callSite, x *operand) {
-	name := s.name.Text
 	if !s.property {
 		r.gatherMembers(s, x)
 	}
+	r.addOwnExtensions(s, x)
+	r.addStandardExtensions(s, x)
+}
+
+// addOwnExtensions adds the extensions in scope that are not the standard library's.
+func (r *resolver) addOwnExtensions(s *callSite, x *operand) {
+	name := s.name.Text
 	for sc := r.scope; sc != nil; sc = sc.parent {
 		r.spend(1)
 		if len(sc.names.list) > 0 {
@@ -163,7 +208,6 @@ func (r *resolver) gatherOn(s *callSite, x *operand) {
 		r.addExtensions(s, n, x, nil, nil)
 		return true
 	})
-	r.addStandardExtensions(s, x)
 }
 
 func (r *resolver) addStandardExtensions(s *callSite, x *operand) {

@@ -81,7 +81,7 @@ func (r *resolver) importPackage(imported ast.PackageImport, f *ast.File) {
 	case len(imported.Path) > 1 && r.declares(f, root):
 	case hint.IsOutsidePackage(path) || root != "kotlin" && root != "java":
 		d := r.errorf(imported, diag.Unavailable, "%s does not exist here", path)
-		d.Hint = r.hints().granted()
+		hint.Unavailable(d, path, r.hints().granted())
 		for _, library := range r.granted.Names() {
 			if !strings.HasPrefix(strings.Join(imported.Path, "/")+"/", library+"/") {
 				continue
@@ -94,7 +94,7 @@ func (r *resolver) importPackage(imported ast.PackageImport, f *ast.File) {
 		}
 		r.importFailed = true
 	case last != "*" && !known, path == "java.util.Random":
-		r.errorf(imported, diag.Unsupported, "%s is not supported here", path).Hint = hint.Replacement(last)
+		hint.Unavailable(r.errorf(imported, diag.Unsupported, "%s is not supported here", path), path, "")
 		r.importFailed = true
 	}
 }

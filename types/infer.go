@@ -1,6 +1,9 @@
 package types
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // inference works out the type arguments of one call.
 type inference struct {
@@ -207,6 +210,16 @@ func (r *relations) applyFixed(in *inference, t *typ) *typ {
 func (in *inference) isSettled(t *typ) bool {
 	for i, p := range in.params {
 		if exact := in.vars[i].exact; t.mentions(p) && (exact == nil || exact.hasUnknown) {
+			return false
+		}
+	}
+	return true
+}
+
+// isConstrained reports whether the arguments so far have given a whole type to each variable that t mentions.
+func (in *inference) isConstrained(t *typ) bool {
+	for i, p := range in.params {
+		if known := cmp.Or(in.vars[i].exact, in.vars[i].lower, in.vars[i].upper); t.mentions(p) && (known == nil || known.hasUnknown) {
 			return false
 		}
 	}

@@ -92,7 +92,7 @@ func (c *checker) rangeOrValue(e ast.Expr, bounds bool) (*writtenRange, operand)
 		}
 		return nil, c.expr(&ast.Binary{Span: e.Span, Op: e.Op, OpSpan: e.OpSpan, X: prechecked(r.first, e.X), Y: prechecked(r.limit, e.Y)})
 	case *ast.InfixCall:
-		traits := c.std.traits[e.Name.Text]
+		traits := c.rangeTraits(e.Name)
 		if traits.Has(builtin.RangeUntil) || traits.Has(builtin.RangeDownTo) && !bounds {
 			r.kind = lower.Until
 			if traits.Has(builtin.RangeDownTo) {
@@ -107,11 +107,25 @@ func (c *checker) rangeOrValue(e ast.Expr, bounds bool) (*writtenRange, operand)
 			return c.stepped(e)
 		}
 	case *ast.Member:
-		if c.std.traits[e.Name.Text].Has(builtin.RangeIndices) && !e.Safe {
+		if c.rangeTraits(e.Name).Has(builtin.RangeIndices) && !e.Safe {
 			return c.indices(e, r)
 		}
 	}
 	return nil, c.expr(e)
+}
+
+// rangeTraits returns the traits of a name that may make a range. It has none if the script or an import extends that name.
+func (c *checker) rangeTraits(name ast.Name) builtin.Traits {
+	traits := c.std.traits[name.Text]
+	if !traits.Has(builtin.RangeUntil | builtin.RangeDownTo | builtin.RangeStep | builtin.RangeIndices) {
+		return 0
+	}
+	site := callSite{span: name.Span, name: name, property: traits.Has(builtin.RangeIndices)}
+	c.addOwnExtensions(&site, &bad)
+	if len(site.candidates) > 0 {
+		return 0
+	}
+	return traits
 }
 
 func (c *checker) hasStep(e ast.Expr) bool {
@@ -119,7 +133,7 @@ func (c *checker) hasStep(e ast.Expr) bool {
 		e = paren.X
 	}
 	call, ok := e.(*ast.InfixCall)
-	return ok && c.std.traits[call.Name.Text].Has(builtin.RangeStep)
+	return ok && c.rangeTraits(call.Name).Has(builtin.RangeStep)
 }
 
 func (c *checker) stepped(e *ast.InfixCall) (*writtenRange, operand) {

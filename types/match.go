@@ -106,7 +106,9 @@ func (a *match) setTypeArgs(given []*typ) {
 		return
 	}
 	for i, t := range given {
-		a.vars[i].exact = t
+		if t != unknown {
+			a.vars[i].exact = t
+		}
 	}
 }
 

@@ -74,6 +74,9 @@ func (r *resolver) unknownName(name ast.Name, call *ast.Call) {
 	if r.mayBeHiddenByMistake(text) || r.inBrokenClass() || r.isInFailedCall() && (text == "it" || r.std.values[text] != nil || r.mayLackReceiver()) {
 		return
 	}
+	if call != nil && call.Broken && hint.IsForeignFunction(text) { // as in sum(x for x in xs), which the parser has explained
+		return
+	}
 	if n := r.module.names.find(text); n != nil && n.variable != nil {
 		r.errorf(name, diag.Uninitialized, "%s is used before it is declared", text).Hintf("move its declaration up")
 		return
@@ -118,8 +121,8 @@ func (r *resolver) unknownStatic(k *class, e *ast.Member) {
 	if k.broken || r.mayBeHiddenByMistake(name) && !r.importFailed {
 		return
 	}
-	if k.self.isStandard("System") {
-		r.unavailable(e, "System."+name)
+	if k.self.isStandard("System", "Thread") {
+		r.unavailable(e, k.name+"."+name)
 		return
 	}
 	d, h := r.errorf(e.Name, diag.UnknownMember, "%s has no member %q", k.name, name), r.hints()

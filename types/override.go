@@ -31,6 +31,7 @@ func (r *resolver) resolveOverrides(k *class) {
 			r.requireCode(f)
 		}
 	}
+	r.addForwarders(k, methods)
 	k.runtime.SetMethods(methods)
 	if !k.isAbstract() && !k.isExternal() && !k.broken && !k.mods.Has(ast.Enum) {
 		r.requireAbstractMembers(k)

@@ -38,7 +38,10 @@ func (c *checker) checkInitializer(v *variable) {
 		c.within(*c.main, func() { c.initialize(v) })
 		c.onDemand--
 	case v.owner != nil:
-		c.within(*c.initializerContext(v.owner), func() { c.initialize(v) })
+		c.within(*c.initializerContext(v.owner), func() {
+			c.scope = c.afterParameters(v.owner, c.scope)
+			c.initialize(v)
+		})
 	default:
 		inside := &body{name: v.name, label: new(ir.Label), noReturn: true}
 		c.within(context{scope: v.scope, body: inside}, func() {

@@ -112,7 +112,7 @@ func (c *checker) addMemberShapes(r *reference, x operand, first []*typ) {
 		c.addShapes(r, &site, first)
 	}
 	r.property = r.property || len(r.shapes) == 0 && c.hasPropertyCall(x, &site)
-	if r.property {
+	if r.property || len(r.shapes) == 0 && c.dataPart(x.typ, partNumber(r.Name.Text)-1) != nil {
 		r.shapes = []signature{{params: first, required: len(first)}}
 	}
 }

@@ -3,6 +3,7 @@ package types
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/diag"
@@ -183,13 +184,8 @@ func (c *checker) component(source operand, i int, where ast.Name) operand {
 	if t.kind == invalidKind {
 		return bad
 	}
-	if t.kind == classKind && (t.class.mods.Has(ast.Data) || t.isStandard("MapEntry")) {
-		c.resolveMembers(t.class)
-		if t.class.primary != nil && i < len(t.class.primary.params) {
-			if v := c.property(t, t.class.primary.params[i].name); v != nil && c.mayUse(&v.access) {
-				return c.read(v, &source, where.Span)
-			}
-		}
+	if v := c.dataPart(t, i); v != nil {
+		return c.read(v, &source, where.Span)
 	}
 	if name := "component" + strconv.Itoa(i+1); c.hasOperator(source, name) {
 		return c.callOperator(source, where, name, where, want{})
@@ -199,4 +195,28 @@ func (c *checker) component(source operand, i int, where ast.Name) operand {
 		d.Hintf("only data classes, pairs, map entries and lists have parts")
 	}
 	return bad
+}
+
+// dataPart returns the property that is part i of a data class or a map's entry, or nil.
+func (c *checker) dataPart(t *typ, i int) *variable {
+	if t.kind == paramKind && len(t.param.bounds) > 0 {
+		t = t.param.bounds[0]
+	}
+	if i < 0 || t.kind != classKind || t.nullable || !t.class.mods.Has(ast.Data) && !t.isStandard("MapEntry") {
+		return nil
+	}
+	c.resolveMembers(t.class)
+	if t.class.primary != nil && i < len(t.class.primary.params) {
+		if v := c.property(t, t.class.primary.params[i].name); v != nil && c.mayUse(&v.access) {
+			return v
+		}
+	}
+	return nil
+}
+
+// partNumber returns 2 for the name component2, and 0 for a name of another form.
+func partNumber(name string) int {
+	digits, _ := strings.CutPrefix(name, "component")
+	n, _ := strconv.Atoi(digits)
+	return n
 }

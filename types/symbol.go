@@ -153,6 +153,7 @@ type class struct {
 	constructors []*function
 	primary      *function // for a class with none, it only runs the initializers
 	initContext  *context  // the inside of primary, where initializers are checked
+	delegates    []delegate
 	entries      []*variable
 	instance     *variable      // of an object
 	enumEntry    *ast.EnumEntry // that it is the body of

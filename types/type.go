@@ -45,6 +45,7 @@ type typ struct {
 	hasUnknown bool  // it mentions an unknown type
 	hasInvalid bool  // it mentions the invalid type
 	platform   bool  // nullable, but usable as if it were not
+	charArray  bool  // written CharArray, which unlike Array<Char> prints as text
 	size       int32 // the number of parts, see maxTypeSize
 
 	class        *class
@@ -135,6 +136,12 @@ func (t *typ) isStandard(names ...string) bool {
 		}
 	}
 	return false
+}
+
+func (t *typ) asCharArray() *typ {
+	with := *t
+	with.charArray = true
+	return &with
 }
 
 func (t *typ) asProjection() *typ {

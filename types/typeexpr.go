@@ -191,6 +191,9 @@ func (r *resolver) aliasTarget(a *alias) *typ {
 		inside := r.mem.childScope(a.scope)
 		inside.typeParams = a.typeParams
 		r.within(context{scope: inside}, func() { a.target = r.resolveType(a.decl.Type) })
+		if a.scope.file.module.standard && a.decl.Name.Text == "CharArray" {
+			a.target = a.target.asCharArray()
+		}
 		a.state = finished
 	}
 	return a.target

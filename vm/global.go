@@ -19,6 +19,9 @@ func (m *machine) global(g *bytecode.Global) value.Value {
 	m.setStatic(g, value.Value{})
 	done := false
 	defer func() {
+		if !done && g.Slot >= 0 { // an object is stored before it is filled in, and must not be left half made
+			m.globals[g.Slot] = value.Value{}
+		}
 		if !done || g.Slot >= 0 {
 			delete(m.state.Statics, g)
 		}

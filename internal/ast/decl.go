@@ -120,6 +120,7 @@ type Super struct {
 	Called  bool // parentheses follow
 	Args    []Arg
 	Extends bool // written after `extends`
+	By      Expr // the value that implements the interface, or nil
 }
 
 // EnumEntry is `NAME(Args) { Members }`.

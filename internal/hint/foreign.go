@@ -42,6 +42,9 @@ func foreignType(name string) string {
 	return ""
 }
 
+// IsForeignFunction reports whether name is a built-in function of another language.
+func IsForeignFunction(name string) bool { return foreignFunction(name) != "" }
+
 // foreignFunction returns what to write for a built-in function of another language. %s is its argument.
 func foreignFunction(name string) string {
 	switch name {
@@ -107,7 +110,6 @@ var foreignMembers = [...]struct{ foreign, kotlin string }{
 	{"slice", "substring"},
 	{"some", "any"},
 	{"splice", "subList"},
-	{"stream", "asSequence"},
 	{"strip", "trim"},
 	{"toLocaleString", "toString"},
 	{"unshift", "addFirst"},

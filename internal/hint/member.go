@@ -88,6 +88,10 @@ func (a Advisor) foreignMember(d *diag.Diagnostic, x Receiver, e *ast.Member) bo
 		d.Hintf(`write "%%.2f".format(%s)`, a.quote(e.X))
 		return true
 	}
+	if e.Name.Text == "stream" || e.Name.Text == "parallelStream" {
+		d.Hint = Replacement("stream")
+		return true
+	}
 	for _, member := range foreignMembers {
 		switch {
 		case member.foreign != e.Name.Text:

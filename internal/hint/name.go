@@ -35,10 +35,21 @@ func (a Advisor) UnknownName(d *diag.Diagnostic, name Name, candidates func() Ca
 	case found.Qualifier != "":
 		qualify(d, name.Name, found.Qualifier)
 	case name.IsExtension && name.hasArguments():
-		d.Hintf("it is called on a value, as in %s.%s(…)", a.quote(name.Call.Args[0].Value), name.Text)
+		d.Hintf("it is called on a value, as in %s.%s(…)", a.operandOf("%s.", name.Call.Args[0].Value), name.Text)
 	case !a.Spelling(d, name.Name, slices.Values(found.Names)):
 		a.standardSpelling(d, name.Name, found.Standard, found.Applies)
 	}
+}
+
+// operandOf quotes e for the %s of a format, in parentheses if a dot after it would apply to only a part of it.
+func (a Advisor) operandOf(format string, e ast.Expr) string {
+	switch e.(type) {
+	case *ast.Binary, *ast.InfixCall, *ast.WordChain, *ast.As, *ast.If:
+		if strings.HasPrefix(format, "%s.") {
+			return "(" + a.quote(e) + ")"
+		}
+	}
+	return a.quote(e)
 }
 
 func (n Name) hasArguments() bool { return n.Call != nil && len(n.Call.Args) > 0 }
@@ -54,7 +65,7 @@ func (a Advisor) knownMistake(d *diag.Diagnostic, name Name) bool {
 			d.Fix(diag.Span{Start: name.Start, End: name.End + int32(len(".log"))}, "println")
 		}
 	case name.hasArguments() && foreignFunction(text) != "":
-		d.Hintf("write "+foreignFunction(text), a.quote(name.Call.Args[0].Value))
+		d.Hintf("write "+foreignFunction(text), a.operandOf(foreignFunction(text), name.Call.Args[0].Value))
 		if text == "len" {
 			d.Hint += ", or .length for a string"
 		}

@@ -1,6 +1,8 @@
 package hint
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -9,7 +11,9 @@ import (
 
 // Unavailable explains a name or a dotted path that does not exist here. granted is [Granted]'s text.
 func Unavailable(d *diag.Diagnostic, path, granted string) {
-	d.Hint = Replacement(path[strings.LastIndexByte(path, '.')+1:])
+	for _, part := range slices.Backward(strings.Split(path, ".")) {
+		d.Hint = cmp.Or(d.Hint, Replacement(part))
+	}
 	switch {
 	case path == "System.err":
 		d.Hint = "write println(…)"
@@ -67,14 +71,30 @@ func Replacement(name string) string {
 		return "use Long"
 	case "Random":
 		return "use kotlin.random.Random, which gives other numbers for the same seed"
-	case "Collectors":
+	case "Thread", "thread", "concurrent", "Executors", "CompletableFuture":
+		return "there are no threads: items.parallelMap { } overlaps host calls, and delay(ms) waits"
+	case "coroutines", "runBlocking", "coroutineScope", "supervisorScope", "withContext", "launch", "async", "awaitAll", "GlobalScope",
+		"CoroutineScope", "Dispatchers", "Deferred":
+		return "there are no coroutines, and no import is needed: call functions directly, delay(ms) waits, and items.parallelMap { } overlaps host calls"
+	case "setTimeout", "sleep":
+		return "write delay(ms)"
+	case "serialization", "Serializable", "JsonElement", "JsonObject", "JsonArray", "JsonPrimitive", "JSONObject", "JSONArray",
+		"buildJsonObject", "jackson", "gson", "Gson", "ObjectMapper":
+		return `Json is built in, with no import or annotation: Json.parse(text)["key"], json.decode<MyClass>() and value.toJson()`
+	case "AtomicInteger", "AtomicLong", "AtomicBoolean", "AtomicReference":
+		return "use a var, as there are no threads"
+	case "ConcurrentHashMap":
+		return "use a MutableMap, as there are no threads"
+	case "IntStream", "LongStream":
+		return "use a range, as in (0 until n).map { }"
+	case "Collectors", "Stream", "stream":
 		return "use map, filter, groupBy and toList on the list itself, with no stream"
 	case "Optional":
-		return "use a nullable type"
+		return "use a nullable type: T? for Optional<T>, ?.let { } for map, and ?: for orElse"
 	case "Delegates":
 		return "write a setter"
 	case "BitSet":
-		return "use BooleanArray"
+		return "use a BooleanArray, or a MutableSet<Int>"
 	}
 	return ""
 }
