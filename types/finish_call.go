@@ -75,7 +75,7 @@ func (c *checker) finishCall(site *callSite, a *match) operand {
 
 // readOnlyAnd returns the read-only supertype of a mutable collection, which still has all that the mutable one has.
 func (c *checker) readOnlyAnd(mutable *typ) *typ {
-	both := *c.substitute(mutable.class.supers[0], mutable.argument)
+	both := *c.substitute(c.ancestors(mutable.class)[0], mutable.argument)
 	both.intersection = mutable
 	return &both
 }
