@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/autolang/autolang/internal/hostcall"
 	"github.com/autolang/autolang/internal/runner"
 )
 
@@ -32,15 +31,17 @@ type Call struct {
 	Line int    `json:"line"`
 	// Error is empty if the call succeeded. If its outcome is unknown, it says that the call may or may not have taken effect.
 	Error string `json:"error,omitempty"`
+	// Unknown says that no answer came, so the call must not be taken to have failed.
+	Unknown bool `json:"unknown,omitempty"`
 }
 
 // String returns the call as an error message lists it.
 func (c Call) String() string {
 	text := fmt.Sprintf("%s(%s) at line %d", c.Function, c.Args, c.Line)
-	switch c.Error {
-	case "":
+	switch {
+	case c.Error == "":
 		return text
-	case hostcall.NoAnswer:
+	case c.Unknown:
 		return text + ": " + c.Error
 	}
 	return text + ", which failed: " + c.Error
@@ -75,7 +76,7 @@ func newResult(o runner.Outcome, took time.Duration) *Result {
 		Usage: Usage{Ops: o.Usage.Ops, Memory: o.Usage.Memory, Calls: o.CallCount, Output: o.Printed, Duration: took},
 	}
 	for i, call := range o.Calls {
-		r.Calls[i] = Call{Library: call.Function.Library, Function: call.Function.Name, Args: call.Args, Line: call.Line, Error: call.Error}
+		r.Calls[i] = Call{Library: call.Function.Library, Function: call.Function.Name, Args: call.Args, Line: call.Line, Error: call.Error, Unknown: call.Unknown}
 	}
 	return r
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/autolang/autolang/internal/build"
 	"github.com/autolang/autolang/internal/convert"
 	"github.com/autolang/autolang/internal/declare"
 	"github.com/autolang/autolang/internal/native"
@@ -87,10 +88,11 @@ type deriver struct {
 	docs    map[string]doc
 	used    map[string]bool // of docs
 	natives Natives
+	goNames map[string]string // of the natives, by key
 }
 
 func derive(name string, members []member, s *settings) (*Library, error) {
-	d := &deriver{docs: s.docs, used: map[string]bool{}, natives: Natives{}}
+	d := &deriver{docs: s.docs, used: map[string]bool{}, natives: Natives{}, goNames: map[string]string{}}
 	d.types.Doc = func(goName string) string {
 		if goName == "" {
 			return ""
@@ -101,7 +103,7 @@ func derive(name string, members []member, s *settings) (*Library, error) {
 	if err != nil {
 		return nil, libraryError(name, err)
 	}
-	return goLibrary(name, decl, d.natives, s)
+	return newLibrary(build.Definition{Name: name, Text: fixed(decl)}, d.goNames, s, goBinder(d.natives))
 }
 
 func (d *deriver) doc(name string) doc {
@@ -188,7 +190,7 @@ func (d *deriver) functions(keyPrefix string, members []member) (string, error) 
 		if err != nil {
 			all = errors.Join(all, fmt.Errorf("%s: %w", m.goName, err))
 		}
-		d.natives[keyPrefix+name] = m.fn
+		d.natives[keyPrefix+name], d.goNames[keyPrefix+name] = m.fn, m.goName
 		text.WriteString(declare.Native(keyPrefix+name, name, d.doc(m.goName).text, params, result))
 	}
 	return text.String(), all

@@ -38,10 +38,36 @@ type settings struct {
 	autoImport bool
 	docs       map[string]doc
 	handles    []handle
+	readOnly   []string
 }
 
 // AutoImport lets a script use the library without @import.
 func AutoImport() Option { return func(s *settings) { s.autoImport = true } }
+
+// ReadOnly says that functions change nothing, for a policy's rules with an effect. Each is named by its
+// key in [Natives], its Go method, "Type.Method" of a [Handle], or the name of its [Tool].
+func ReadOnly(names ...string) Option {
+	return func(s *settings) { s.readOnly = append(s.readOnly, names...) }
+}
+
+// readOnlyKeys returns the keys of the natives that [ReadOnly] named, given the name that it knows each key by.
+func (s *settings) readOnlyKeys(names map[string]string) (keys map[string]bool, err error) {
+	keys, found := map[string]bool{}, map[string]bool{}
+	for _, name := range s.readOnly {
+		found[name] = false
+	}
+	for key, name := range names {
+		if _, named := found[name]; named {
+			keys[key], found[name] = true, true
+		}
+	}
+	for _, name := range s.readOnly {
+		if !found[name] {
+			err = errors.Join(err, fmt.Errorf("ReadOnly names %q, which is no function", name))
+		}
+	}
+	return keys, err
+}
 
 func settingsOf(opts []Option) *settings {
 	s := new(settings)
@@ -60,16 +86,22 @@ func NewLibrary(name, decl string, natives Natives, opts ...Option) (*Library, e
 	if len(s.docs) > 0 || len(s.handles) > 0 {
 		return nil, libraryError(name, errors.New("a declaration has its own docs and handles, so Doc and Handle do not apply"))
 	}
-	return goLibrary(name, decl, maps.Clone(natives), s)
+	names := make(map[string]string, len(natives))
+	for key := range natives {
+		names[key] = key
+	}
+	return newLibrary(build.Definition{Name: name, Text: fixed(decl)}, names, s, goBinder(maps.Clone(natives)))
 }
 
-func goLibrary(name, decl string, natives Natives, s *settings) (*Library, error) {
-	return newLibrary(name, decl, slices.Collect(maps.Keys(natives)), s, func(host *bytecode.Host) error {
+func fixed(text string) func() (string, error) { return func() (string, error) { return text, nil } }
+
+func goBinder(natives Natives) func(*bytecode.Host) error {
+	return func(host *bytecode.Host) error {
 		if err := convert.Bind(host, natives[host.Key]); err != nil {
 			return fmt.Errorf("native %q is Go's %T, which does not fit %s: %w", host.Key, natives[host.Key], convert.Describe(host), err)
 		}
 		return nil
-	})
+	}
 }
 
 // MustLibrary is [NewLibrary] for a package variable. It panics on an error.
@@ -81,26 +113,32 @@ func MustLibrary(name, decl string, natives Natives, opts ...Option) *Library {
 	return lib
 }
 
-func newLibrary(name, decl string, keys []string, s *settings, bind func(*bytecode.Host) error) (*Library, error) {
-	lib := build.NewLibrary(build.Definition{
-		Name: name, AutoImport: s.autoImport,
-		Text: func() (string, error) { return decl, nil },
-		Bind: func(hosts []*bytecode.Host) (err error) {
-			for _, host := range hosts {
-				err = errors.Join(err, bind(host))
+// newLibrary completes a definition. names has the key of each native, with the name that the host knows it by.
+func newLibrary(def build.Definition, names map[string]string, s *settings, bind func(*bytecode.Host) error) (*Library, error) {
+	readOnly, err := s.readOnlyKeys(names)
+	def.AutoImport = s.autoImport
+	def.Bind = func(hosts []*bytecode.Host) (all error) {
+		for _, host := range hosts {
+			if err := bind(host); err != nil {
+				all = errors.Join(all, err)
+			} else if readOnly[host.Key] {
+				host.Function.ReadOnly = true
 			}
-			return err
-		},
-	})
-	err := checkName(name)
+		}
+		return all
+	}
+	lib := build.NewLibrary(def)
 	if err == nil {
-		err = checkKeys(lib, keys)
+		err = checkName(def.Name)
+	}
+	if err == nil {
+		err = checkKeys(lib, slices.Collect(maps.Keys(names)))
 	}
 	if err == nil {
 		err = lib.Prepare()
 	}
 	if err != nil {
-		return nil, libraryError(name, err)
+		return nil, libraryError(def.Name, err)
 	}
 	return (*Library)(lib), nil
 }

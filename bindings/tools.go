@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/autolang/autolang/internal/build"
 	"github.com/autolang/autolang/internal/bytecode"
 	"github.com/autolang/autolang/internal/declare"
 	"github.com/autolang/autolang/internal/schema"
@@ -19,6 +20,8 @@ type Tool struct {
 	InputSchema, OutputSchema json.RawMessage
 	// Call gets the arguments as one object. Runs may call it from many goroutines at once.
 	Call func(ctx context.Context, arguments json.RawMessage) (json.RawMessage, error)
+	// ReadOnly says that the tool changes nothing, as the option [ReadOnly] does.
+	ReadOnly bool
 }
 
 // FromTools derives a library from JSON Schema tools. As with [FromFuncs], they are members of an object that
@@ -36,7 +39,7 @@ func FromTools(name string, tools []Tool, opts ...Option) (*Library, error) {
 		}
 	}
 	lib := schema.Declare(declare.Namespace(name), s.docs[""].text, described)
-	return newLibrary(name, lib.Text, lib.Keys, s, func(host *bytecode.Host) error {
+	return newLibrary(build.Definition{Name: name, Text: fixed(lib.Text)}, lib.ToolNames(), s, func(host *bytecode.Host) error {
 		lib.Bind(host)
 		return nil
 	})
@@ -51,6 +54,7 @@ func ParseTools(definitions []byte, call func(ctx context.Context, name string, 
 		SnakeInput                            json.RawMessage `json:"input_schema"`
 		SnakeOutput                           json.RawMessage `json:"output_schema"`
 		Function                              *definition
+		Annotations                           struct{ ReadOnlyHint bool }
 	}
 	var list []definition
 	if err := schema.Unmarshal(definitions, &list); err != nil {
@@ -65,7 +69,7 @@ func ParseTools(definitions []byte, call func(ctx context.Context, name string, 
 			return nil, fmt.Errorf("bindings: tool definition %d has no name; a tool that the provider runs cannot be called from a script", i+1)
 		}
 		tools[i] = Tool{
-			Name: d.Name, Description: d.Description,
+			Name: d.Name, Description: d.Description, ReadOnly: d.Annotations.ReadOnlyHint,
 			InputSchema: firstGiven(d.Parameters, d.SnakeInput, d.InputSchema), OutputSchema: firstGiven(d.SnakeOutput, d.OutputSchema),
 			Call: func(ctx context.Context, arguments json.RawMessage) (json.RawMessage, error) {
 				return call(ctx, d.Name, arguments)

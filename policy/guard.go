@@ -39,7 +39,7 @@ func (p *Policy) Guard(f Function) *Guard {
 	for _, l := range p.all() {
 		var allows []*boundRule
 		for _, r := range l.rules {
-			if !matches(r.pattern, f.Name) {
+			if !r.covers(f) {
 				continue
 			}
 			bound := r.bind(f.Params)
@@ -258,7 +258,7 @@ func (r *rule) quotaText(qualify bool) string {
 		caps = append(caps, r.window.String())
 	}
 	if strings.Contains(r.pattern, "*") {
-		caps = append(caps, fmt.Sprintf("counting all of %s", r.pattern))
+		caps = append(caps, strings.TrimSuffix(fmt.Sprintf("counting all of %s that %s", r.pattern, r.access), " that "))
 	}
 	if len(r.conditions) > 0 && qualify {
 		caps = append(caps, "counting calls where "+r.conditionText())

@@ -24,6 +24,16 @@ func matches(pattern, name string) bool {
 	return name != "" && matchesSegment(want, segment) && matches(patternRest, nameRest)
 }
 
+// matchesBelow reports whether a pattern fits some name that starts with the given segments and has more.
+func matchesBelow(pattern, start string) bool {
+	want, patternRest, _ := strings.Cut(pattern, "/")
+	if start == "" || want == "**" {
+		return pattern != ""
+	}
+	segment, startRest, _ := strings.Cut(start, "/")
+	return matchesSegment(want, segment) && matchesBelow(patternRest, startRest)
+}
+
 // matchesSegment is not path.Match, because ? and [ are ordinary characters in a name.
 func matchesSegment(pattern, segment string) bool {
 	head, pattern, starred := strings.Cut(pattern, "*")

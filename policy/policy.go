@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -20,6 +19,10 @@ type Rule struct {
 	// Exactly one of Allow, Ask and Deny is set. Ask allows a call once a person has said yes.
 	// It wins over Allow, and Deny wins over both.
 	Allow, Ask, Deny string
+	// Effect limits the rule to the functions that only [Read], or to those that may [Write]. The zero value is both.
+	Effect Access
+	// Optional lets the pattern match no function, so that one policy can serve runs with different libraries.
+	Optional bool
 	// Where limits the rule to calls that meet all of its constraints.
 	Where Where
 	// Reason is shown to the script's author when the rule refuses a call.
@@ -35,6 +38,15 @@ type Rule struct {
 	// Origin is optional. Errors and audit records cite it.
 	Origin Origin
 }
+
+// Access is what a function does to the world. One reads if its host says so, and otherwise writes.
+type Access string
+
+// The kinds of access.
+const (
+	Read  Access = "read"
+	Write Access = "write"
+)
 
 // Where holds a constraint for each path. A path is a parameter's name, then any fields, keys or indexes,
 // joined by dots. The step * means every element in an allow rule, and any element in a deny rule.
@@ -74,6 +86,8 @@ type layer struct{ rules []*rule }
 type rule struct {
 	effect     Effect
 	pattern    string
+	access     Access
+	optional   bool
 	label      string
 	reason     string
 	origin     Origin
@@ -122,7 +136,7 @@ func (p *Policy) all() []*layer {
 }
 
 func newRule(given Rule, index int) *rule {
-	r := &rule{effect: Allow, pattern: given.Allow, reason: given.Reason, origin: given.Origin, maxCalls: given.MaxCalls}
+	r := &rule{effect: Allow, pattern: given.Allow, access: given.Effect, optional: given.Optional, reason: given.Reason, origin: given.Origin, maxCalls: given.MaxCalls}
 	if given.Ask != "" {
 		r.effect, r.pattern = Ask, given.Ask
 	}
@@ -142,6 +156,8 @@ func (r *rule) fill(given Rule) error {
 		return r.errorf("", "a rule needs a pattern for exactly one of allow, ask and deny")
 	case !validPattern(r.pattern):
 		return r.errorf("", "the pattern %q has an empty segment, or a ** that is not a whole segment", r.pattern)
+	case r.access != "" && r.access != Read && r.access != Write:
+		return r.errorf("", "the effect %q is neither read nor write", r.access)
 	case given.MaxCalls < 0:
 		return r.errorf("", "the cap on calls is negative")
 	case given.Rate != Rate{} && (given.Rate.Calls <= 0 || given.Rate.Per <= 0):
@@ -179,68 +195,4 @@ func (r *rule) place(path string) string {
 
 func (r *rule) errorf(path, format string, args ...any) error {
 	return fmt.Errorf("%s: %s", r.place(path), fmt.Sprintf(format, args...))
-}
-
-// Function is a host function, as a policy knows it.
-type Function struct {
-	// Name is "library/function".
-	Name   string
-	Params []string
-	// Has reports whether a parameter's type can have something at the given steps. Nil means that it can.
-	Has func(param int, steps []string) bool
-}
-
-// Validate reports each pattern that matches none of the functions, and each path
-// that is in none of those that its rule matches.
-func (p *Policy) Validate(functions []Function) error {
-	var problems []error
-	for _, l := range p.all() {
-		for _, r := range l.rules {
-			problems = append(problems, r.validate(functions)...)
-		}
-	}
-	return errors.Join(problems...)
-}
-
-func (r *rule) validate(functions []Function) (problems []error) {
-	var matched []Function
-	for _, f := range functions {
-		if matches(r.pattern, f.Name) {
-			matched = append(matched, f)
-		}
-	}
-	if len(matched) == 0 {
-		return []error{r.errorf("", "%q matches no function of the granted libraries%s", r.pattern, suggest(r.pattern, functions))}
-	}
-	check := func(p path) {
-		if f := matched[0]; !slices.ContainsFunc(matched, p.isIn) {
-			problems = append(problems, r.errorf(p.text, "%s(%s) has no argument %q", f.Name, strings.Join(f.Params, ", "), p.text))
-		}
-	}
-	for _, c := range r.conditions {
-		check(c.path)
-	}
-	for _, s := range r.sums {
-		check(s.path)
-	}
-	return problems
-}
-
-// suggest names a few functions: those that end as the pattern does, or else the first.
-func suggest(pattern string, functions []Function) string {
-	const most = 5
-	var all, alike []string
-	for _, f := range functions {
-		all = append(all, f.Name)
-		if matches("**/*"+strings.TrimLeft(pattern[strings.LastIndexAny(pattern, "/.")+1:], "*"), f.Name) {
-			alike = append(alike, f.Name)
-		}
-	}
-	if len(alike) > 0 {
-		all = alike
-	}
-	if len(all) == 0 {
-		return ", which have no host functions"
-	}
-	return ", which have names such as " + strings.Join(all[:min(len(all), most)], ", ")
 }

@@ -5,6 +5,7 @@ var families = []family{
 	{"sequences", generatorFuncs},
 	{"core", coreFuncs},
 	{"transforms", parallelFuncs},
+	{"waiting", waitFuncs},
 	{"lists", listFuncs},
 	{"collections", collectionFuncs},
 	{"maps", mapFuncs},

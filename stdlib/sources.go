@@ -80,6 +80,8 @@ var (
 	transformsSource string
 	//go:embed src/zonerules.atl
 	zonerulesSource string
+	//go:embed src/waiting.atl
+	waitingSource string
 	//go:embed src/zones.atl
 	zonesSource string
 )
@@ -126,5 +128,6 @@ var sources = [...]struct {
 	{"times", &timesSource},
 	{"transforms", &transformsSource},
 	{"zonerules", &zonerulesSource},
+	{"waiting", &waitingSource},
 	{"zones", &zonesSource},
 }

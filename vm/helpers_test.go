@@ -29,7 +29,7 @@ func (h *fakeHost) Print(r *builtin.Run, text []byte) {
 	if h.onPrint != nil {
 		h.onPrint(line)
 	}
-	if !r.Scheduler.PassTurn() {
+	if !r.Scheduler.PassTurn(0) {
 		r.Scheduler.Abandon()
 	}
 }

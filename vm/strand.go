@@ -1,7 +1,9 @@
 package vm
 
 import (
+	"math"
 	"slices"
+	"time"
 
 	"github.com/autolang/autolang/internal/builtin"
 	"github.com/autolang/autolang/internal/run"
@@ -22,11 +24,12 @@ const (
 type scheduler struct {
 	current   *strand
 	all       []*strand
-	queue     []*strand // those in a host call, in the order in which they made it
-	groups    []*group  // outer ones first
-	active    int       // the strands that are not waiting for a group of their own
-	started   int       // how many strands there have been
-	exclusive int       // while positive, the turn is not passed
+	queue     []*strand     // those in a host call or a delay, in the order in which they are due
+	groups    []*group      // outer ones first
+	active    int           // the strands that are not waiting for a group of their own
+	started   int           // how many strands there have been
+	now       time.Duration // when the latest strand to leave the queue was due
+	exclusive int           // while positive, the turn is not passed
 }
 
 // strand is a coroutine of parallelMap, on a goroutine of its own, that maps one item after another.
@@ -39,7 +42,8 @@ type strand struct {
 	wake        chan struct{}
 	group       *group // that it works for; nil for the script's own strand
 	awaited     *group // that it has started and is waiting for, or nil
-	abandoned   bool   // its group has failed, and it has yet to unwind
+	due         time.Duration
+	abandoned   bool // its group has failed, and it has yet to unwind
 }
 
 // group is one call of parallelMap.
@@ -83,16 +87,26 @@ func (m *machine) ParallelMap(items []value.Value, fn value.Value) value.Value {
 	return value.OfList(list)
 }
 
-func (m *machine) PassTurn() bool {
+func (m *machine) PassTurn(dueIn time.Duration) bool {
 	if m.StrandID == 0 || m.scheduler.exclusive > 0 {
 		return true
 	}
 	m.Work(switchCost + len(m.scheduler.groups)>>2)
 	s := m.scheduler.current
-	m.scheduler.queue = append(m.scheduler.queue, s)
+	m.scheduler.enqueue(s, dueIn)
 	m.saveStrand()
 	m.waitFor(s, m.nextStrand())
 	return !s.abandoned
+}
+
+// enqueue puts s behind each strand that is due no later. There are at most maxActive, which switchCost covers.
+func (sched *scheduler) enqueue(s *strand, dueIn time.Duration) {
+	s.due = sched.now + min(max(dueIn, 0), math.MaxInt64-sched.now)
+	at := len(sched.queue)
+	for at > 0 && sched.queue[at-1].due > s.due {
+		at--
+	}
+	sched.queue = slices.Insert(sched.queue, at, s)
 }
 
 // Abandon throws an escape that no block matches, so finally blocks run and catch blocks do not.
@@ -131,7 +145,7 @@ func (m *machine) giveTurn(s *strand) {
 	s.wake <- struct{}{}
 }
 
-// nextStrand starts a strand if there is room and work for one. Otherwise it picks the one that has waited longest.
+// nextStrand starts a strand if there is room and work for one. Otherwise it picks the one that is due first.
 func (m *machine) nextStrand() *strand {
 	sched := m.scheduler
 	if sched.active < min(m.job.Limits.Parallel, maxActive) && m.stopped == nil {
@@ -141,7 +155,7 @@ func (m *machine) nextStrand() *strand {
 		}
 	}
 	s := sched.queue[0]
-	sched.queue = sched.queue[1:]
+	sched.queue, sched.now = sched.queue[1:], s.due
 	return s
 }
 

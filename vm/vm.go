@@ -114,6 +114,8 @@ func (m *machine) Print(text []byte) { m.job.Host.Print(&m.Run, text) }
 
 func (m *machine) Now() time.Time { return m.job.Host.Now() }
 
+func (m *machine) Sleep(d time.Duration) { m.job.Host.Sleep(&m.Run, d) }
+
 func (m *machine) Random() *rand.Rand {
 	if m.random == nil {
 		m.random = rand.New(rand.NewPCG(m.job.Host.Seed(), 0))

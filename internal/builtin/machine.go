@@ -41,9 +41,9 @@ type Scheduler interface {
 	ParallelMap(items []value.Value, fn value.Value) value.Value
 	// CallAlone runs a function of no arguments, and no other strand runs until it ends.
 	CallAlone(fn value.Value) value.Value
-	// PassTurn lets the other strands run. It returns false if one of them has failed meanwhile,
-	// and the caller must then call Abandon in place of going on.
-	PassTurn() bool
+	// PassTurn lets the strands run that are due within the given time, on a clock that only these calls advance.
+	// It returns false if one of them has failed meanwhile, and the caller must then call Abandon in place of going on.
+	PassTurn(dueIn time.Duration) bool
 	// Abandon unwinds the current strand. It does not return.
 	Abandon()
 }
@@ -53,5 +53,6 @@ type Environment interface {
 	// Print writes to the script's output, and does not keep text.
 	Print(text []byte)
 	Now() time.Time
+	Sleep(d time.Duration)
 	Random() *rand.Rand
 }

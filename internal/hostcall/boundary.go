@@ -77,11 +77,9 @@ type Made struct {
 	Function *wire.Function
 	Line     int
 	Args     string
-	Error    string // empty if it succeeded, and NoAnswer if that is unknown
+	Error    string // empty if it succeeded
+	Unknown  bool   // it may or may not have taken effect
 }
-
-// NoAnswer is the error of a call whose outcome is unknown.
-const NoAnswer = "no answer was received, so it may or may not have taken effect"
 
 // maxListed bounds the list of calls when the limit on making them is raised.
 const maxListed = 1000

@@ -99,7 +99,7 @@ func TestACallEndsInOneOfFourWays(t *testing.T) {
 		{amount: -1, wantError: new(wire.Mismatch), events: []string{"notMade"}},
 		{native: func(func()) error { return nil }, events: []string{"started", "native", "succeeded"}, listed: []string{""}},
 		{native: func(func()) error { return io.EOF }, wantError: new(Failed), events: []string{"started", "native", "failed"}, listed: []string{"EOF"}},
-		{native: func(cancel func()) error { cancel(); return io.EOF }, wantError: ErrInterrupted, events: []string{"started", "native", "unknown"}, listed: []string{NoAnswer}},
+		{native: func(cancel func()) error { cancel(); return io.EOF }, wantError: ErrInterrupted, events: []string{"started", "native", "unknown"}, listed: []string{ErrUnknownOutcome.Error()}},
 	} {
 		ctx, cancel := context.WithCancel(t.Context())
 		f := newFixture(t, ctx, policy.Rule{Deny: "**", Where: policy.Where{"amount": policy.Equal(99)}})

@@ -29,7 +29,7 @@ func (r *Rules) Guard(function *wire.Function) *policy.Guard {
 
 // Describe returns a function as a policy knows it.
 func Describe(function *wire.Function) policy.Function {
-	described := policy.Function{Name: function.Path}
+	described := policy.Function{Name: function.Path, Aliases: function.Aliases, ReadOnly: function.ReadOnly}
 	for _, param := range function.Params.Fields {
 		described.Params = append(described.Params, param.Name)
 	}

@@ -2,15 +2,19 @@ package hostcall
 
 import (
 	"errors"
+	"time"
 
 	"github.com/autolang/autolang/internal/hostcode"
+	"github.com/autolang/autolang/internal/journal"
 	"github.com/autolang/autolang/internal/message"
 )
 
-// The errors that the root package exports.
+// The errors that the public packages export.
 var (
 	ErrDenied    = errors.New("denied by the policy")
 	ErrCallLimit = errors.New("host call limit passed")
+	// ErrUnknownOutcome is also the error of a call that the end of its run cut short.
+	ErrUnknownOutcome = errors.New("no answer was received, so it may or may not have taken effect")
 )
 
 // The reasons to stop that the script's side puts in its own words.
@@ -33,9 +37,35 @@ func (e *Refused) Error() string {
 type Failed struct {
 	Message string
 	Cause   error
+	journal.ErrorDetails
 }
 
 func (e *Failed) Error() string { return e.Message }
+
+// failedBy reads what a native's safe error says of itself.
+func failedBy(err error) *Failed {
+	f := &Failed{Message: message.Clip(err.Error()), Cause: err}
+	f.Unknown = errors.Is(err, ErrUnknownOutcome)
+	_ = hostcode.Run("a method of an error", func() error { // one that panics gives no detail
+		var withStatus interface{ StatusCode() int }
+		if errors.As(err, &withStatus) {
+			f.Status = withStatus.StatusCode()
+		}
+		var withPause interface{ RetryAfter() time.Duration }
+		if errors.As(err, &withPause) {
+			f.RetryAfter = max(withPause.RetryAfter(), 0)
+		}
+		return nil
+	})
+	return f
+}
+
+func (e *Failed) state() state {
+	if e.Unknown {
+		return unknown
+	}
+	return failed
+}
 
 // Stop ends the run. So does a *hostcode.Panic.
 type Stop struct {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/autolang/autolang/internal/hostcode"
 	"github.com/autolang/autolang/internal/journal"
-	"github.com/autolang/autolang/internal/message"
 	"github.com/autolang/autolang/policy"
 )
 
@@ -52,7 +51,7 @@ func (c *call) list(to state) error {
 		}
 		c.index = int(b.count.Add(1))
 		if c.index <= maxListed {
-			b.made = append(b.made, Made{c.function, c.site.line(), c.preview, NoAnswer})
+			b.made = append(b.made, Made{c.function, c.site.line(), c.preview, ErrUnknownOutcome.Error(), true})
 		}
 	})
 }
@@ -120,7 +119,7 @@ func (b *Boundary) Outcome(err error) error {
 	if b.ctx.Err() != nil {
 		return ErrInterrupted
 	}
-	return &Failed{message.Clip(err.Error()), err}
+	return failedBy(err)
 }
 
 // conclude records the outcome of a call that was made. It returns why the run must stop, or nil.
@@ -129,7 +128,7 @@ func (c *call) conclude(outcome error) (stop error) {
 	switch {
 	case outcome == nil:
 	case errors.As(outcome, &c.failure):
-		ended = failed
+		ended = c.failure.state()
 	case hostcode.IsPanic(outcome):
 		ended, stop = panicked, outcome
 	default:
@@ -152,20 +151,21 @@ func (c *call) settle(ended state) error {
 	b := c.boundary
 	return b.update(func() {
 		c.state = ended
-		text := NoAnswer
-		switch ended {
-		case succeeded:
+		text := ErrUnknownOutcome.Error()
+		switch {
+		case ended == succeeded:
 			text = ""
-		case failed:
+		case c.failure != nil:
 			text = c.failure.Message
 		}
 		if c.index <= maxListed {
-			b.made[c.index-1].Error = text
+			listed := &b.made[c.index-1]
+			listed.Error, listed.Unknown = text, ended == unknown || ended == panicked
 		}
 		if c.record != nil {
 			c.record.Duration = time.Since(c.began)
 		}
-		if c.record != nil && ended == failed {
+		if c.record != nil && c.failure != nil {
 			c.record.Error = text
 		}
 	})
@@ -180,8 +180,8 @@ func (c *call) recall(answer *journal.Entry) error {
 	if answer.Error == nil {
 		return c.settle(succeeded)
 	}
-	c.failure = &Failed{*answer.Error, errors.New(*answer.Error)}
-	return c.settle(failed)
+	c.failure = &Failed{*answer.Error, errors.New(*answer.Error), answer.ErrorDetails}
+	return c.settle(c.failure.state())
 }
 
 func (c *call) collect() error {
@@ -249,8 +249,8 @@ func (c *call) settleDoubt() error {
 	case retry:
 		return c.launch()
 	}
-	answer, text := c.step(journal.Answer), NoAnswer
-	answer.Error = &text
+	answer, text := c.step(journal.Answer), ErrUnknownOutcome.Error()
+	answer.Error, answer.Unknown = &text, true
 	if err := j.Add(answer); err != nil {
 		return err
 	}

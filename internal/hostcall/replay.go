@@ -44,6 +44,26 @@ func (b *Boundary) Now(m wire.Meter, strand int) (time.Time, error) {
 	return time.Unix(0, step.Nanos), b.Journal.record(step)
 }
 
+// WaitUntil returns at the given time, or with ErrInterrupted. A wait that the journal has seen the end of takes no time.
+func (b *Boundary) WaitUntil(wake time.Time, strand int) error {
+	step := journal.Entry{Kind: journal.Clock, Strand: strand}
+	if b.Journal != nil {
+		if recorded, err := b.Journal.Replay(step); recorded != nil || err != nil {
+			return err
+		}
+	}
+	select {
+	case <-time.After(time.Until(wake)):
+	case <-b.ctx.Done():
+		return ErrInterrupted
+	}
+	if b.Journal == nil {
+		return nil
+	}
+	step.Nanos = time.Now().UnixNano()
+	return b.Journal.record(step)
+}
+
 func (j *Journaling) record(step journal.Entry) error {
 	if int64(len(j.Text())) > j.MaxSize {
 		return ErrJournalSize
@@ -104,7 +124,7 @@ func (c *call) recordStep(kind journal.Kind) error {
 func (c *call) recordAnswer() (err error) {
 	answer := c.step(journal.Answer)
 	if c.failure != nil {
-		answer.Error = &c.failure.Message
+		answer.Error, answer.ErrorDetails = &c.failure.Message, c.failure.ErrorDetails
 	} else if answer.Value, answer.Unfit, err = c.caller.EncodeAnswer(c.answer.Live); err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"time"
 
 	"github.com/autolang/autolang/policy"
 )
@@ -53,8 +54,16 @@ type Entry struct {
 	Value json.RawMessage `json:"value,omitempty"`
 	Error *string         `json:"error,omitempty"`
 	Unfit string          `json:"unfit,omitempty"`
+	ErrorDetails
 
 	Sum string `json:"sum,omitempty"`
+}
+
+// ErrorDetails is what a host's error says besides its text.
+type ErrorDetails struct {
+	Unknown    bool          `json:"unknown,omitempty"` // the call may have taken effect
+	Status     int           `json:"status,omitempty"`
+	RetryAfter time.Duration `json:"retryAfterNanos,omitempty,string"`
 }
 
 // line returns e with the checksum that ties it to a run.

@@ -51,6 +51,8 @@ type Host interface {
 	Call(r *builtin.Run, fn *bytecode.Host, args []value.Value, at Place) value.Value
 	Print(r *builtin.Run, text []byte)
 	Now() time.Time
+	// Sleep lets the other strands run, and returns when d has passed.
+	Sleep(r *builtin.Run, d time.Duration)
 	Seed() uint64
 	// Poll is called between slices of the budget, to notice a deadline or cancellation.
 	Poll(used Usage)
@@ -107,17 +109,20 @@ func Panicked(p *hostcode.Panic) *Failure {
 type Trace struct {
 	Stack []Place
 	Cause error
+	// What the host's error said, or zero.
+	Status     int
+	RetryAfter time.Duration
 }
 
 // TypeName implements value.NativeData.
 func (*Trace) TypeName() string { return "Trace" }
 
 // Size implements value.NativeData.
-func (t *Trace) Size() int { return 48 + 16*cap(t.Stack) }
+func (t *Trace) Size() int { return 64 + 16*cap(t.Stack) }
 
 // ThrowFor throws a standard exception that keeps a Go error behind it.
-func ThrowFor(r *builtin.Run, class, text string, cause error) {
+func ThrowFor(r *builtin.Run, class, text string, behind Trace) {
 	exception := r.NewException(class, message.Clip(text))
-	exception.SetField(value.ThrowableTrace, value.OfNative(&Trace{Cause: cause}))
+	exception.SetField(value.ThrowableTrace, value.OfNative(&behind))
 	panic(builtin.Thrown{Exception: exception})
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"time"
 
 	"github.com/autolang/autolang/internal/builtin"
 	"github.com/autolang/autolang/internal/bytecode"
@@ -102,7 +103,10 @@ func (c *caller) Arguments() ([]wire.Value, error) {
 
 func (c *caller) Preview() string { return previewArgs(c.Run, c.args) }
 
-func (c *caller) PassTurn() bool { return c.Scheduler.PassTurn() }
+// nominalCallTime is how long a call is taken to last in the order of turns, which must not depend on real time.
+const nominalCallTime = 10 * time.Millisecond
+
+func (c *caller) PassTurn() bool { return c.Scheduler.PassTurn(nominalCallTime) }
 
 func (c *caller) MayHashDifferently() bool {
 	return slices.ContainsFunc(c.args, func(arg value.Value) bool { return convert.MayHashDifferently(c.Run, arg) })

@@ -28,9 +28,9 @@ func (x *runner) raise(r *builtin.Run, host *bytecode.Host, err error) {
 	)
 	switch {
 	case errors.As(err, &failed):
-		run.ThrowFor(r, "HostException", failed.Message, failed.Cause)
+		run.ThrowFor(r, "HostException", failed.Message, run.Trace{Cause: failed.Cause, Status: failed.Status, RetryAfter: failed.RetryAfter})
 	case errors.As(err, &refused):
-		run.ThrowFor(r, "SecurityException", refused.Error(), hostcall.ErrDenied)
+		run.ThrowFor(r, "SecurityException", refused.Error(), run.Trace{Cause: hostcall.ErrDenied})
 	case errors.As(err, &unfit):
 		r.Throw(builtin.IllegalArgument, "%s", message.Clip(host.Name+" was not called: "+unfit.Error()))
 	case errors.As(err, &interrupted):
@@ -44,7 +44,7 @@ func (x *runner) raise(r *builtin.Run, host *bytecode.Host, err error) {
 // throwUnfitAnswer throws the exception for an answer that is not what its function declares.
 func throwUnfitAnswer(r *builtin.Run, host *bytecode.Host, bad *wire.Mismatch) {
 	text := fmt.Sprintf("%s was called, but its answer does not fit its declaration: %s", host.Name, bad.In("answer"))
-	run.ThrowFor(r, "HostException", text, nil)
+	run.ThrowFor(r, "HostException", text, run.Trace{})
 }
 
 // failureOf puts an error of the host's side that ends the run in the VM's terms.

@@ -2,8 +2,6 @@ package runner
 
 import (
 	"cmp"
-	"math/rand/v2"
-	"time"
 
 	"github.com/autolang/autolang/internal/build"
 	"github.com/autolang/autolang/internal/builtin"
@@ -69,21 +67,3 @@ func (x *runner) inScratchVM(work func(*builtin.Run, *run.State)) *run.Failure {
 type withoutDeadline struct{ run.Host }
 
 func (withoutDeadline) Poll(run.Usage) {}
-
-func (x *runner) Now() time.Time {
-	if x.Calls.Journal == nil {
-		return time.Now()
-	}
-	now, err := x.boundary.Now(x.machine, x.machine.StrandID)
-	if err != nil {
-		panic(x.failureOf(err))
-	}
-	return now
-}
-
-func (x *runner) Seed() uint64 {
-	if j := x.Calls.Journal; j != nil {
-		return j.Head().Seed
-	}
-	return rand.Uint64()
-}

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"reflect"
+	"strings"
 
 	"github.com/autolang/autolang/internal/builtin"
 	"github.com/autolang/autolang/internal/bytecode"
@@ -16,6 +17,13 @@ func (l *Library) Bind(host *bytecode.Host) {
 	host.Function = &wire.Function{
 		Library: host.Library, Name: host.Name, Path: host.Path(), Params: params,
 		Prepare: func(m wire.Meter, args []wire.Value) (wire.Call, error) { return t.prepare(m, params, args) },
+	}
+	host.Function.ReadOnly = true
+	for _, key := range l.keys[t.Name] {
+		host.Function.ReadOnly = host.Function.ReadOnly && l.tools[key].ReadOnly
+		if key != host.Key {
+			host.Function.Aliases = append(host.Function.Aliases, strings.TrimSuffix(host.Function.Path, host.Key)+key)
+		}
 	}
 	host.ReadAnswer = func(r *builtin.Run, answer reflect.Value) (value.Value, *wire.Mismatch) {
 		return readAnswer(r, t.output, host.Result, answer.Bytes())

@@ -12,9 +12,9 @@ import (
 )
 
 type tool struct {
+	Tool
 	input  *body
 	output shape
-	call   func(context.Context, json.RawMessage) (json.RawMessage, error)
 }
 
 // prepare checks the arguments against the schema, and encodes them.
@@ -32,7 +32,7 @@ func (t *tool) prepare(m wire.Meter, params *wire.Type, args []wire.Value) (wire
 		return nil, wire.Mismatchf("%v", err)
 	}
 	return func(ctx context.Context) (reflect.Value, error) {
-		answer, err := t.call(ctx, bytes.TrimSpace(encoded.Bytes()))
+		answer, err := t.Call(ctx, bytes.TrimSpace(encoded.Bytes()))
 		return reflect.ValueOf(answer), err
 	}, nil
 }

@@ -15,13 +15,23 @@ type Tool struct {
 	Name, Description         string
 	InputSchema, OutputSchema json.RawMessage
 	Call                      func(ctx context.Context, arguments json.RawMessage) (json.RawMessage, error)
+	ReadOnly                  bool
 }
 
 // Library is the declaration of some tools.
 type Library struct {
 	Text  string
-	Keys  []string
-	tools map[string]*tool
+	tools map[string]*tool    // by the key of the native
+	keys  map[string][]string // of each tool, by its own name. One that is listed twice has two.
+}
+
+// ToolNames returns the name of each native's tool.
+func (l *Library) ToolNames() map[string]string {
+	names := make(map[string]string, len(l.tools))
+	for key, t := range l.tools {
+		names[key] = t.Name
+	}
+	return names
 }
 
 // Declare returns tools as the functions of one object.
@@ -30,13 +40,14 @@ func Declare(object, doc string, tools []Tool) *Library {
 	for i, t := range tools {
 		names[i] = t.Name
 	}
-	l := &Library{Keys: declare.Functions(names), tools: map[string]*tool{}}
+	l := &Library{tools: map[string]*tool{}, keys: map[string][]string{}}
 	w := &writer{seen: map[*body]*class{}, byFields: map[string]string{}}
 	w.scope.Claim(object)
 	var members strings.Builder
-	for i, name := range l.Keys {
-		t := &tool{call: tools[i].Call, input: inputOf(tools[i].InputSchema)}
+	for i, name := range declare.Functions(names) {
+		t := &tool{Tool: tools[i], input: inputOf(tools[i].InputSchema)}
 		t.output, _ = read(tools[i].OutputSchema)
+		l.keys[t.Name] = append(l.keys[t.Name], name)
 		l.tools[name], w.unknown = t, "Any?"
 		params := w.params(t.input, name, true)
 		w.unknown = "Json"

@@ -8,9 +8,12 @@ import (
 // Function is a host function. It is immutable, and any number of runs may share it.
 type Function struct {
 	Library string
-	Name    string // as a script calls it
-	Path    string // as a policy names it
-	Params  *Type  // a record
+	Name    string   // as a script calls it
+	Path    string   // as a policy names it
+	Aliases []string // the paths of other functions that are the same tool
+	// ReadOnly is the host's word that a call changes nothing.
+	ReadOnly bool
+	Params   *Type // a record
 	// Prepare pays for the native's own copy of the arguments. Its error is a *Mismatch, or a *hostcode.Panic.
 	Prepare func(m Meter, args []Value) (Call, error)
 }

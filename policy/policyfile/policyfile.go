@@ -151,7 +151,7 @@ func (r *reader) file(root *yaml.Node) (rules []policy.Rule) {
 
 func (r *reader) rule(n *yaml.Node) policy.Rule {
 	rule := policy.Rule{Origin: policy.Origin{File: r.name, Line: n.Line, Paths: map[string]int{}}, Where: policy.Where{}, MaxSum: map[string]float64{}}
-	r.entries(n, "a rule", []string{"allow", "ask", "deny", "where", "reason", "maxCalls", "maxSum", "rate"}, func(key, value *yaml.Node) {
+	r.entries(n, "a rule", []string{"allow", "ask", "deny", "effect", "optional", "where", "reason", "maxCalls", "maxSum", "rate"}, func(key, value *yaml.Node) {
 		switch key.Value {
 		case "allow":
 			rule.Allow = r.pattern(value)
@@ -159,6 +159,10 @@ func (r *reader) rule(n *yaml.Node) policy.Rule {
 			rule.Ask = r.pattern(value)
 		case "deny":
 			rule.Deny = r.pattern(value)
+		case "effect":
+			rule.Effect = policy.Access(r.either(value, string(policy.Read), string(policy.Write)))
+		case "optional":
+			rule.Optional = r.either(value, "true", "false") == "true"
 		case "reason":
 			rule.Reason = r.text(value)
 		case "maxCalls":
@@ -181,6 +185,13 @@ func (r *reader) rule(n *yaml.Node) policy.Rule {
 func (r *reader) pattern(n *yaml.Node) string {
 	if r.text(n) == "" {
 		r.failf(n, "the pattern is empty")
+	}
+	return n.Value
+}
+
+func (r *reader) either(n *yaml.Node, first, second string) string {
+	if text := r.text(n); text != first && text != second {
+		r.failf(n, "%q is neither %s nor %s", text, first, second)
 	}
 	return n.Value
 }
