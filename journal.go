@@ -9,6 +9,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/autolang/autolang/internal/build"
 	"github.com/autolang/autolang/internal/hostcall"
 	"github.com/autolang/autolang/internal/journal"
 	"github.com/autolang/autolang/internal/runner"
@@ -144,7 +145,8 @@ func (p *Program) startJournal(w waits, maxSize int64) (*hostcall.Journaling, er
 	if !w.resumes {
 		return j, nil
 	}
-	if err := j.Load(w.earlier); err != nil {
+	former := func(library string) []string { return build.FormerDeclarations(p.libraries, library) }
+	if err := j.Load(w.earlier, former); err != nil {
 		return nil, err
 	}
 	if j.Perform != "" && !j.IsUnanswered(j.Perform) {

@@ -39,7 +39,7 @@ func FromTools(name string, tools []Tool, opts ...Option) (*Library, error) {
 		}
 	}
 	lib := schema.Declare(declare.Namespace(name), s.docs[""].text, described)
-	return newLibrary(build.Definition{Name: name, Text: fixed(lib.Text)}, lib.ToolNames(), s, func(host *bytecode.Host) error {
+	return newLibrary(build.Definition{Name: name, Text: fixed(lib.Text), Annotate: lib.Annotate, Former: lib.Former}, lib.ToolNames(), s, func(host *bytecode.Host) error {
 		lib.Bind(host)
 		return nil
 	})

@@ -82,15 +82,8 @@ func TestAnswersAreTypedAndChecked(t *testing.T) {
 	assert.Equal(t, `FResult(a=1.0, j={"x":[]}, extra={z=true})`, prints(t,
 		answering(t, `{"properties": {"a": {"type": "number"}, "j": {}}, "additionalProperties": {"type": "boolean"}}`, `{"z": true, "a": 1, "j": {"x": []}}`), "println(api.f())"))
 	assert.Equal(t, "2", prints(t, answering(t, "", `{"a": [2]}`), `println(api.f()["a"][0].asInt())`))
-	for answer, want := range map[string]string{
-		`{"n": 1, "kids": [{"n": "2"}]}`: "api.f was called, but its answer does not fit its declaration: answer.kids[0].n: got a string, want Int",
-		`{"kids": []}`:                   "answer.n: it is required, but missing",
-		`{"n": 1.5}`:                     "answer.n: expected an integer",
-		`null`:                           "answer: got null, want Node",
-		`{"n":`:                          "answer: invalid JSON",
-	} {
-		fails(t, answering(t, treeSchema, answer), "api.f()", want, 1)
-	}
+	fails(t, answering(t, treeSchema, `{"n":`), "api.f()", "api.f was called, but its answer does not fit its declaration: answer: invalid JSON", 1)
+	fails(t, answering(t, `{"items": {"type": "integer"}}`, `[1, "2"]`), "api.f()", `answer[1]: got the string "2", want Int`, 1)
 }
 
 func TestOddToolsLoseNothing(t *testing.T) {

@@ -4,6 +4,7 @@ var families = []family{
 	{"core", reflectFuncs},
 	{"sequences", generatorFuncs},
 	{"core", coreFuncs},
+	{"core", recordFuncs},
 	{"transforms", parallelFuncs},
 	{"waiting", waitFuncs},
 	{"lists", listFuncs},

@@ -199,10 +199,16 @@ var numberFuncs = []builtin.Func{
 	},
 }
 
-func toDouble(a args) val { return value.OfFloat(numberAsFloat(a.At(0))) }
-func andBits(a args) val  { return value.OfInt(a.Int(0) & a.Int(1)) }
-func orBits(a args) val   { return value.OfInt(a.Int(0) | a.Int(1)) }
-func xorBits(a args) val  { return value.OfInt(a.Int(0) ^ a.Int(1)) }
+func toDouble(a args) val {
+	if a.At(0).IsInt() {
+		return value.OfRounded(a.Int(0))
+	}
+	return checkKind(value.Float, a.At(0))
+}
+
+func andBits(a args) val { return value.OfInt(a.Int(0) & a.Int(1)) }
+func orBits(a args) val  { return value.OfInt(a.Int(0) | a.Int(1)) }
+func xorBits(a args) val { return value.OfInt(a.Int(0) ^ a.Int(1)) }
 
 func digitsCost(args) builtin.Cost  { return builtin.Ops(16) }
 func parseCost(a args) builtin.Cost { return builtin.Ops(8 + len(a.Str(0))>>1) }

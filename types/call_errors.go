@@ -37,6 +37,10 @@ func (c *checker) noOperator(x operand, site *callSite) {
 }
 
 func (c *checker) notCallable(f operand, site *callSite) {
+	if f.typ.kind == classKind && f.typ.class.scope.file.module.standard && hint.IsOutsideName(f.typ.class.name) {
+		c.unavailable(site.name, site.name.Text) // only a part of it is here, as Thread.sleep is
+		return
+	}
 	d := c.errorf(site.name, diag.WrongArguments, "%s is %s, not a function", site.name.Text, f.typ)
 	if len(site.args) == 0 {
 		d.Hintf("leave out the parentheses").Fix(diag.Span{Start: site.name.End, End: site.span.End}, "")

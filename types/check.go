@@ -19,6 +19,7 @@ import (
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/ir"
 	"github.com/autolang/autolang/internal/lower"
+	"github.com/autolang/autolang/internal/value"
 )
 
 // Input is a script or library to check.
@@ -53,6 +54,9 @@ type Module struct {
 	earlier  *Module
 	arena    *arena
 }
+
+// Class returns a class that the module declares at its top level.
+func (m *Module) Class(name string) *value.Class { return m.names.find(name).class.runtime.Runtime() }
 
 // Check checks a script or library. The module is usable only if there are no diagnostics.
 func Check(in Input) (*Module, diag.List) {

@@ -170,9 +170,20 @@ func (r *resolver) eachTop(name string, visit func(n *nameEntry, from *Module, i
 			return
 		}
 	}
-	for _, m := range own.imports {
-		r.spend(1)
-		if n := m.names.find(name); n != nil && !visit(n, m, true) {
+	visited := false
+	for _, yielding := range [...]bool{false, true} {
+		for _, m := range own.imports {
+			r.spend(1)
+			n := m.names.find(name)
+			if n == nil || n.yields() != yielding {
+				continue
+			}
+			if !visit(n, m, true) {
+				return
+			}
+			visited = true
+		}
+		if visited {
 			return
 		}
 	}

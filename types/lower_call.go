@@ -21,14 +21,31 @@ func (c *checker) lowerCall(site *callSite, a *match) ir.Expr {
 	var setUp []ir.Expr
 	args := c.orderArguments(site, a, &setUp)
 	c.checkConstantArguments(f, args, site)
-	target := a.candidate
+	target, copied := a.candidate, lower.Null
 	if f.kind == dataCopy { // the instance was only the source of the defaults
-		target, args = candidate{fn: f.owner.primary}, args[1:]
+		target, copied, args = candidate{fn: f.owner.primary}, args[0], args[1:]
 	}
-	if target.fn.constructs != nil {
-		return c.out.After(setUp, c.construct(target, args, site))
+	if k := target.fn.constructs; k != nil {
+		return c.out.After(setUp, c.noteWrittenNulls(c.construct(target, args, site), k, copied, site, a))
 	}
 	return c.out.After(setUp, c.invoke(f, args, site.fromName(), a.instance != nil && a.instance.info == viaSuper))
+}
+
+// noteWrittenNulls marks the fields of a tool's class that are given the literal null, which is sent where a computed one is left out.
+func (c *checker) noteWrittenNulls(instance ir.Expr, k *class, copied ir.Expr, site *callSite, a *match) ir.Expr {
+	if k.runtime.Runtime().Record == nil {
+		return instance
+	}
+	var slots []ir.Expr
+	for i := range site.args {
+		if _, isNull := site.args[i].Value.(*ast.NullLit); isNull {
+			slots = append(slots, lower.Int(int(a.mapping[i])))
+		}
+	}
+	if slots == nil && copied == lower.Null {
+		return instance
+	}
+	return c.callStandard("withWrittenNulls", site.name, operand{expr: instance}, operand{expr: lower.List(at(site.name), slots...)}, operand{expr: copied}).expr
 }
 
 // orderArguments returns a value for each of the function's parameters. They are evaluated in

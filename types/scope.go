@@ -31,6 +31,11 @@ type nameEntry struct {
 	alias      *alias
 }
 
+// yields reports whether the same name in another library hides this one.
+func (n *nameEntry) yields() bool {
+	return n.class != nil && n.class.runtime.Runtime().Record != nil && n.class.runtime.Runtime().Record.Yields
+}
+
 func (n *nameEntry) isDeclared() bool {
 	return n.variable != nil || n.isType() || len(n.funcs)+len(n.extensions) > 0
 }

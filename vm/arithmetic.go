@@ -33,6 +33,9 @@ func (m *machine) arithmetic(in *bytecode.Instr, r value.Window) value.Value {
 		m.Work(2 + max(exponent(x)-exponent(y), 0))
 		return value.OfFloat(math.Mod(x, y))
 	case bytecode.IntToFloat:
+		if r.At(in.B).IsInt() {
+			return value.OfRounded(x)
+		}
 		return *r.At(in.B)
 	case bytecode.IntToChar:
 		if x != int64(rune(x)) || !utf8.ValidRune(rune(x)) {

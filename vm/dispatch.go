@@ -108,7 +108,7 @@ func (m *machine) dispatch(floor int) value.Value {
 		case bytecode.NegFloat:
 			r.At(in.A).SetFloat(-r.At(in.B).Float())
 		case bytecode.IntToFloat:
-			if !r.At(in.B).IsInt() {
+			if !r.At(in.B).IsInt() || !value.FitsDouble(r.At(in.B).Int()) {
 				goto slow
 			}
 			r.At(in.A).SetFloat(float64(r.At(in.B).Int()))

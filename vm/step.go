@@ -162,6 +162,8 @@ func (m *machine) throwBadField(object value.Value, slot int) {
 	switch {
 	case slot >= object.NumFields():
 		panic(value.WrongKind{Want: value.Object})
+	case object.Flaw(slot) != nil:
+		m.Throw("HostException", "%s", object.Flaw(slot).Message)
 	case object.Class() == cellClass:
 		m.Throw(uninitialized, "a variable was read before it was given a value")
 	}

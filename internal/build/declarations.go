@@ -26,3 +26,11 @@ func (p *Program) Declarations(libraries []*Library) map[string]string {
 	}
 	return texts
 }
+
+// FormerDeclarations returns the texts that an earlier release may have had for a library.
+func FormerDeclarations(libraries []*Library, name string) []string {
+	if l := (&grantedSet{libraries: libraries}).find(name); l != nil && l.def.Former != nil {
+		return l.def.Former()
+	}
+	return nil
+}

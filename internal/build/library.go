@@ -10,6 +10,7 @@ import (
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/bytecode"
 	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/value"
 	"github.com/autolang/autolang/parser"
 	"github.com/autolang/autolang/types"
 )
@@ -21,8 +22,12 @@ type Definition struct {
 	// Text returns the declaration. It is called once, when the library is first needed.
 	Text       func() (string, error)
 	AutoImport bool
-	// Bind sets the Invoke of each @native function, or says why it cannot.
+	// Bind gives each @native function its body, or says why it cannot.
 	Bind func([]*bytecode.Host) error
+	// Annotate, if set, says more of the classes than their declarations can. It is given a way to find each by name.
+	Annotate func(class func(name string) *value.Class)
+	// Former, if set, returns the texts that the first release may have derived from the same source, which its journals hash.
+	Former func() []string
 }
 
 // Library is a declaration that scripts can import. It is safe for concurrent use.
@@ -117,6 +122,9 @@ func (l *Library) compiled(p *parsed, with libraryImports) (*types.Module, error
 		_, mistakes = compiler.Compile(module.Funcs, false)
 	}
 	err := mistakesAsError(p.source, mistakes)
+	if err == nil && l.def.Annotate != nil {
+		l.def.Annotate(module.Class)
+	}
 	if err == nil {
 		err = l.def.Bind(module.Natives)
 	}

@@ -125,11 +125,13 @@ func AppendObject(r *Run, b []byte, v value.Value) []byte {
 		return b
 	case value.Data:
 		b = r.Text.Append(r.Text.Append(b, class.Name), "(")
-		for i, p := range class.Params {
-			if i > 0 {
-				b = r.Text.Append(b, ", ")
+		separator := ""
+		for _, p := range class.Params {
+			if v.OmitsField(p.Slot) {
+				continue
 			}
-			b = AppendValue(r, r.Text.Append(r.Text.Append(b, p.Name), "="), v.Field(p.Slot))
+			b = AppendValue(r, r.Text.Append(r.Text.Append(r.Text.Append(b, separator), p.Name), "="), v.Field(p.Slot))
+			separator = ", "
 		}
 		return r.Text.Append(b, ")")
 	}

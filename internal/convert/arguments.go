@@ -89,6 +89,9 @@ func (e *exporter) convert(v value.Value, t *value.Type, form *wire.Type) (wire.
 	case wire.AsAny:
 		return untyped(e.run, widen(v, t, form)), nil
 	case wire.AsJSON:
+		if form.OfTool {
+			return wire.JSON(jsonvalue.EncodeForTool(e.run, v).Str()), nil
+		}
 		return wire.JSON(jsonvalue.Encode(e.run, v, 0).Str()), nil
 	case wire.AsList, wire.AsMap, wire.AsRecord:
 		e.run.Descend()
@@ -121,6 +124,9 @@ func Scalar(v value.Value, t *value.Type, form *wire.Type) wire.Value {
 	case value.Int:
 		return wire.Int(v.Int())
 	case value.Float:
+		if whole, changed := v.Unrounded(); changed && form.Form == wire.AsNumber {
+			return wire.Int(whole)
+		}
 		if form.Form == wire.AsFloat32 && math.Abs(v.Float()) <= math.MaxFloat32 {
 			return wire.Float(float32(v.Float()))
 		}
@@ -208,16 +214,27 @@ func (e *exporter) record(object value.Value, t *value.Type, form *wire.Type) (_
 	record := wire.Record{Type: form, Fields: make([]wire.Value, len(form.Fields))}
 	for i := range form.Fields {
 		field := &form.Fields[i]
-		property, _ := t.Class.Property(field.Slot)
-		var v value.Value
-		if field.Slot < len(t.Class.Fields) {
-			v = builtin.ReadField(e.run, object, field.Slot)
-		} else {
-			v = builtin.CallGetter(e.run, object, property.Name)
-		}
-		if record.Fields[i], bad = e.convert(v, property.Type.In(t), field.Type); bad != nil {
+		if record.Fields[i], bad = e.field(object, t, field, form.OfTool); bad != nil {
 			return nil, bad.In("." + field.Name)
 		}
 	}
 	return record, nil
+}
+
+func (e *exporter) field(object value.Value, t *value.Type, field *wire.Field, ofTool bool) (wire.Value, *wire.Mismatch) {
+	property, _ := t.Class.Property(field.Slot)
+	if field.Slot >= len(t.Class.Fields) {
+		return e.convert(builtin.CallGetter(e.run, object, property.Name), property.Type.In(t), field.Type)
+	}
+	switch flaw := object.Flaw(field.Slot); {
+	case flaw != nil && !ofTool:
+		return nil, wire.Mismatchf("%s", flaw.Message)
+	case flaw != nil && flaw.Found().IsNull():
+		return wire.Omitted{}, nil
+	case flaw != nil:
+		return wire.JSON(jsonvalue.Encode(e.run, flaw.Found(), 0).Str()), nil
+	case ofTool && object.HasWrittenNull(field.Slot):
+		return wire.WrittenNull{}, nil
+	}
+	return e.convert(builtin.ReadField(e.run, object, field.Slot), property.Type.In(t), field.Type)
 }

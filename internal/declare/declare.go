@@ -80,6 +80,13 @@ func (s *Scope) Claim(name string) string {
 	return free
 }
 
+// Reserve keeps a name from being handed out, if it has not been.
+func (s *Scope) Reserve(name string) {
+	if s.claimed[name] == 0 {
+		s.Claim(name)
+	}
+}
+
 // ClaimClass returns a class name made of the words of the first hint that is free, or else of the last.
 // It hides no type that scripts rely on.
 func (s *Scope) ClaimClass(hints ...string) string {

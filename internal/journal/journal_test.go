@@ -16,6 +16,8 @@ var (
 	start     = Entry{Kind: Start, Call: 1}
 )
 
+func noFormer(string) []string { return nil }
+
 func discard([]byte) error { return nil }
 
 // recorded returns the lines of a run that made one call.
@@ -31,7 +33,7 @@ func recorded(t *testing.T) (lines [][]byte) {
 
 func loaded(lines ...[]byte) (*Journal, error) {
 	j := New("pay()\r\n", libraries)
-	return j, j.Load(bytes.Join(lines, nil))
+	return j, j.Load(bytes.Join(lines, nil), noFormer)
 }
 
 func TestStepsReplayInOrder(t *testing.T) {
@@ -81,8 +83,8 @@ func TestLoadingNamesWhatIsWrong(t *testing.T) {
 		assert.ErrorIs(t, err, Err)
 		assert.ErrorContains(t, err, want)
 	}
-	assert.ErrorContains(t, New("pay(1)", libraries).Load(lines[0]), "the script has changed")
-	assert.ErrorContains(t, New("pay()", nil).Load(lines[0]), `the library "till" has changed`)
+	assert.ErrorContains(t, New("pay(1)", libraries).Load(lines[0], noFormer), "the script has changed")
+	assert.ErrorContains(t, New("pay()", nil).Load(lines[0], noFormer), `the library "till" has changed`)
 }
 
 func TestNothingFollowsAnEntryThatWasNotStored(t *testing.T) {

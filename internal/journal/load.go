@@ -11,7 +11,8 @@ import (
 )
 
 // Load reads what an earlier run of the same script wrote, and checks every entry.
-func (j *Journal) Load(data []byte) error {
+// former returns the other declarations of a library that mean the same to such a run.
+func (j *Journal) Load(data []byte, former func(library string) []string) error {
 	now := j.head
 	j.byCall = map[callKey]*Entry{}
 	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(data, []byte("\uFEFF"))))
@@ -24,7 +25,7 @@ func (j *Journal) Load(data []byte) error {
 			if j.head.Script != now.Script {
 				return Errorf("the script has changed since it was recorded")
 			}
-			return changed("library", j.head.Libraries, now.Libraries)
+			return j.checkLibraries(now.Libraries, former)
 		case errors.Is(err, io.ErrUnexpectedEOF):
 			return Errorf("entry %d is cut short; if a crash did that, remove it", n)
 		case n == 1 && e.Version > version:
@@ -36,6 +37,16 @@ func (j *Journal) Load(data []byte) error {
 			return Errorf("entry %d %s", n, problem)
 		}
 	}
+}
+
+func (j *Journal) checkLibraries(now map[string]string, former func(library string) []string) error {
+	for name, recorded := range j.head.Libraries {
+		isRecorded := func(text string) bool { return textDigest(text) == recorded }
+		if digest, used := now[name]; used && digest != recorded && slices.ContainsFunc(former(name), isRecorded) {
+			now[name] = recorded
+		}
+	}
+	return changed("library", j.head.Libraries, now)
 }
 
 func (j *Journal) load(e *Entry, first bool) (problem string) {

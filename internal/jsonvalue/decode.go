@@ -184,7 +184,7 @@ func (d *decoder) fromText(text value.Value, class string) value.Value {
 func (d *decoder) double(tree value.Value) value.Value {
 	switch tree.Kind() {
 	case value.Int:
-		return value.OfFloat(float64(tree.Int()))
+		return value.OfRounded(tree.Int())
 	case value.Native:
 		text := value.As[numeral](tree)
 		if f := text.float(d.run); !math.IsInf(f, 0) {

@@ -15,6 +15,7 @@ type encoder struct {
 	run           *builtin.Run
 	text          []byte
 	indent, depth int
+	forTool       bool
 }
 
 // Encode returns any script value as JSON text, on one line unless indent is positive. An object
@@ -47,6 +48,9 @@ func (e *encoder) value(v value.Value) {
 	default:
 		if v.Kind() == value.Float && (math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0)) {
 			e.run.Throw(Exception, "%s cannot be written as JSON", builtin.ToString(e.run, v).Str())
+		}
+		if whole, changed := v.Unrounded(); changed && e.forTool {
+			v = value.OfInt(whole)
 		}
 		e.text = builtin.AppendValue(e.run, e.text, v)
 	}
@@ -152,13 +156,15 @@ func (e *encoder) object(v value.Value) {
 	switch class := v.Class(); {
 	case class.Shape == value.Enum:
 		e.value(v.Field(value.EnumName))
+	case class.Record != nil && e.forTool:
+		e.record(v)
 	case e.run.Class("Iterable").Has(v):
 		e.array(v)
 	default:
 		e.nest("{}", func(next func()) {
 			for i, field := range class.Fields {
 				e.run.Work(1)
-				if !field.Hidden {
+				if !field.Hidden && !v.OmitsField(i) {
 					next()
 					e.member(field.Name, builtin.ReadField(e.run, v, i))
 				}

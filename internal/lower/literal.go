@@ -52,7 +52,7 @@ func (b *Builder) Literal(e ast.Expr, asDouble bool) ir.Expr {
 	case !v.IsSet():
 		return Omitted
 	case v.IsInt() && asDouble:
-		return b.consts.Put(ir.Const{Value: value.OfFloat(float64(v.Int()))})
+		return b.consts.Put(ir.Const{Value: value.OfRounded(v.Int())})
 	default:
 		return b.consts.Put(ir.Const{Value: v})
 	}

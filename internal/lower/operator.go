@@ -46,7 +46,7 @@ func (x Operand) asDouble() ir.Expr {
 // ToDouble converts an integer. It leaves a Double or a null as it is.
 func ToDouble(e ir.Expr) ir.Expr {
 	if k, ok := Constant(e); ok && k.IsInt() {
-		return constant(value.OfFloat(float64(k.Int())))
+		return constant(value.OfRounded(k.Int()))
 	}
 	return &ir.Prim{Op: bytecode.IntToFloat, X: e}
 }

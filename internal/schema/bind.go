@@ -26,7 +26,22 @@ func (l *Library) Bind(host *bytecode.Host) {
 		}
 	}
 	host.ReadAnswer = func(r *builtin.Run, answer reflect.Value) (value.Value, *wire.Mismatch) {
-		return readAnswer(r, t.output, host.Result, answer.Bytes())
+		return readAnswer(r, host.Name, t.output, host.Result, answer.Bytes())
+	}
+}
+
+// Annotate says of each class how it is written as JSON.
+func (l *Library) Annotate(classNamed func(string) *value.Class) {
+	for _, c := range l.classes {
+		fields, rest := c.bodies[0].members()
+		record := &value.Record{Members: make([]value.Member, len(fields)), Yields: c.isAdded}
+		for i, f := range fields {
+			record.Members[i] = value.Member{
+				Key: f.key, Required: f.required, AllowsNull: f.shape.nullable,
+				IsRest: i == rest, IsAdded: i >= len(fields)-len(c.added), IsLocal: f.isLocal,
+			}
+		}
+		classNamed(c.name).Record = record
 	}
 }
 
@@ -36,7 +51,7 @@ type wireTypes map[*body]*wire.Type
 func (w wireTypes) of(s shape, t *value.Type) *wire.Type {
 	switch s.kind {
 	case dynamic, null:
-		return &wire.Type{Form: wire.AsJSON}
+		return &wire.Type{Form: wire.AsJSON, OfTool: true}
 	case number:
 		return &wire.Type{Form: wire.AsNumber}
 	case list:
@@ -53,16 +68,14 @@ func (w wireTypes) record(b *body, declared []value.Field) *wire.Type {
 	if w[b] != nil {
 		return w[b]
 	}
-	form := &wire.Type{Form: wire.AsRecord, Fields: make([]wire.Field, len(declared))}
+	fields, rest := b.members()
+	form := &wire.Type{Form: wire.AsRecord, OfTool: true, Fields: make([]wire.Field, len(fields))}
 	w[b] = form
-	for i, param := range declared {
-		field := wire.Field{Name: param.Name, Slot: i, IsRest: i == len(b.fields)}
-		if field.IsRest {
-			field.Type = w.of(shape{kind: table, item: b.rest}, param.Type)
-		} else {
-			field.Key, field.Type = b.fields[i].key, w.of(b.fields[i].shape, param.Type)
+	for i, f := range fields {
+		form.Fields[i] = wire.Field{
+			Name: declared[i].Name, Slot: i, Type: w.of(f.shape, declared[i].Type),
+			Key: f.key, IsRest: i == rest, IsAdded: i >= len(fields)-len(b.class.added),
 		}
-		form.Fields[i] = field
 	}
 	return form
 }

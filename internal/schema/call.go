@@ -11,12 +11,6 @@ import (
 	"github.com/autolang/autolang/internal/wire"
 )
 
-type tool struct {
-	Tool
-	input  *body
-	output shape
-}
-
 // prepare checks the arguments against the schema, and encodes them.
 func (t *tool) prepare(m wire.Meter, params *wire.Type, args []wire.Value) (wire.Call, error) {
 	const callCost = 50
@@ -47,28 +41,69 @@ const (
 // jsonObject returns a record's data for encoding/json, without what was left out.
 func jsonObject(m wire.Meter, b *body, record wire.Record) (_ map[string]any, bad *wire.Mismatch) {
 	m.Charge(0, mapSize)
-	object, declared, last := map[string]any{}, record.Type.Fields, len(b.fields)
-	if b.rest != nil {
-		rest, _ := record.Fields[last].(wire.Map)
-		if object, bad = jsonTable(m, *b.rest, rest); bad != nil {
-			return nil, bad.In("." + declared[last].Name)
+	object, declared := map[string]any{}, record.Type.Fields
+	fields, rest := b.members()
+	if rest >= 0 {
+		if object, bad = jsonRest(m, *b.rest, record.Fields[rest]); bad != nil {
+			return nil, bad.In("." + declared[rest].Name)
 		}
 	}
-	for i, f := range b.fields {
+	for i, f := range fields {
 		m.Charge(0, int64(len(f.key))+entrySize)
-		if _, twice := object[f.key]; twice {
-			return nil, wire.Mismatchf("%q has a parameter of its own", f.key).In("." + declared[last].Name)
-		}
-		v := record.Fields[i]
-		// Only a parameter that defaults to absence can tell null from being left out.
-		if _, omitted := v.(wire.Omitted); omitted || v == nil && !f.required && !f.tellsNull {
+		inRest, twice := object[f.key]
+		switch {
+		case i == rest:
+			continue
+		case twice && !declared[i].IsAdded:
+			return nil, wire.Mismatchf("%q has a parameter of its own", f.key).In("." + declared[rest].Name)
+		case !f.sends(record.Fields[i]):
 			continue
 		}
-		if object[f.key], bad = jsonValue(m, f.shape, v); bad != nil {
+		if object[f.key], bad = jsonValue(m, f.shape, record.Fields[i]); bad != nil {
 			return nil, bad.In("." + declared[i].Name)
+		}
+		if twice && !isSameJSON(inRest, object[f.key]) { // an answer has it in both
+			return nil, wire.Mismatchf("%q is also given as %s, with another value", f.key, declared[i].Name).In("." + declared[rest].Name)
 		}
 	}
 	return object, nil
+}
+
+func (f field) sends(v wire.Value) bool {
+	switch v.(type) {
+	case wire.Omitted:
+		return false
+	case wire.WrittenNull:
+		return f.required || f.shape.nullable
+	case nil: // only a parameter that defaults to absence can tell null from being left out
+		return f.required || f.tellsNull
+	}
+	return !f.isLocal
+}
+
+func jsonRest(m wire.Meter, item shape, rest wire.Value) (map[string]any, *wire.Mismatch) {
+	text, isFlawed := rest.(wire.JSON)
+	if !isFlawed {
+		entries, _ := rest.(wire.Map)
+		return jsonTable(m, item, entries)
+	}
+	m.Charge(int64(len(text)), entrySize*int64(len(text))/4)
+	var members map[string]json.RawMessage
+	_ = json.Unmarshal([]byte(text), &members) // it is the rest of an object that was parsed
+	object := make(map[string]any, len(members))
+	for key, member := range members {
+		object[key] = member
+	}
+	return object, nil
+}
+
+func isSameJSON(a, b any) bool {
+	decoded := func(data any) (plain any) {
+		text, _ := json.Marshal(data) // a failure is reported when the whole is encoded
+		_ = json.Unmarshal(text, &plain)
+		return plain
+	}
+	return reflect.DeepEqual(decoded(a), decoded(b))
 }
 
 func jsonValue(m wire.Meter, s shape, v wire.Value) (any, *wire.Mismatch) {
@@ -90,7 +125,7 @@ func jsonValue(m wire.Meter, s shape, v wire.Value) (any, *wire.Mismatch) {
 		return jsonTable(m, *s.item, v)
 	case wire.Record:
 		return jsonObject(m, s.body, v)
-	case wire.Omitted:
+	case wire.Omitted, wire.WrittenNull:
 		return nil, nil
 	}
 	return v, nil

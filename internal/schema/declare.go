@@ -20,9 +20,21 @@ type Tool struct {
 
 // Library is the declaration of some tools.
 type Library struct {
-	Text  string
-	tools map[string]*tool    // by the key of the native
-	keys  map[string][]string // of each tool, by its own name. One that is listed twice has two.
+	Text string
+	// Former returns the text that the first release declared, with and without the library's doc.
+	Former func() []string
+
+	tools   map[string]*tool    // by the key of the native
+	keys    map[string][]string // of each tool, by its own name. One that is listed twice has two.
+	classes []*class
+}
+
+type tool struct {
+	Tool
+	key    string
+	input  *body
+	output shape
+	result string // the type of the output
 }
 
 // ToolNames returns the name of each native's tool.
@@ -35,25 +47,28 @@ func (l *Library) ToolNames() map[string]string {
 }
 
 // Declare returns tools as the functions of one object.
+//
+// It works in two passes. The first names and orders everything as the first release did, so that its scripts still
+// compile. The second, in extend.go, only adds classes and last parameters, and writes the docs.
 func Declare(object, doc string, tools []Tool) *Library {
 	names := make([]string, len(tools))
 	for i, t := range tools {
 		names[i] = t.Name
 	}
 	l := &Library{tools: map[string]*tool{}, keys: map[string][]string{}}
-	w := &writer{seen: map[*body]*class{}, byFields: map[string]string{}}
+	w := &writer{byFields: map[string]*class{}}
 	w.scope.Claim(object)
-	var members strings.Builder
-	for i, name := range declare.Functions(names) {
-		t := &tool{Tool: tools[i], input: inputOf(tools[i].InputSchema)}
-		t.output, _ = read(tools[i].OutputSchema)
-		l.keys[t.Name] = append(l.keys[t.Name], name)
-		l.tools[name], w.unknown = t, "Any?"
-		params := w.params(t.input, name, true)
-		w.unknown = "Json"
-		members.WriteString(declare.Native(name, name, tools[i].Description, params, w.typeOf(t.output, hint{"", name + "_result"})))
+	for i, key := range declare.Functions(names) {
+		t := w.declareTool(tools[i], key)
+		l.tools[key], l.keys[t.Name] = t, append(l.keys[t.Name], key)
 	}
-	l.Text = w.classes.String() + declare.Object(object, doc, members.String())
+	classes, functions := w.texts()
+	l.Former = func() []string {
+		return []string{classes + declare.Object(object, doc, functions), classes + declare.Object(object, "", functions)}
+	}
+	w.extend()
+	allClasses, allFunctions := w.texts()
+	l.Text, l.classes = allClasses+declare.Object(object, doc, allFunctions), w.classes
 	return l
 }
 
@@ -62,17 +77,17 @@ func inputOf(schema json.RawMessage) *body {
 	s, n := read(schema)
 	switch {
 	case s.kind == record:
-		params := &body{fields: slices.Clone(s.fields), rest: s.rest} // the schema may also be a class inside itself
+		params := &body{fields: slices.Clone(s.fields), rest: s.rest, origin: s.origin} // the schema may also be a class inside itself
 		for i, f := range params.fields {
 			params.fields[i].tellsNull = f.shape.nullable
 		}
 		return params
 	case s.kind == table:
-		return &body{rest: s.item}
+		return &body{rest: s.item, origin: s.source}
 	case len(schema) == 0, string(schema) == "null", takesNothing(n):
-		return new(body)
+		return &body{origin: s.source}
 	}
-	return &body{rest: new(shape), restDoc: docOf(n, shape{})}
+	return &body{rest: new(shape), restDoc: formerDoc(n, shape{}), origin: s.source}
 }
 
 func takesNothing(n node) bool {
@@ -82,21 +97,64 @@ func takesNothing(n node) bool {
 }
 
 type writer struct {
-	scope declare.Scope
-	// unknown is the type of what is dynamic. A script can pass anything for it, and gets a Json.
-	unknown  string
-	seen     map[*body]*class
-	byFields map[string]string // so that what one tool returns can be given to another
-	classes  strings.Builder
+	scope     declare.Scope
+	inInput   bool              // what is dynamic is Any?, so that a script can pass anything. In an output it is Json.
+	byFields  map[string]*class // so that what one tool returns can be given to another
+	classes   []*class
+	tools     []*tool
+	extending bool
 }
 
 // hint names a class by its key, and by its owner too if that name is taken.
 type hint struct{ owner, key string }
 
+// class is a declared class, or the parameters of a function.
+type class struct {
+	hint
+	name   string // which it gets as late as it can, since it may turn out to be the twin of another
+	doc    string
+	bodies []*body // all with the same fields
+	params []declare.Param
+	added  []field // whose parameters come after those of the fields and the rest
+
+	isFunction, inInput bool
+	isResult            bool // of a tool
+	isAdded             bool // in the second pass
+}
+
+func (w *writer) declareTool(given Tool, key string) *tool {
+	t := &tool{Tool: given, key: key, input: inputOf(given.InputSchema)}
+	t.output, _ = read(given.OutputSchema)
+	w.inInput = true
+	t.input.class = &class{hint: hint{key: key}, bodies: []*body{t.input}, isFunction: true, inInput: true}
+	t.input.class.params = w.params(t.input)
+	w.inInput = false
+	t.result = w.typeOf(t.output, hint{"", key + "_result"})
+	if t.output.kind == record {
+		t.output.class.isResult = true
+	}
+	w.tools = append(w.tools, t)
+	return t
+}
+
+func (w *writer) texts() (classes, functions string) {
+	var classText, functionText strings.Builder
+	for _, c := range w.classes {
+		classText.WriteString(declare.Class(c.name, c.doc, c.params))
+	}
+	for _, t := range w.tools {
+		functionText.WriteString(declare.Native(t.key, t.key, t.Description+" "+t.input.class.doc, t.input.class.params, t.result))
+	}
+	return classText.String(), functionText.String()
+}
+
 func (w *writer) typeOf(s shape, h hint) (typ string) {
 	switch s.kind {
 	case dynamic, null:
-		return w.unknown
+		if w.inInput {
+			return "Any?"
+		}
+		return "Json"
 	case boolean:
 		typ = "Boolean"
 	case integer:
@@ -106,11 +164,11 @@ func (w *writer) typeOf(s shape, h hint) (typ string) {
 	case text:
 		typ = "String"
 	case list:
-		typ = "List<" + w.typeOf(*s.item, hint{h.owner, declare.Singular(h.key)}) + ">"
+		typ = "List<" + w.typeOf(*s.item, h.ofItem()) + ">"
 	case table:
-		typ = "Map<String, " + w.typeOf(*s.item, hint{h.owner, declare.Singular(h.key)}) + ">"
+		typ = "Map<String, " + w.typeOf(*s.item, h.ofItem()) + ">"
 	case record:
-		typ = w.class(s.body, h)
+		typ = w.name(w.classOf(s.body, h))
 	}
 	if s.nullable {
 		return typ + "?"
@@ -118,27 +176,24 @@ func (w *writer) typeOf(s shape, h hint) (typ string) {
 	return typ
 }
 
-func (w *writer) class(b *body, h hint) string {
-	c, begun := w.seen[b]
-	if !begun {
-		c = &class{hint: hint{h.owner, cmp.Or(b.name, h.key)}}
-		w.seen[b] = c
-		fields := w.params(b, c.key, false)
-		signature := b.name + declare.Params(fields, "")
-		if twin := w.byFields[signature]; twin != "" && c.name == "" {
-			c.name = twin
-			return twin
-		}
-		w.byFields[signature] = w.name(c)
-		w.classes.WriteString(declare.Class(c.name, "", fields))
-	}
-	return w.name(c)
-}
+func (h hint) ofItem() hint { return hint{h.owner, declare.Singular(h.key)} }
 
-// class gets its name as late as it can, since it may turn out to be the twin of another.
-type class struct {
-	hint
-	name string
+func (w *writer) classOf(b *body, h hint) *class {
+	if b.class != nil {
+		return b.class
+	}
+	c := &class{hint: hint{h.owner, cmp.Or(b.name, h.key)}, isAdded: w.extending}
+	b.class = c
+	c.params = w.params(b)
+	signature := b.name + declare.Params(c.params, "")
+	if twin := w.byFields[signature]; twin != nil && c.name == "" {
+		c, b.class = twin, twin
+	} else {
+		w.name(c)
+		w.byFields[signature], w.classes = c, append(w.classes, c)
+	}
+	c.bodies, c.inInput = append(c.bodies, b), c.inInput || w.inInput
+	return c
 }
 
 func (w *writer) name(c *class) string {
@@ -148,24 +203,17 @@ func (w *writer) name(c *class) string {
 	return c.name
 }
 
-// params returns one parameter for each field, and a last one for the rest.
-func (w *writer) params(b *body, owner string, ofFunction bool) []declare.Param {
+// params returns one parameter for each field, and then one for the rest.
+func (w *writer) params(b *body) []declare.Param {
 	var keys []string
 	var params []declare.Param
 	for _, f := range b.fields {
-		p := declare.Param{Type: w.typeOf(f.shape, hint{owner, f.key}), Doc: f.doc}
-		if !f.required {
-			p.Type, p.Default = declare.Nullable(p.Type), "null"
-			if f.tellsNull {
-				p.Default = declare.Absent
-			}
-		}
-		keys, params = append(keys, f.key), append(params, p)
+		keys, params = append(keys, f.key), append(params, w.param(f, b.class))
 	}
 	if b.rest != nil {
-		rest := declare.Param{Type: "Map<String, " + w.typeOf(*b.rest, hint{owner, "extra"}) + ">", Default: "emptyMap()", Doc: b.restDoc}
+		rest := declare.Param{Type: "Map<String, " + w.typeOf(*b.rest, hint{b.class.key, "extra"}) + ">", Default: "emptyMap()", Doc: b.restDoc}
 		keys, params = append(keys, "extra"), append(params, rest)
-		if ofFunction && len(b.fields) == 0 {
+		if b.class.isFunction && len(b.fields) == 0 {
 			keys[0] = "arguments"
 		}
 	}
@@ -173,4 +221,26 @@ func (w *writer) params(b *body, owner string, ofFunction bool) []declare.Param 
 		params[i].Name = name
 	}
 	return params
+}
+
+// param returns a parameter that has no name yet.
+func (w *writer) param(f field, of *class) declare.Param {
+	p := declare.Param{Type: w.typeOf(f.shape, hint{of.key, f.key}), Doc: f.doc}
+	switch {
+	case f.required:
+	case f.tellsNull:
+		p.Type, p.Default = declare.Nullable(p.Type), declare.Absent
+	default:
+		p.Type, p.Default = declare.Nullable(p.Type), "null"
+	}
+	return p
+}
+
+// members returns a field for each parameter of b's class. The one for the rest is a table, at index rest, or else that is -1.
+func (b *body) members() (all []field, rest int) {
+	all, rest = slices.Clip(b.fields), -1
+	if b.rest != nil {
+		all, rest = append(all, field{shape: shape{kind: table, item: b.rest}}), len(all)
+	}
+	return append(all, b.class.added...), rest
 }

@@ -5,14 +5,9 @@
 package schema
 
 import (
-	"bytes"
-	"cmp"
 	"encoding/json"
-	"fmt"
 	"maps"
-	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -37,6 +32,13 @@ type shape struct {
 	values   []string // that a text may have, if they are listed
 	item     *shape   // of a list or table
 	*body             // of a record; a pointer, as it may contain itself
+	source
+}
+
+// source is a schema as it was written, and the document that it is in.
+type source struct {
+	schema   any
+	document *reader
 }
 
 type body struct {
@@ -44,120 +46,24 @@ type body struct {
 	fields  []field
 	rest    *shape // of the properties that are not listed, if the schema asks for them
 	restDoc string
+	origin  source
+	class   *class // that declares it, or that holds the parameters of its function
 }
 
 type field struct {
 	key      string
-	doc      string
+	doc      string // from formerDoc
 	required bool
 	shape    shape
-	// tellsNull is set on an optional parameter that can be null. Elsewhere a null that is not required is left out.
+	// tellsNull is set on an optional parameter that can be null. Elsewhere only a null that the script wrote is sent.
 	tellsNull bool
-}
-
-// node is a schema that has been decoded.
-type node = map[string]any
-
-// These bound the work on one schema, whose references can expand without end. What is past them is dynamic.
-const (
-	maxDepth  = 32
-	maxSteps  = 50_000
-	maxFields = 1000
-)
-
-type reader struct {
-	root    any
-	records map[string]*body // by the reference that led to them
-	steps   int
-}
-
-// read returns the shape of a schema, and the schema itself with its outermost references followed.
-func read(raw json.RawMessage) (shape, node) {
-	r := &reader{records: map[string]*body{}}
-	decoder := json.NewDecoder(bytes.NewReader(withoutBOM(raw)))
-	decoder.UseNumber()
-	if decoder.Decode(&r.root) != nil {
-		return shape{}, nil
-	}
-	flat, _ := r.flatten(r.root, 0)
-	return r.shapeOf(node{"$ref": "#"}, 0), flat
-}
-
-func as[T any](v any) T {
-	t, _ := v.(T)
-	return t
-}
-
-// flatten merges a schema with those that its $ref and allOf name. If that adds nothing to one reference, it returns that too.
-func (r *reader) flatten(schema any, depth int) (flat node, ref string) {
-	n := as[node](schema)
-	r.steps += 1 + len(as[node](n["properties"]))
-	if depth > maxDepth || r.steps > maxSteps {
-		return nil, ""
-	}
-	flat, parts := node{}, as[[]any](n["allOf"])
-	if target, ok := n["$ref"].(string); ok {
-		flat, ref = r.flatten(r.resolve(target), depth+1)
-		ref = cmp.Or(ref, target)
-	}
-	for _, part := range parts {
-		more, partRef := r.flatten(part, depth+1)
-		flat, ref = merge(flat, more), ""
-		if len(parts) == 1 && n["$ref"] == nil {
-			ref = partRef
-		}
-	}
-	if n["properties"] != nil || n["required"] != nil {
-		ref = ""
-	}
-	return merge(flat, n), ref
-}
-
-// merge returns a schema with the keywords of both. The properties and required names add up.
-func merge(a, b node) node {
-	both := node{}
-	maps.Copy(both, a)
-	maps.Copy(both, b)
-	if a["properties"] != nil && b["properties"] != nil {
-		properties := node{}
-		maps.Copy(properties, as[node](a["properties"]))
-		for key, schema := range as[node](b["properties"]) {
-			if first, twice := properties[key]; twice {
-				schema = node{"allOf": []any{first, schema}}
-			}
-			properties[key] = schema
-		}
-		both["properties"] = properties
-	}
-	if a["required"] != nil && b["required"] != nil {
-		both["required"] = slices.Concat(as[[]any](a["required"]), as[[]any](b["required"]))
-	}
-	return both
-}
-
-// resolve follows a JSON Pointer within the document. Nothing is ever fetched.
-func (r *reader) resolve(ref string) any {
-	pointer, err := url.PathUnescape(ref)
-	steps := strings.Split(pointer, "/")
-	if err != nil || steps[0] != "#" {
-		return nil
-	}
-	at := r.root
-	for _, step := range steps[1:] {
-		items := as[[]any](at)
-		if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(items) {
-			at = items[i]
-		} else {
-			at = as[node](at)[strings.ReplaceAll(strings.ReplaceAll(step, "~1", "/"), "~0", "~")]
-		}
-	}
-	return at
+	isLocal   bool // it is no property of the schema, and is never sent
 }
 
 func (r *reader) shapeOf(schema any, depth int) shape {
 	n, ref := r.flatten(schema, depth)
 	var options []shape
-	if choices := slices.Concat(as[[]any](n["anyOf"]), as[[]any](n["oneOf"])); len(choices) > 0 && n["properties"] == nil {
+	if choices := choicesOf(n); len(choices) > 0 && n["properties"] == nil {
 		for _, choice := range choices {
 			options = append(options, r.shapeOf(choice, depth+1))
 		}
@@ -175,6 +81,10 @@ func (r *reader) shapeOf(schema any, depth int) shape {
 	s.nullable = s.nullable || n["nullable"] == true
 	if s.kind == null && depth == 0 {
 		return shape{}
+	}
+	s.source = source{schema, r}
+	if s.kind == record && s.origin.document == nil {
+		s.origin = s.source
 	}
 	return s
 }
@@ -277,7 +187,7 @@ func (r *reader) object(n node, ref string, depth int) shape {
 	for i, key := range keys {
 		s := r.shapeOf(properties[key], depth)
 		flat, _ := r.flatten(properties[key], depth)
-		b.fields = append(b.fields, field{key: key, doc: docOf(flat, s), required: i < required, shape: s})
+		b.fields = append(b.fields, field{key: key, doc: formerDoc(flat, s), required: i < required, shape: s})
 	}
 	if n["patternProperties"] != nil {
 		b.rest = new(shape)
@@ -324,39 +234,4 @@ func union(options []shape) (all shape) {
 	}
 	all.nullable = nullable
 	return all
-}
-
-// docOf returns a schema's description, and what it says that the type does not.
-func docOf(n node, s shape) string {
-	notes := []string{as[string](n["description"])}
-	note := func(label string, v any) {
-		var encoded strings.Builder
-		encoder := json.NewEncoder(&encoded)
-		encoder.SetEscapeHTML(false)
-		if encoder.Encode(v) == nil {
-			notes = append(notes, fmt.Sprintf("(%s %.2000s)", label, strings.TrimSpace(encoded.String())))
-		}
-	}
-	switch {
-	case len(s.values) > 0:
-		note("one of", s.values)
-	case s.kind == list && len(s.item.values) > 0:
-		note("each one of", s.item.values)
-	case len(listed(n)) > 0:
-		note("one of", listed(n))
-	}
-	keywords := []string{"default", "minimum", "maximum", "format"}
-	if s.kind == dynamic {
-		keywords = append(keywords, "anyOf", "oneOf")
-	}
-	if s.kind == dynamic && len(as[[]any](n["type"])) > 1 {
-		note("type", n["type"])
-	}
-	for _, keyword := range keywords {
-		// Zod bounds every integer by JavaScript's safe range, which tells a reader nothing.
-		if v := n[keyword]; v != nil && !strings.HasSuffix(string(as[json.Number](v)), "9007199254740991") {
-			note(keyword, v)
-		}
-	}
-	return strings.TrimSpace(strings.Join(notes, " "))
 }

@@ -48,6 +48,7 @@ type Class struct {
 	Fields       []Field  // inherited ones first
 	Params       []Field  // of the primary constructor
 	Abstract     []Field  // the properties that it declares and leaves to its subclasses
+	Record       *Record  // set if it was declared from a JSON Schema
 	// Simple says that constructing an instance does nothing but store Params in fields.
 	Simple bool
 	// Init is the primary constructor: a function of a new instance and Params, in which an Unset

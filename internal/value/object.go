@@ -12,9 +12,12 @@ func NewBlankObject(c *Class) (object Value, fields []Value) {
 // NumFields returns how many fields an object has.
 func (v Value) NumFields() int { return len(v.Class().Fields) }
 
-// Field returns a field of an object.
+// Field returns a field of an object. For one with a [Flaw], it is what the tool sent.
 func (v Value) Field(slot int) (field Value) {
 	if slots := v.slots(); uint(slot) < uint(len(slots)) {
+		if !slots[slot].IsSet() && v.Flaw(slot) != nil {
+			return v.Flaw(slot).Found()
+		}
 		return slots[slot]
 	}
 	column, row := v.columnOf(slot)

@@ -9,7 +9,7 @@ import (
 
 // This file holds every use of unsafe in a normal build. Its invariants:
 //
-//  1. A scalar's p points into tags, at its kind, and n is its payload.
+//  1. A scalar's p points into tags, at its kind, and n is its payload. The tags past the kinds are Doubles too.
 //  2. Any other value keeps its kind in the top four bits of n, and p points to the Go type of
 //     that kind. The zero Value is Unset.
 //  3. Nothing outside this file sets p or n, and p is cast only after both have been checked. So
@@ -27,8 +27,14 @@ type Value struct {
 	n uint64
 }
 
-// tags has a byte for each kind of scalar. Only its addresses are used.
-var tags [String]byte
+// tags has a byte for each kind of scalar, and then one for each amount that rounding an integer to a Double
+// can lose. Only its addresses are used.
+var tags [numTags]byte
+
+const (
+	mostLost = 512 // half the gap between the Doubles below 2^63
+	numTags  = uintptr(String) + 2*mostLost + 1
+)
 
 // The layout of n in a value that is not a scalar, from the highest bit:
 //
@@ -48,12 +54,12 @@ const (
 
 func tag(k Kind) unsafe.Pointer { return unsafe.Pointer(&tags[k]) }
 
-// tagOffset returns the kind of a scalar, and for any other value a number that is at least String.
+// tagOffset returns which tag a scalar has, and for any other value a number that is at least numTags.
 func (v Value) tagOffset() uintptr { return uintptr(v.p) - uintptr(unsafe.Pointer(&tags)) }
 
 // holds reports whether v is of kind k, which must not be that of a scalar.
 func (v Value) holds(k Kind) bool {
-	return Kind(v.n>>kindShift) == k && v.tagOffset() >= uintptr(String)
+	return Kind(v.n>>kindShift) == k && v.tagOffset() >= numTags
 }
 
 func (v Value) pointer(k Kind) unsafe.Pointer {
@@ -65,10 +71,13 @@ func (v Value) pointer(k Kind) unsafe.Pointer {
 
 // Kind returns what v is.
 func (v Value) Kind() Kind {
-	if k := v.tagOffset(); k < uintptr(String) {
+	switch k := v.tagOffset(); {
+	case k >= numTags:
+		return Kind(v.n >> kindShift)
+	case k < uintptr(String):
 		return Kind(k)
 	}
-	return Kind(v.n >> kindShift)
+	return Float
 }
 
 // NullValue returns null.
@@ -82,6 +91,24 @@ func OfInt[N constraints.Signed](n N) Value { return Value{tag(Int), uint64(n)} 
 
 // OfFloat returns a Double.
 func OfFloat(f float64) Value { return Value{tag(Float), *(*uint64)(unsafe.Pointer(&f))} }
+
+// OfRounded returns the nearest Double to n. Until it is computed with, it remembers n for [Value.Unrounded].
+// So an id keeps its digits on its way to a tool whose schema calls it a number.
+func OfRounded(n int64) Value {
+	v := OfFloat(float64(n))
+	if lost := n - wrapToInt(float64(n)); lost != 0 {
+		v.p = unsafe.Pointer(&tags[int64(String)+mostLost+lost])
+	}
+	return v
+}
+
+// Unrounded returns the integer that [OfRounded] was given, if rounding changed it.
+func (v Value) Unrounded() (n int64, changed bool) {
+	if k := v.tagOffset(); k >= uintptr(String) && k < numTags {
+		return wrapToInt(v.Float()) + int64(k) - int64(String) - mostLost, true
+	}
+	return 0, false
+}
 
 // SetInt is *v = OfInt(n). A register mostly keeps its kind, and then no write barrier is needed.
 func (v *Value) SetInt(n int64) {
@@ -119,7 +146,7 @@ func (v Value) IsNull() bool { return v.p == tag(Null) }
 
 // CountsAsNull reports whether v is null, or is from [OfWrappedNull]. It is what a script's tests for null ask.
 func (v Value) CountsAsNull() bool {
-	return v.IsNull() || v.n == wrappedNull && v.tagOffset() >= uintptr(String)
+	return v.IsNull() || v.n == wrappedNull && v.tagOffset() >= numTags
 }
 
 // IsInt reports whether v is an Int or Long.
@@ -163,7 +190,7 @@ func (v Value) ASCIIAt(i int64) (rune, bool) {
 
 // EqualPrimitive is Kotlin's == where v is a string, or a scalar other than a Double. The other value may be anything.
 func (v Value) EqualPrimitive(other Value) bool {
-	return v.n == other.n && (v.p == other.p || v.holds(String) && other.tagOffset() >= uintptr(String) &&
+	return v.n == other.n && (v.p == other.p || v.holds(String) && other.tagOffset() >= numTags &&
 		unsafe.String((*byte)(v.p), v.n&countMask) == unsafe.String((*byte)(other.p), v.n&countMask))
 }
 
@@ -239,6 +266,11 @@ func NewObject(c *Class, fields ...Value) Value {
 	return withHeader(Object, unsafe.Pointer(c), len(c.Fields), fields)
 }
 
+// withSlots returns a copy of an object that has more slots.
+func (v Value) withSlots(slots int) Value {
+	return withHeader(Object, unsafe.Pointer(v.Class()), slots, v.slots())
+}
+
 // NewClosure returns a function value. Code is always bytecode.Func,
 // which this package cannot name.
 func NewClosure[Code any](code *Code, captures ...Value) Value {
@@ -268,7 +300,7 @@ func (r *Rows) Object(row uint16) Value {
 
 // Row returns the Rows that v is one of and its index there, or else nil.
 func (v Value) Row() (*Rows, int) {
-	if v.n>>(kindShift-1) != uint64(Object)<<1|1 || v.tagOffset() < uintptr(String) {
+	if v.n>>(kindShift-1) != uint64(Object)<<1|1 || v.tagOffset() < numTags {
 		return nil, 0
 	}
 	return (*Rows)(v.p), int(uint16(v.n >> rowShift))
@@ -375,7 +407,7 @@ func (v Value) ListOrNil() *ListData {
 
 // CodeOrNil is CodeOf for the dispatch loop.
 func CodeOrNil[Code any](v Value) *Code {
-	if Kind(v.n>>kindShift) != Func || v.tagOffset() < uintptr(String) {
+	if Kind(v.n>>kindShift) != Func || v.tagOffset() < numTags {
 		return nil
 	}
 	return (*Code)((*Value)(v.p).p)

@@ -80,6 +80,17 @@ func IsASCII(s string) bool {
 // Use it for a number that has not been checked against a length: wrapping round could make that one small.
 func ClampInt(n int64) int { return int(min(max(n, math.MinInt), math.MaxInt)) }
 
+// FitsDouble reports whether n is small enough that it, and every smaller integer, is exactly a Double.
+func FitsDouble(n int64) bool { return uint64(n+1<<53) <= 1<<54 }
+
+// wrapToInt converts a whole number of up to 2^63, which wraps round.
+func wrapToInt(f float64) int64 {
+	if f >= 1<<63 {
+		return math.MinInt64
+	}
+	return int64(f)
+}
+
 // Bool returns the payload of a Boolean.
 func (v Value) Bool() bool { return v.Int() != 0 }
 

@@ -3,6 +3,7 @@ package wire
 import (
 	"encoding/json"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -80,7 +81,9 @@ func (c *Copier) Copy(v Value) any {
 	case Record:
 		fields := c.newMap(len(v.Fields))
 		for i, field := range c.Fields(nil, v) {
-			fields[v.Type.Fields[i].Name] = field
+			if declared := v.Type.Fields[i]; field != nil || !declared.IsAdded {
+				fields[declared.Name] = field
+			}
 		}
 		return fields
 	}
@@ -109,27 +112,49 @@ func (c *Copier) Fields(data []any, r Record) []any {
 	for _, field := range r.Fields {
 		data = append(data, c.Copy(field))
 	}
-	if last := len(r.Fields) - 1; c.ForPolicy && last > 0 && r.Type.Fields[last].IsRest {
-		c.markLookalikes(r.Type.Fields[:last], data[len(data)-len(r.Fields):])
+	at := slices.IndexFunc(r.Type.Fields, func(f Field) bool { return f.IsRest })
+	if at < 0 || !c.ForPolicy {
+		return data
+	}
+	own := data[len(data)-len(r.Fields):]
+	if rest, isMap := own[at].(map[string]any); isMap {
+		mirrorAdded(r.Type.Fields, own, rest)
+		c.markLookalikes(r.Type.Fields, own, rest)
 	}
 	return data
 }
 
-// markLookalikes finds the keys of the rest, which is last in data, that a lenient decoder would take for a field's.
-func (c *Copier) markLookalikes(fields []Field, data []any) {
-	rest, _ := data[len(fields)].(map[string]any)
+// mirrorAdded puts a value that can be given in two ways in both places, so that a rule about either holds.
+func mirrorAdded(fields []Field, data []any, rest map[string]any) {
+	for i, f := range fields {
+		switch {
+		case !f.IsAdded:
+		case data[i] != nil:
+			rest[f.Key] = data[i]
+		default:
+			data[i] = rest[f.Key]
+		}
+	}
+}
+
+// markLookalikes finds the keys of the rest that a lenient decoder would take for a field's.
+func (c *Copier) markLookalikes(fields []Field, data []any, rest map[string]any) {
 	if len(rest) == 0 {
 		return
 	}
 	positions := make(map[string][]int, len(fields))
 	for i, f := range fields {
 		c.Meter.Charge(int64(10+len(f.Key)), 0)
-		positions[Fold(f.Key)] = append(positions[Fold(f.Key)], i)
+		if !f.IsRest {
+			positions[Fold(f.Key)] = append(positions[Fold(f.Key)], i)
+		}
 	}
 	for key := range rest {
 		c.Meter.Charge(int64(4+len(key)), 0)
 		for _, i := range positions[Fold(key)] {
-			data[i], rest[key] = Ambiguous{}, Ambiguous{}
+			if !fields[i].IsAdded || fields[i].Key != key {
+				data[i], rest[key] = Ambiguous{}, Ambiguous{}
+			}
 		}
 	}
 }

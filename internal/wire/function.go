@@ -29,6 +29,8 @@ type Type struct {
 	Form      Form
 	Key, Item *Type   // of a map, or the items of a list
 	Fields    []Field // of a record
+	// OfTool says that a JSON Schema gave the type. What a tool's answer had in a field goes back as it was.
+	OfTool bool
 }
 
 // Form is a kind of Type.
@@ -39,7 +41,7 @@ const (
 	AsScalar     Form = iota // the Value that matches the declared type; an integer that is given for a Double becomes one
 	AsFloat32                // a Float, rounded
 	AsParsedText             // a Text, for the UnmarshalText of a Go type
-	AsNumber                 // an Int or a Float, as it was given
+	AsNumber                 // an Int or a Float, with every digit that was given
 	AsAny                    // anything, as Untyped
 	AsJSON                   // anything, as JSON
 	AsList
@@ -57,9 +59,11 @@ type Field struct {
 	Index    []int
 	OmitsNil bool
 
-	// Of a JSON object: its key, or else that it is the last field, a map whose keys go beside the others.
+	// Of a JSON object: its key, or else that it is a map whose keys go beside the others.
 	Key    string
 	IsRest bool
+	// IsAdded says that the first release took the key only in the rest, which still does.
+	IsAdded bool
 }
 
 // Scalar is a number, a Boolean or a text, with no allocation.

@@ -43,6 +43,8 @@ type (
 	}
 	// Omitted is an argument or a property that was never given a value.
 	Omitted struct{}
+	// WrittenNull is a property of a tool's class that the script gave the literal null.
+	WrittenNull struct{}
 	// Unreadable stands for an argument that could not be converted. No native gets one.
 	Unreadable struct{}
 )
@@ -65,19 +67,20 @@ type Record struct {
 	Fields []Value
 }
 
-func (Bool) isValue()       {}
-func (Int) isValue()        {}
-func (Float) isValue()      {}
-func (Char) isValue()       {}
-func (Text) isValue()       {}
-func (Bytes) isValue()      {}
-func (JSON) isValue()       {}
-func (Untyped) isValue()    {}
-func (Time) isValue()       {}
-func (Duration) isValue()   {}
-func (Handle) isValue()     {}
-func (Omitted) isValue()    {}
-func (Unreadable) isValue() {}
-func (List) isValue()       {}
-func (Map) isValue()        {}
-func (Record) isValue()     {}
+func (Bool) isValue()        {}
+func (Int) isValue()         {}
+func (Float) isValue()       {}
+func (Char) isValue()        {}
+func (Text) isValue()        {}
+func (Bytes) isValue()       {}
+func (JSON) isValue()        {}
+func (Untyped) isValue()     {}
+func (Time) isValue()        {}
+func (Duration) isValue()    {}
+func (Handle) isValue()      {}
+func (Omitted) isValue()     {}
+func (WrittenNull) isValue() {}
+func (Unreadable) isValue()  {}
+func (List) isValue()        {}
+func (Map) isValue()         {}
+func (Record) isValue()      {}
