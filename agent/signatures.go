@@ -1,10 +1,12 @@
 package agent
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/declare"
+	"github.com/autolang/autolang/internal/schema"
 )
 
 // entryBuilder turns a library's tree into entries. It leaves out bodies, annotations and what is private.
@@ -100,6 +102,10 @@ func (b *entryBuilder) typeParams(params []ast.TypeParam) string {
 }
 
 func (b *entryBuilder) params(params []*ast.Param, indent string) string {
+	// A script that needs what came beside an answer finds this field by printing it.
+	params = slices.DeleteFunc(slices.Clone(params), func(p *ast.Param) bool {
+		return p.Name.Text == schema.ContentKey && p.Doc == "" && b.source(p.Type) == "Json?"
+	})
 	shown := make([]declare.Param, len(params))
 	for i, p := range params {
 		shown[i] = declare.Param{Name: p.Name.Text, Type: b.typ(p.Type), Doc: p.Doc, Modifiers: modifiers(p.Mods)}

@@ -182,6 +182,10 @@ func (f *function) move(dest, from int) {
 }
 
 func (f *function) load(v value.Value, dest int) {
+	if _, remembersDigits := v.Unrounded(); remembersDigits {
+		f.emitK(bytecode.LoadConst, dest, 0, 0, f.constant(v))
+		return
+	}
 	switch v.Kind() {
 	case value.Int:
 		f.emitK(bytecode.LoadInt, dest, 0, 0, v.Int())

@@ -98,6 +98,9 @@ func fold(e *ir.Prim) ir.Expr {
 // Minus negates a number.
 func Minus(at ir.At, x Operand) ir.Expr {
 	k, isConstant := Constant(x.Expr)
+	if whole, wasRounded := k.Unrounded(); wasRounded {
+		return constant(value.OfRounded(-whole))
+	}
 	switch {
 	case x.Kind == Integer && isConstant && k.Int() != math.MinInt64:
 		return constant(value.OfInt(-k.Int()))
