@@ -89,6 +89,8 @@ func objectHashCode(r *builtin.Run, v val) (h int32) {
 	case class.Shape == value.Tuple:
 		var room [3]val
 		return itemsHashCode(r, 0, v.AppendFields(room[:0]))
+	case class.Shape == value.Range && builtin.IsEmptyRange(v):
+		return -1
 	case class.Shape == value.Range:
 		return itemsHashCode(r, 0, []val{v.Field(value.RangeFirst), v.Field(value.RangeLast)})
 	case class.Shape == value.MapEntry:

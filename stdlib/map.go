@@ -81,8 +81,8 @@ var mapFuncs = []builtin.Func{
 			if found := builtin.Lookup(a.Run, a.Table(0), a.At(1)); found.IsSet() {
 				return found
 			}
-			if fallback := a.Table(0).Default; fallback.IsSet() {
-				return a.Call(fallback, a.At(1))
+			if hooks := a.Table(0).Hooks; hooks != nil && hooks.Default.IsSet() {
+				return a.Call(hooks.Default, a.At(1))
 			}
 			key := builtin.ToString(a.Run, a.At(1)).Str()
 			a.Work(len(key) >> 3) // formatting copies it, and its characters are counted again
@@ -92,9 +92,17 @@ var mapFuncs = []builtin.Func{
 	{
 		Decl: "fun <K, V, M : Map<K, V>> M.withDefault(defaultValue: (K) -> V): M",
 		Doc:  "Makes getValue give a default for a missing key, and returns the same map.",
-		Cost: builtin.Fixed, Body: func(a args) val {
-			a.Table(0).Default = a.At(1)
+		Cost: fewOps, Body: func(a args) val {
+			a.Table(0).OwnHooks().Default = a.At(1)
 			return a.At(0)
+		},
+	},
+	{
+		Decl: "private fun evictThrough(map: Any, evictor: Any)",
+		Doc:  "Makes a map ask an object's removeEldestEntry after each addition.",
+		Cost: fewOps, Body: func(a args) val {
+			a.Table(0).OwnHooks().Evictor = a.At(1)
+			return val{}
 		},
 	},
 	{

@@ -28,6 +28,8 @@ var (
 	datesSource string
 	//go:embed src/decimals.atl
 	decimalsSource string
+	//go:embed src/delegates.atl
+	delegatesSource string
 	//go:embed src/durations.atl
 	durationsSource string
 	//go:embed src/elements.atl
@@ -102,6 +104,7 @@ var sources = [...]struct {
 	{"core", &coreSource},
 	{"dates", &datesSource},
 	{"decimals", &decimalsSource},
+	{"delegates", &delegatesSource},
 	{"durations", &durationsSource},
 	{"elements", &elementsSource},
 	{"exceptions", &exceptionsSource},

@@ -185,6 +185,10 @@ func (c *checker) storeVariable(p *place, item ast.Expr) ir.Expr {
 	switch {
 	case v.setter != nil && !p.direct && (v.setter.virtual || v.setter.kind != plainAccessor || v.slot < 0):
 		return c.callAccessor(v.setter, p.owner, where.Pos(), x.expr)
+	case v.lazy && v.owner != nil:
+		return c.callStandard("writeDelegated", where, operand{expr: c.out.Field(at(where), p.owner.expr, v.slot)}, x).expr
+	case v.lazy:
+		return c.callStandard("writeDelegated", where, operand{expr: c.local(v, where.Pos())}, x).expr
 	case v.owner != nil && v.slot >= 0:
 		return lower.SetField(at(where), p.owner.expr, v.slot, x.expr)
 	case v.storage == nil:

@@ -91,6 +91,10 @@ func (r *resolver) mayExtend(k *class, super *typ, written ast.Super) bool {
 		r.errorf(written.Type, diag.TooComplex, "%s passes the limit of %d supertypes", k.name, maxAncestors)
 	case k.isExternal() && r.inStandard:
 		return true
+	case super.isCollection() && (written.By != nil || written.Called) && !k.isInterface() && k.collection() == nil:
+		return true
+	case super.isCollection():
+		refuse("%s cannot be implemented member by member", parent.name).Hintf("delegate it, as in : %s by items, or implement Iterable", super)
 	case parent.isExternal() || parent.mods.Has(ast.Enum|ast.Data) || parent.decl.Kind == ast.Object || super.isStandard("Enum") || k.isExternal():
 		refuse("%s cannot be extended", parent.name).Hintf("keep one in a property instead")
 	case parent.mods.Has(ast.Sealed) && parent.file.module != k.file.module:

@@ -106,7 +106,7 @@ func (c *checker) finishProperty(k *class, v *variable) {
 func (c *checker) callSuper(k *class, this operand, delegate *ast.Call) ir.Expr {
 	site := &callSite{span: k.nameSpan(), broken: k.broken}
 	for i, written := range k.decl.Supers {
-		if written.Called || i == 0 {
+		if d := k.collection(); (written.Called || i == 0) && (d == nil || d.value.Pos() != written.Type.Span) {
 			site.span = written.Type.Span
 			c.mem.setArgs(site, written.Args)
 		}

@@ -42,6 +42,9 @@ func (c *checker) coerce(x operand, t *typ, where ast.Node) operand {
 		return operand{expr: c.guarded(x.expr, t, where.Pos()), typ: x.typ}
 	case x.typ.wasJSON() && t.isJSON() && c.fits(x.typ, t):
 		return c.backToJSON(x, where)
+	case x.typ.class.collection() != nil && t.isCollection() && c.fits(x.typ, t):
+		c.refuseIfOverriding(x, t, where)
+		return c.innerCollection(x, where)
 	case c.fits(x.typ, t):
 		return x
 	case converts(x.typ, t):

@@ -15,10 +15,14 @@ type delegate struct {
 	typ   *typ
 	value ast.Expr
 	slot  int
+	// isSuperclass says that it was written as a call, as in ArrayList<T>(), so the class also prints and compares as the value does.
+	isSuperclass bool
 }
 
 func (r *resolver) noteDelegate(k *class, super *typ, written ast.Super) {
 	switch {
+	case super.isCollection() && !r.inStandard:
+		r.noteCollection(k, super, written)
 	case written.By == nil:
 	case !super.class.isInterface() || k.isInterface():
 		r.errorf(written.By, diag.WrongInheritance, "only a class or object can delegate, and only an interface").
@@ -32,6 +36,9 @@ func (r *resolver) noteDelegate(k *class, super *typ, written ast.Super) {
 func (c *checker) storeDelegates(k *class, this operand) (steps []ir.Expr) {
 	for _, d := range k.delegates {
 		steps = append(steps, lower.SetField(at(d.value), this.expr, d.slot, c.exprAs(d.value, d.typ).expr))
+		if n := k.members.find(evictionTest); n != nil && d.isSuperclass && c.asStandard(d.typ, "Map") != nil {
+			steps = append(steps, c.callStandard("evictThrough", d.value, c.innerCollection(this, d.value), this).expr)
+		}
 	}
 	return steps
 }
@@ -40,6 +47,9 @@ func (c *checker) storeDelegates(k *class, this operand) (steps []ir.Expr) {
 // They have no names, as a call finds the interface's member.
 func (r *resolver) addForwarders(k *class, methods lower.Methods) {
 	for _, d := range k.delegates {
+		if d.isSuperclass {
+			r.forwardAnyMembers(k, d, methods)
+		}
 		for _, owner := range append([]*typ{d.typ}, d.typ.class.ancestors...) {
 			for _, base := range owner.class.functions {
 				r.spend(len(k.functions))

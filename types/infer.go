@@ -171,7 +171,7 @@ func (r *relations) isApplied(in *inference, actual, formal *typ) bool {
 	case formal.kind == paramKind:
 		b := in.bounds(formal.param)
 		return b != nil && !formal.nullable && formal.intersection == nil && !actual.platform && actual == r.solve(b)
-	case actual.nullable || actual.kind != formal.kind:
+	case actual.nullable || actual.kind != formal.kind || actual.class.collection() != nil:
 		return false
 	case formal.kind == classKind:
 		actual = r.asSuper(actual, formal.class)

@@ -147,7 +147,7 @@ func (c *checker) stepped(e *ast.InfixCall) (*writtenRange, operand) {
 
 func (c *checker) indices(e *ast.Member, r *writtenRange) (*writtenRange, operand) {
 	x := c.expr(e.X)
-	if !x.typ.is(stringClass) && (x.typ.mayBeNull() || c.asStandard(x.typ, "List") == nil) {
+	if !x.typ.is(stringClass) && (x.typ.mayBeNull() || c.asStandard(x.typ, "List") == nil || x.typ.class.collection() != nil) {
 		return nil, c.expr(&ast.Member{Span: e.Span, X: prechecked(x, e.X), Dot: e.Dot, Name: e.Name})
 	}
 	r.kind, r.first = lower.Until, operand{expr: lower.Int(0), typ: c.std.integer}
@@ -176,6 +176,9 @@ func (c *checker) forLoop(e *ast.For) ir.Expr {
 		return c.out.ForRange(at(e), &l.labels, element, lower.Range{Kind: r.kind, First: r.first.expr, Limit: r.limit.expr, Step: r.step}, body)
 	}
 	over = c.requireValue(over, e.Over)
+	if c.asStandard(over.typ, "Map") != nil {
+		over = c.innerCollection(over, e.Over)
+	}
 	if entries := c.asStandard(over.typ, "Map"); entries != nil && len(e.Var.Parts) == 2 {
 		mapValue := c.out.Temporary()
 		bindings := c.bindElement(e.Var.Parts[0], element, entries.args[0], true)

@@ -65,6 +65,12 @@ func (c *checker) orderArguments(site *callSite, a *match, setUp *[]ir.Expr) []i
 	}
 	if f.receiver != nil {
 		receiver := *a.receiver
+		if f.receiver.isCollection() {
+			if site.operator && f.result == c.std.unit { // as += does, which in Kotlin calls add
+				c.refuseIfOverriding(receiver, c.apply(&a.inference, f.receiver), site.name)
+			}
+			receiver = c.innerCollection(receiver, site.name)
+		}
 		if !c.isApplied(&a.inference, receiver.typ, f.receiver) {
 			receiver = c.coerce(receiver, c.apply(&a.inference, f.receiver), site.name)
 		}

@@ -177,6 +177,9 @@ func (c *checker) super(e *ast.SuperRef, member string) operand {
 				x.typ = super
 			}
 		}
+		if x.typ == c.std.any && s.this.class.collection() != nil {
+			return c.innerCollection(c.readThis(s.this, e.Span), e)
+		}
 		return x
 	}
 	c.errorf(e, diag.Misplaced, "super exists only in a class")

@@ -166,14 +166,15 @@ func (c *checker) needsContext(e ast.Expr) bool {
 }
 
 // approximateResult returns the class that a call of a generic standard function gives, if all its arguments need context.
+// The first need not, in a call such as compareBy(order) { it.name }.
 func (c *checker) approximateResult(e *ast.Call) *typ {
 	result := c.standardResult(e.Fn)
 	if len(e.TypeArgs) > 0 || result == nil || result.kind != classKind || !result.generic {
 		return nil
 	}
-	for _, arg := range e.Args {
+	for i, arg := range e.Args {
 		c.spend(4)
-		if !c.needsContext(arg.Value) {
+		if !c.needsContext(arg.Value) && (i > 0 || len(e.Args) == 1 || !result.class.mods.Has(ast.FunInterface)) {
 			return nil
 		}
 	}

@@ -86,7 +86,12 @@ func (r *resolver) overrideFunction(k *class, f *function) {
 			}
 		}
 	})
-	if !overrides && d.Mods.Has(ast.Override) && !k.broken && !f.broken {
+	if f.name == evictionTest && k.collection() != nil && len(f.params) == 1 {
+		f.code.SetSelector(evictionTest)
+		r.requireResult(f, r.std.boolean)
+		return
+	}
+	if !overrides && d.Mods.Has(ast.Override) && !k.broken && !f.broken && !r.overridesCollection(k, f.name) {
 		r.overridesNothing(k, d.Name)
 	}
 	if f.virtual && !f.code.HasSelector() {
@@ -193,7 +198,7 @@ func (r *resolver) overrideProperty(k *class, v *variable) {
 	})
 	virtual := v.slot < 0 && v.getter == nil || k.overridable(v.mods)
 	switch {
-	case base == nil && v.mods.Has(ast.Override) && !k.broken:
+	case base == nil && v.mods.Has(ast.Override) && !k.broken && !r.overridesCollection(k, v.name):
 		r.overridesNothing(k, v.decl.Name)
 	case base != nil && (base.getter == nil || !base.getter.code.HasSelector()):
 		r.errorf(v.decl.Name, diag.WrongInheritance, "%s.%s is not open", base.class.name, v.name).
@@ -234,6 +239,9 @@ func (r *resolver) fieldAccessor(v *variable, sets bool) *function {
 			return c.load(v, &this, f.span).expr
 		}
 		item := c.guarded(c.scope.names.find("value").variable.storage, c.typeOf(v, f.span), f.span)
+		if v.lazy {
+			return c.callStandard("writeDelegated", f.span, operand{expr: c.out.Field(0, this.expr, v.slot)}, operand{expr: item}).expr
+		}
 		return lower.SetField(0, this.expr, v.slot, item)
 	}
 	return f

@@ -63,7 +63,7 @@ func (c *checker) initialize(v *variable) {
 	var first operand
 	switch {
 	case d.Delegate != nil:
-		first = c.delegate(d, v.typ)
+		first = c.propertyDelegate(v)
 	case d.Value != nil && v.typ != nil:
 		first = c.exprAs(d.Value, v.typ)
 	case d.Value != nil:
@@ -98,25 +98,6 @@ func (c *checker) inferred(t *typ, name ast.Name) *typ {
 		return &exact
 	}
 	return t
-}
-
-// delegate checks `by lazy { ... }`, and returns the Lazy with the type of what it makes.
-func (c *checker) delegate(d *ast.Var, declared *typ) operand {
-	var w want
-	if declared != nil {
-		w.typ = c.standardOf("Lazy", declared)
-	}
-	source := c.check(d.Delegate, w)
-	if declared != nil && source.typ.isStandard("Lazy") {
-		source = c.coerce(source, w.typ, d.Delegate)
-	}
-	if !source.typ.isStandard("Lazy") || d.Mutable {
-		if !source.typ.hasInvalid {
-			c.errorf(d.Delegate, diag.Unsupported, "the only delegate here is lazy, for a val").Hintf("write a getter and setter")
-		}
-		return bad
-	}
-	return operand{expr: source.expr, typ: source.typ.args[0]}
 }
 
 // finishVariable checks the type and initializer of a property, if no use of it has done so.

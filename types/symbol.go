@@ -64,7 +64,7 @@ type variable struct {
 	owner          *class
 	slot           int // the index of its field, or -1
 	getter, setter *function
-	lazy           bool // what is stored is a Lazy
+	lazy           bool // it has a delegate, and what is stored is a Lazy
 	entry          bool // it is an entry of an enum
 	fromParam      bool // declared in the primary constructor
 	overrides      *variable
@@ -154,9 +154,11 @@ type class struct {
 	primary      *function // for a class with none, it only runs the initializers
 	initContext  *context  // the inside of primary, where initializers are checked
 	delegates    []delegate
-	entries      []*variable
-	instance     *variable      // of an object
-	enumEntry    *ast.EnumEntry // that it is the body of
+	// collectionOverride names a member of its collection that it overrides, if any.
+	collectionOverride string
+	entries            []*variable
+	instance           *variable      // of an object
+	enumEntry          *ast.EnumEntry // that it is the body of
 
 	closure *variable // what a local class captures through
 	env     *ir.Env

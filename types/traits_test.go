@@ -18,12 +18,12 @@ import (
 // languageNames belong to the language, though the library has functions of the same names.
 var languageNames = strings.Fields(`
 	plus minus times div rem rangeTo rangeUntil not unaryMinus unaryPlus inc dec and or
-	get set contains compareTo iterator invoke
+	get set contains compareTo iterator invoke getValue setValue
 	toString hashCode equals copy values valueOf entries value`)
 
 // calledByTheChecker are the functions that the library keeps for lowered code to call.
 var calledByTheChecker = strings.Fields(`inheritedText inheritedHash nameOfType simpleNameOf enumEntryNamed noBranchMatched leftOut
-	jsonIs jsonAs jsonAsOrNull jsonOf textOfChars withWrittenNulls`)
+	jsonIs jsonAs jsonAsOrNull jsonOf textOfChars delegateHolder writeDelegated evictThrough withWrittenNulls`)
 
 // A string in these packages that is the name of a library function is probably a rule about that function, which should be a trait.
 func TestNoLibraryFunctionIsMatchedByName(t *testing.T) {

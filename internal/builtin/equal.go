@@ -84,7 +84,9 @@ func equalTables(r *Run, a, b *value.Table, withValues bool) bool {
 
 func equalObjects(r *Run, a, b value.Value) bool {
 	switch class := a.Class(); class.Shape {
-	case value.Tuple, value.Range:
+	case value.Range:
+		return IsEmptyRange(a) && IsEmptyRange(b) || equalFields(r, a, b, a.NumFields())
+	case value.Tuple:
 		return equalFields(r, a, b, a.NumFields())
 	case value.MapEntry:
 		return equalFields(r, a, b, 2)

@@ -80,6 +80,8 @@ func hashObject(r *Run, v value.Value) (h uint64) {
 	switch class := v.Class(); {
 	case class.HashCode.IsSet():
 		return MixHash(0, uint64(r.Call(class.HashCode, v).Int()))
+	case class.Shape == value.Range && IsEmptyRange(v):
+		return 0
 	case class.Shape == value.Tuple || class.Shape == value.Range:
 		return hashFields(r, v, v.NumFields())
 	case class.Shape == value.MapEntry:

@@ -34,6 +34,12 @@ func Each(r *Run, iterable value.Value, visit func(value.Value) bool) {
 	}
 }
 
+// IsEmptyRange reports whether a range or progression has no elements. All such are equal.
+func IsEmptyRange(progression value.Value) bool {
+	first, last := progression.Field(value.RangeFirst).Int(), progression.Field(value.RangeLast).Int()
+	return first != last && (first > last) == (progression.Field(value.RangeStep).Int() > 0)
+}
+
 func eachInRange(r *Run, progression value.Value, visit func(value.Value) bool) {
 	n, last, step := progression.Field(value.RangeFirst).Int(), progression.Field(value.RangeLast).Int(), progression.Field(value.RangeStep).Int()
 	ofChars := progression.Field(value.RangeFirst).Kind() == value.Char

@@ -140,7 +140,19 @@ func Put(r *Run, t *value.Table, key, item value.Value) (old value.Value) {
 	} else {
 		t.Append(entry)
 	}
+	if t.Hooks != nil && t.Hooks.Evictor.IsSet() {
+		evictEldest(r, t)
+	}
 	return value.Value{}
+}
+
+func evictEldest(r *Run, t *value.Table) {
+	r.Work(10)
+	eldest := t.Entries[0]
+	entry := r.NewObject(r.Class("MapEntry"), eldest.Key, eldest.Value, value.OfMap(t))
+	if r.CallMethod(t.Hooks.Evictor, value.SelectorOf("removeEldestEntry"), entry).Bool() {
+		RemoveKey(r, t, eldest.Key)
+	}
 }
 
 // AddToGroup adds item to the list that key has, and makes that list if there is none.

@@ -36,6 +36,9 @@ func Granted(libraries []string) string {
 
 // IsOutsidePackage reports whether a package or class gives access to files, the network, threads or the JVM.
 func IsOutsidePackage(path string) bool {
+	if path == "kotlin.reflect.KProperty" || path == "kotlin.reflect.KClass" { // these have only a name
+		return false
+	}
 	for _, prefix := range [...]string{
 		"java.io", "java.nio", "java.net", "java.sql", "java.awt", "java.util.concurrent", "java.util.Scanner", "java.lang.reflect",
 		"java.lang.Thread", "java.lang.Runtime", "java.lang.Process", "javax", "kotlinx", "kotlin.io", "kotlin.concurrent",
@@ -91,8 +94,6 @@ func Replacement(name string) string {
 		return "use map, filter, groupBy and toList on the list itself, with no stream"
 	case "Optional":
 		return "use a nullable type: T? for Optional<T>, ?.let { } for map, and ?: for orElse"
-	case "Delegates":
-		return "write a setter"
 	case "BitSet":
 		return "use a BooleanArray, or a MutableSet<Int>"
 	}

@@ -37,7 +37,10 @@ func (w *HeapWalk) Add(roots []Value) {
 		t := w.tables[last]
 		w.tables = w.tables[:last]
 		w.visit(t.Order)
-		w.visit(t.Default)
+		if t.Hooks != nil {
+			w.visit(t.Hooks.Default)
+			w.visit(t.Hooks.Evictor)
+		}
 		for i := range t.Entries {
 			w.visit(t.Entries[i].Key)
 			w.visit(t.Entries[i].Value)

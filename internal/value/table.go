@@ -18,8 +18,8 @@ type Table struct {
 	Entries []Entry
 	// Order is Unset for insertion order, null for natural order, or a comparator.
 	Order Value
-	// Default is Unset, or the function that withDefault gave a map.
-	Default Value
+	// Hooks is nil for most tables.
+	Hooks *TableHooks
 	// Changes counts additions and removals, so that a loop can notice them.
 	Changes uint32
 	// InAccessOrder says that reading or writing a key moves it to the end.
@@ -32,6 +32,20 @@ type Table struct {
 	latest  int32   // the position that was last found, as code often reads a key and then writes it
 	writes  uint32  // how many values have been replaced
 	index   []int32 // open addressing: position + 1, or 0; nil while a scan is quicker
+}
+
+// TableHooks is script code that a map calls. Each is Unset if the map has none.
+type TableHooks struct {
+	Default Value // the function that withDefault gave
+	Evictor Value // an object whose removeEldestEntry is asked after each addition
+}
+
+// OwnHooks returns the table's hooks, for the caller to set one.
+func (t *Table) OwnHooks() *TableHooks {
+	if t.Hooks == nil {
+		t.Hooks = new(TableHooks)
+	}
+	return t.Hooks
 }
 
 // scanLimit is the most entries that are searched one by one, with no index.
@@ -180,5 +194,5 @@ func (t *Table) Remove(at int) {
 
 // Clear removes every key.
 func (t *Table) Clear() {
-	*t = Table{Order: t.Order, Default: t.Default, InAccessOrder: t.InAccessOrder, Changes: t.Changes + 1, writes: t.writes}
+	*t = Table{Order: t.Order, Hooks: t.Hooks, InAccessOrder: t.InAccessOrder, Changes: t.Changes + 1, writes: t.writes}
 }
