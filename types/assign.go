@@ -56,6 +56,9 @@ func (c *checker) withPlace(target ast.Expr, twice bool, use func(*place) operan
 			p.variable, p.owner = c.backingField(e.Span)
 			p.direct = true
 		}
+		if p.variable == nil {
+			c.implicitPlace(p, ast.Name(*e))
+		}
 	case *ast.Index:
 		p.index = &ast.Index{Span: e.Span, X: prechecked(keep(c.expr(e.X)), e.X), Args: e.Args}
 		if twice {
@@ -100,6 +103,15 @@ func (c *checker) memberPlace(p *place, x operand, e *ast.Member) {
 		if slices.ContainsFunc(site.candidates, func(each candidate) bool { return each.fn.has(builtin.SetByMethod) }) {
 			p.setBy = "set" + strings.ToUpper(e.Name.Text[:1]) + e.Name.Text[1:]
 		}
+	}
+}
+
+// implicitPlace resolves a bare name as an extension property of a `this`, if it is one.
+func (c *checker) implicitPlace(p *place, name ast.Name) {
+	site := callSite{span: name.Span, name: name, property: true}
+	c.gatherBare(&site)
+	if c.anyReceiverFits(&site) && site.candidates[0].receiver != nil {
+		c.memberPlace(p, *site.candidates[0].receiver, &ast.Member{Span: name.Span, X: name, Name: name})
 	}
 }
 

@@ -40,6 +40,10 @@ func (c *checker) afterParameters(k *class, s *scope) *scope {
 func (c *checker) primaryBody(k *class) ir.Expr {
 	this := c.readThis(c.scope.this, k.nameSpan())
 	items := k.runtime.StoreEnv(c.out.Exprs(len(k.properties)+3), this.expr, k.env)
+	if k.hasStaticInit() {
+		c.resolveMembers(k.companion)
+		items = append(items, c.read(k.companion.instance, nil, k.nameSpan()).expr)
+	}
 	if k.constructors[0] == k.primary {
 		items = append(items, c.callSuper(k, this, nil))
 	}
@@ -62,6 +66,15 @@ func (c *checker) primaryBody(k *class) ir.Expr {
 		c.finishProperty(k, v)
 	}
 	return c.out.Sequence(append(items, this.expr))
+}
+
+// hasStaticInit reports whether k's companion has an init block, which must run before the first instance is made.
+// An enum's runs after its entries are.
+func (k *class) hasStaticInit() bool {
+	return k.companion != nil && !k.mods.Has(ast.Enum) && slices.ContainsFunc(k.companion.decl.Members, func(member ast.Node) bool {
+		_, isInit := member.(*ast.Init)
+		return isInit
+	})
 }
 
 func (c *checker) storeInitial(v *variable, this operand) ir.Expr {

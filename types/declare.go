@@ -103,6 +103,8 @@ func (r *resolver) resolveSignature(f *function) {
 		}
 		if d.Receiver != nil && d.Mods.Has(ast.Static) {
 			f.staticOf = r.resolveTypeOrBare(d.Receiver, true).class
+		} else if k := r.standardCompanion(d.Receiver); k != nil {
+			f.staticOf = k
 		} else if d.Receiver != nil {
 			f.receiver = r.resolveType(d.Receiver)
 		}
@@ -122,6 +124,18 @@ func (r *resolver) resolveSignature(f *function) {
 			r.declareNative(f)
 		}
 	})
+}
+
+// standardCompanion returns K if t is K.Companion for a standard class. Those have statics in its place.
+func (r *resolver) standardCompanion(t *ast.Type) *class {
+	if t == nil || len(t.Path) != 2 || t.Path[1].Text != "Companion" {
+		return nil
+	}
+	if n, _ := r.lookupType(t.Path[0]); n != nil && n.module().standard {
+		general, _ := r.generalType(n)
+		return general.class
+	}
+	return nil
 }
 
 func (r *resolver) resolveParams(decls []*ast.Param) []*param {

@@ -19,7 +19,7 @@ func (r *resolver) declareConstructors(k *class) {
 	k.primary = r.newConstructor(k, d.Params, d.CtorMods, k.nameSpan())
 	k.primary.broken = d.Broken
 	k.primary.synthesize = func(c *checker) ir.Expr { return c.primaryBody(k) }
-	simple := k.super == nil && len(k.delegates) == 0 && k.env == nil && !k.runtime.HasOuter()
+	simple := k.super == nil && len(k.delegates) == 0 && !k.hasStaticInit() && k.env == nil && !k.runtime.HasOuter()
 	for i, p := range d.Params {
 		simple = simple && p.Property
 		if p.Property {

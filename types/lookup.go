@@ -202,7 +202,7 @@ func (r *resolver) mayUse(a *access) bool {
 	switch {
 	case !a.mods.Has(ast.Private | ast.Protected):
 		return true
-	case a.class == nil || a.scope.file.module.standard:
+	case a.class == nil || a.scope.file.module.standard && a.mods.Has(ast.Private):
 		return a.scope.file.module == r.scope.file.module || a.scope.file.module.name == "" && !a.scope.file.module.standard
 	}
 	owner := a.class

@@ -111,6 +111,9 @@ func (c *checker) selector(e *ast.Member) operand {
 		return c.expr(limit)
 	}
 	k := x.extra().static
+	if e.Name.Text == "Companion" && k.file.module.standard {
+		return x
+	}
 	if n := c.nestedType(k, e.Name.Text); n != nil {
 		return c.typeAsQualifier(n, e.Name)
 	}
@@ -132,12 +135,14 @@ func (c *checker) selector(e *ast.Member) operand {
 // would find the limits of Int or Double.
 func narrowLimit(e *ast.Member) (ast.Expr, bool) {
 	owner, ok := e.X.(*ast.Ident)
-	if !ok || !strings.HasSuffix(e.Name.Text, "_VALUE") {
+	if !ok || !strings.HasSuffix(e.Name.Text, "_VALUE") && !strings.HasPrefix(e.Name.Text, "SIZE_") {
 		return nil, false
 	}
 	limit, ok := map[string]ast.Expr{
 		"Byte.MIN_VALUE": &ast.IntLit{Value: math.MinInt8}, "Byte.MAX_VALUE": &ast.IntLit{Value: math.MaxInt8},
 		"Short.MIN_VALUE": &ast.IntLit{Value: math.MinInt16}, "Short.MAX_VALUE": &ast.IntLit{Value: math.MaxInt16},
+		"Byte.SIZE_BITS": &ast.IntLit{Value: 8}, "Byte.SIZE_BYTES": &ast.IntLit{Value: 1},
+		"Short.SIZE_BITS": &ast.IntLit{Value: 16}, "Short.SIZE_BYTES": &ast.IntLit{Value: 2},
 		"Float.MIN_VALUE": &ast.FloatLit{Value: 1.4e-45}, "Float.MAX_VALUE": &ast.FloatLit{Value: 3.4028235e38},
 	}[owner.Text+"."+e.Name.Text]
 	return limit, ok

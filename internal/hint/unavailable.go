@@ -66,7 +66,7 @@ func IsOutsideName(name string) bool {
 // Replacement says what to use for a part of Kotlin or Java that is left out, or returns "".
 func Replacement(name string) string {
 	switch name {
-	case "SimpleDateFormat", "Calendar":
+	case "SimpleDateFormat", "Calendar", "GregorianCalendar":
 		return "use LocalDate, LocalDateTime and DateTimeFormatter"
 	case "Pattern", "Matcher":
 		return "use Regex"
@@ -79,6 +79,14 @@ func Replacement(name string) string {
 	case "coroutines", "runBlocking", "coroutineScope", "supervisorScope", "withContext", "launch", "async", "awaitAll", "GlobalScope",
 		"CoroutineScope", "Dispatchers", "Deferred":
 		return "there are no coroutines, and no import is needed: call functions directly, delay(ms) waits, and items.parallelMap { } overlaps host calls"
+	case "exitProcess", "exit":
+		return "end the script with return, or fail it with error(message)"
+	case "StackOverflowError", "OutOfMemoryError":
+		return "passing a limit ends the run, and cannot be caught"
+	case "Vector":
+		return "use a MutableList"
+	case "StringTokenizer":
+		return "use split"
 	case "setTimeout", "sleep":
 		return "write delay(ms)"
 	case "serialization", "Serializable", "JsonElement", "JsonObject", "JsonArray", "JsonPrimitive", "JSONObject", "JSONArray",
