@@ -8,13 +8,16 @@ package autolang
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/autolang/autolang/bindings"
 	"github.com/autolang/autolang/internal/build"
 	"github.com/autolang/autolang/internal/bytecode"
 	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/hostcall"
 	"github.com/autolang/autolang/internal/runner"
+	"github.com/autolang/autolang/policy"
 )
 
 // Run compiles a script and runs it once. The result is never nil.
@@ -24,7 +27,7 @@ func Run(script string, libs []*bindings.Library, opts ...Option) (*Result, erro
 
 // RunContext is [Run] with a context, which each native receives and whose end stops the run.
 func RunContext(ctx context.Context, script string, libs []*bindings.Library, opts ...Option) (*Result, error) {
-	program, err := Compile(script, libs, opts...)
+	program, err := compile(ctx, script, libs, opts)
 	if err != nil {
 		return &Result{}, err
 	}
@@ -38,24 +41,27 @@ type Program struct {
 	inputs   inputs
 	session  *Session // that it is a script of, if any
 
-	libraries []*build.Library
-	rules     *runner.Rules // of the default policy
+	rules *runner.Rules // of the default policy
 }
 
 // Compile checks and compiles a script. If the script is wrong, the error is a [*CompileError].
 // The options become the defaults of the program's runs.
 func Compile(script string, libs []*bindings.Library, opts ...Option) (*Program, error) {
+	return compile(context.Background(), script, libs, opts)
+}
+
+func compile(ctx context.Context, script string, libs []*bindings.Library, opts []Option) (*Program, error) {
 	p := &Program{defaults: defaultSettings()}
 	if err := p.defaults.apply(opts); err != nil {
 		return nil, err
 	}
-	if err := p.compile(script, libs); err != nil {
+	if err := p.compile(ctx, script, libs); err != nil {
 		return nil, err
 	}
 	return p, nil
 }
 
-func (p *Program) compile(script string, libs []*bindings.Library) error {
+func (p *Program) compile(ctx context.Context, script string, libs []*bindings.Library) error {
 	source := &diag.Source{Name: p.defaults.name, Text: script}
 	if limit := p.defaults.limits.Source; len(script) > limit {
 		return tooLong(source, limit)
@@ -68,7 +74,7 @@ func (p *Program) compile(script string, libs []*bindings.Library) error {
 	if err != nil {
 		return err
 	}
-	job := build.Script{Source: source, Libraries: libraries, Plain: p.defaults.plain}
+	job := build.Script{Source: source, Libraries: libraries, Plain: p.defaults.plain, Context: ctx, Patience: p.defaults.limits.Timeout}
 	if p.session != nil {
 		job.Session, job.Earlier = true, p.session.latest
 	}
@@ -79,7 +85,7 @@ func (p *Program) compile(script string, libs []*bindings.Library) error {
 	if len(mistakes) > 0 {
 		return newCompileError(source, mistakes)
 	}
-	p.code, p.libraries = code, libraries
+	p.code = code
 	if p.rules, err = p.preflight(p.defaults.policy); err != nil {
 		return err
 	}
@@ -133,12 +139,19 @@ func (p *Program) Run(ctx context.Context, opts ...Option) (*Result, error) {
 // Natives lists the host functions that the program can reach, as "library/function", in order.
 func (p *Program) Natives() []string {
 	var names []string
-	for _, native := range p.code.Natives() {
-		if name := native.Path(); len(names) == 0 || names[len(names)-1] != name {
-			names = append(names, name)
-		}
+	for _, function := range p.Functions() {
+		names = append(names, function.Name)
 	}
 	return names
+}
+
+// Functions is [Program.Natives] as a policy knows them, for [policy.Policy.Guard].
+func (p *Program) Functions() []policy.Function {
+	var functions []policy.Function
+	for _, native := range p.code.Natives() {
+		functions = append(functions, hostcall.Describe(native.Function))
+	}
+	return slices.CompactFunc(functions, func(a, b policy.Function) bool { return a.Name == b.Name })
 }
 
 // Disassemble lists the program's bytecode. The listing is for people, and may change in any release.

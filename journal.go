@@ -9,7 +9,6 @@ import (
 	"io"
 	"slices"
 
-	"github.com/autolang/autolang/internal/build"
 	"github.com/autolang/autolang/internal/hostcall"
 	"github.com/autolang/autolang/internal/journal"
 	"github.com/autolang/autolang/internal/runner"
@@ -112,7 +111,7 @@ func (p *Program) callsConfig(s *settings, rules *runner.Rules) (config hostcall
 		return config, errors.New("autolang: WithApproval and WithRetry need WithResume")
 	}
 	// A session's script can also reach a function through what an earlier one left in a variable.
-	if w.approver != nil && (asks || rules != nil && p.session != nil && rules.AsksAboutAny(p.libraries)) {
+	if w.approver != nil && (asks || rules != nil && p.session != nil && rules.AsksAboutAny(p.code.Libraries)) {
 		config.Approver = w.approver
 	}
 	wantsJournal := w.Store != nil || w.resumes || w.Defer
@@ -140,13 +139,12 @@ func (p *Program) startJournal(w waits, maxSize int64) (*hostcall.Journaling, er
 		return nil, err
 	}
 	j := &w.Journaling
-	j.Journal = journal.New(p.code.Source.Text, p.code.Declarations(p.libraries))
+	j.Journal = journal.New(p.code.Source.Text, p.code.Declarations())
 	j.Offline, j.MaxSize = w.offline, maxSize
 	if !w.resumes {
 		return j, nil
 	}
-	former := func(library string) []string { return build.FormerDeclarations(p.libraries, library) }
-	if err := j.Load(w.earlier, former); err != nil {
+	if err := j.Load(w.earlier, p.code.FormerDeclarations); err != nil {
 		return nil, err
 	}
 	if j.Perform != "" && !j.IsUnanswered(j.Perform) {

@@ -53,7 +53,7 @@ func (p *Program) preflight(under *policy.Policy) (*runner.Rules, error) {
 	if under == nil || p.rules != nil && p.rules.Policy == under {
 		return p.rules, nil
 	}
-	rules, refusals, err := runner.Preflight(under, p.code, p.libraries)
+	rules, refusals, err := runner.Preflight(under, p.code)
 	if err != nil {
 		return nil, fmt.Errorf("autolang: %w", err)
 	}

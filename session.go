@@ -53,7 +53,7 @@ func (s *Session) Run(ctx context.Context, script string, opts ...Option) (*Resu
 	if err := s.settle(ctx, p.defaults.limits); err != nil {
 		return &Result{}, err
 	}
-	if err := p.compile(script, s.libs); err != nil {
+	if err := p.compile(ctx, script, s.libs); err != nil {
 		return &Result{}, err
 	}
 	// A script's tree and types stay for later ones. This is about what they take.

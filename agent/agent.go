@@ -14,52 +14,93 @@ import (
 
 	"github.com/autolang/autolang"
 	"github.com/autolang/autolang/bindings"
+	"github.com/autolang/autolang/policy"
 )
 
 // Tool is what a model is given. Any number of goroutines may call it at once.
 type Tool struct {
 	// Name is "run_script". A host may change it.
 	Name string
-	// Description is a primer on the language, and the declarations of the libraries. When those are
-	// long, it lists only the libraries, and the tool also takes "search" and "describe".
+	// Description is a primer on the language, and the declarations of the libraries. When it is long, the
+	// tool also takes "search" and "describe", and says so early. When it would be very long, it lists only the libraries.
 	Description string
 	// Schema is the JSON Schema of the tool's arguments.
 	Schema map[string]any
 
-	libs    []*bindings.Library
-	opts    []autolang.Option
-	catalog catalog
-	session *autolang.Session
+	libs     []*bindings.Library
+	opts     []autolang.Option
+	catalogs *catalogs
+	session  *autolang.Session
+	maxReply int
+
+	// What the description was made from, and what that gave.
+	inputs    string
+	policy    *policy.Policy
+	described *catalog
+	generated string
 }
 
 // New returns a tool whose scripts can import libs. The options apply to every run.
 func New(libs []*bindings.Library, opts ...autolang.Option) (*Tool, error) {
-	// A script that imports everything finds what is wrong with the host's part now, not in front of a model.
-	var imports strings.Builder
-	for _, lib := range libs {
-		if lib != nil {
-			fmt.Fprintf(&imports, "@import(\"%s\")\n", lib.Name())
-		}
+	t := &Tool{Name: "run_script", libs: slices.Clone(libs), opts: append(slices.Clip(opts), autolang.KeepOutput()), maxReply: defaultMaxReply}
+	t.catalogs = &catalogs{libs: t.libs}
+	// This and the catalog find what is wrong with the host's part now, not in front of a model.
+	probe, err := autolang.Compile("", libs, opts...)
+	if err == nil {
+		t.inputs, t.policy = probe.Inputs(), probe.Policy()
+		t.described, err = t.catalogs.current(context.Background(), 0)
 	}
-	probe, err := autolang.Compile(imports.String(), libs, append(slices.Clip(opts), autolang.WithLimits(autolang.Limits{Source: autolang.Unlimited}))...)
 	if err != nil {
 		return nil, fmt.Errorf("agent: %w", err)
 	}
-	t := &Tool{Name: "run_script", libs: slices.Clone(libs), opts: append(slices.Clip(opts), autolang.KeepOutput())}
-	t.catalog, err = newCatalog(libs)
-	if err != nil {
-		return nil, fmt.Errorf("agent: %w", err)
-	}
-	if err := t.catalog.restrict(libs, probe.Policy()); err != nil {
-		return nil, fmt.Errorf("agent: %w", err)
-	}
-	t.Description, t.Schema = prompt(t.catalog, probe.Inputs())
+	t.generated, t.Schema = t.prompt()
+	t.Description = t.generated
 	return t, nil
+}
+
+// InSession returns a copy of the tool whose scripts share one new [autolang.Session], and whose
+// description says so. Make one for each conversation.
+func (t *Tool) InSession() *Tool {
+	with := *t
+	with.session = autolang.NewSession(t.libs, t.opts...)
+	with.redescribe()
+	with.Description = strings.Replace(with.Description, nothingIsKept, allIsKept, 1) // if the host has edited it
+	return &with
+}
+
+// WithMaxReply returns a copy of the tool whose replies have at most so many characters, in place of 10,000. The least is 500.
+func (t *Tool) WithMaxReply(characters int) *Tool {
+	with := *t
+	with.maxReply = max(characters, leastMaxReply)
+	with.redescribe()
+	return &with
+}
+
+// Refreshed returns the tool itself, or if an MCP server has changed its tools, a copy whose description and schema say so.
+// Scripts, search and describe follow such changes without it.
+func (t *Tool) Refreshed(ctx context.Context) *Tool {
+	current, err := t.catalogs.current(ctx, lookupPatience)
+	if err != nil || current == t.described {
+		return t
+	}
+	with := *t
+	with.described = current
+	with.redescribe()
+	return &with
+}
+
+// redescribe keeps what the host has written around the description.
+func (t *Tool) redescribe() {
+	generated, schema := t.prompt()
+	if len(propertiesOf(schema)) > len(propertiesOf(t.Schema)) {
+		t.Schema = schema
+	}
+	t.Description, t.generated = strings.Replace(t.Description, t.generated, generated, 1), generated
 }
 
 // Reply is the answer to one use of the tool.
 type Reply struct {
-	// Text is for the model, whether or not the script failed. It has at most 10,000 characters.
+	// Text is for the model, whether or not the script failed. It has at most 10,000 characters, or what [Tool.WithMaxReply] says.
 	Text string
 	// Err is why the script failed or the arguments were refused, or nil.
 	Err error
@@ -68,33 +109,38 @@ type Reply struct {
 }
 
 // Call handles the JSON arguments that a model sent. The context reaches each native, and the
-// options apply to this run only, after those of [New].
+// options apply to this use only, after those of [New]. A policy among them hides what it denies from search and describe.
 func (t *Tool) Call(ctx context.Context, arguments string, opts ...autolang.Option) Reply {
 	var request struct {
 		Script   string
 		Search   string
-		Describe []string
+		Describe names
 	}
 	if err := json.Unmarshal([]byte(arguments), &request); err != nil {
-		return refusal(fmt.Errorf(`the arguments must be a JSON object such as {"script": "println(1)"}: %w`, err))
+		return t.refusal(fmt.Errorf(`the arguments must be a JSON object such as {"script": "println(1)"}: %w`, err))
 	}
-	var found []string
-	if request.Search != "" {
-		found = append(found, t.catalog.search(request.Search))
-	}
-	if len(request.Describe) > 0 {
-		found = append(found, t.catalog.describe(request.Describe))
-	}
-	switch {
-	case request.Script != "" && len(found) > 0:
-		return refusal(errors.New(`nothing was run: send "script" alone, without "search" or "describe"`))
-	case len(found) > 0:
-		return Reply{Text: cut(strings.Join(found, "\n"), maxReply)}
+	switch looksUp := request.Search != "" || len(request.Describe) > 0; {
+	case looksUp && request.Script != "":
+		return t.refusal(errors.New(`nothing was run: send "script" alone, with "search" and "describe" empty or left out`))
+	case looksUp:
+		return t.lookUp(ctx, request.Search, request.Describe, opts)
 	case request.Script == "":
-		return refusal(errors.New(`the arguments have no "script"`))
+		return t.refusal(errors.New(`the arguments have no "script"`))
 	}
 	result, err := t.run(ctx, request.Script, opts)
-	return Reply{Text: replyText(result, err), Err: err, Result: result}
+	return Reply{Text: replyText(result, err, t.maxReply), Err: err, Result: result}
+}
+
+// names is a list, which a model may send as one string.
+type names []string
+
+func (n *names) UnmarshalJSON(data []byte) error {
+	var one string
+	if json.Unmarshal(data, &one) != nil {
+		return json.Unmarshal(data, (*[]string)(n))
+	}
+	*n = strings.FieldsFunc(one, func(c rune) bool { return strings.ContainsRune(`[]", `, c) })
+	return nil
 }
 
 func (t *Tool) run(ctx context.Context, script string, opts []autolang.Option) (*autolang.Result, error) {
@@ -104,13 +150,25 @@ func (t *Tool) run(ctx context.Context, script string, opts []autolang.Option) (
 	return autolang.RunContext(ctx, script, t.libs, slices.Concat(t.opts, opts)...)
 }
 
-// InSession returns a copy of the tool whose scripts share one new [autolang.Session], and whose
-// description says so. Make one for each conversation.
-func (t *Tool) InSession() *Tool {
-	with := *t
-	with.session = autolang.NewSession(t.libs, t.opts...)
-	with.Description = strings.Replace(t.Description, nothingIsKept, allIsKept, 1)
-	return &with
+func (t *Tool) lookUp(ctx context.Context, query string, described []string, opts []autolang.Option) Reply {
+	current, err := t.catalogs.current(ctx, lookupPatience)
+	if err != nil {
+		return t.refusal(err)
+	}
+	probe, err := autolang.Compile("", t.libs, slices.Concat(t.opts, opts)...)
+	if err != nil {
+		return t.refusal(err)
+	}
+	v, text := current.under(probe.Policy()), ""
+	if query != "" {
+		text = v.search(query) + "\n"
+	}
+	if len(described) > 0 {
+		text += v.describe(described, probe.Inputs(), max(t.maxReply-len(text), t.maxReply/2))
+	}
+	return Reply{Text: cut(strings.TrimSpace(text), t.maxReply)}
 }
 
-func refusal(err error) Reply { return Reply{Text: cut("error: "+err.Error(), maxReply), Err: err} }
+func (t *Tool) refusal(err error) Reply {
+	return Reply{Text: cut("error: "+err.Error(), t.maxReply), Err: err}
+}

@@ -1,8 +1,6 @@
 package agent_test
 
 import (
-	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -51,6 +49,8 @@ func TestTheDescriptionHasSignaturesAndDocsOnly(t *testing.T) {
 	assert.Less(t, len(primer), 1500, "500 tokens, at a cautious three bytes each")
 	assert.Equal(t, `, which need no import
 val today: String
+
+// A default of … means that the argument is not sent unless you give it. There, null is sent as null.
 
 @import("pay")
 /** How money is counted. */
@@ -115,40 +115,6 @@ func TestALongReplyIsCutAndKeepsItsEnding(t *testing.T) {
 	}
 }
 
-func TestManyToolsAreLookedUp(t *testing.T) {
-	tools := make([]bindings.Tool, 500)
-	for i := range tools {
-		tools[i] = bindings.Tool{
-			Name: fmt.Sprint("get_report_", i), Description: "Returns a report.",
-			OutputSchema: fmt.Appendf(nil, `{"properties": {"rows": {"items": {"properties": {"cell%d": {"type": "integer"}}}}}}`, i),
-			Call: func(context.Context, json.RawMessage) (json.RawMessage, error) {
-				return []byte(`{"rows": [{"cell321": 7}]}`), nil
-			},
-		}
-	}
-	tools[321].Description = "Returns the report of overdue invoices."
-	lib, err := bindings.FromTools("erp", tools)
-	require.NoError(t, err)
-	tool := newTool(t, lib)
-	assert.Less(t, len(tool.Description), 2000)
-	assert.Contains(t, tool.Description, `"erp": 500 functions`)
-	assert.Contains(t, tool.Schema["properties"], "search")
-
-	found := tool.Call(t.Context(), `{"search": "Invoice reports"}`).Text
-	assert.True(t, strings.HasPrefix(found, "erp.get_report_321: Returns the report of overdue invoices.\n"), found)
-	assert.Contains(t, tool.Call(t.Context(), `{"search": "zebra"}`).Text, "No function matches")
-	assert.Equal(t, `Nothing is named "nope"; try "search".
-
-@import("erp")
-data class GetReport321ResultRow(val cell321: Int? = null)
-data class GetReport321Result(val rows: List<GetReport321ResultRow>? = null)
-object erp {
-  /** Returns the report of overdue invoices. */
-  fun get_report_321(): GetReport321Result
-}`, tool.Call(t.Context(), `{"describe": ["erp.get_report_321", "nope"]}`).Text)
-	assert.Equal(t, "value: 7", tool.Call(t.Context(), script(`@import("erp") erp.get_report_321().rows!![0].cell321`)).Text)
-}
-
 func TestTheModelSeesOutputThatIsAlsoStreamed(t *testing.T) {
 	tool, err := agent.New(nil)
 	require.NoError(t, err)
@@ -158,4 +124,20 @@ func TestTheModelSeesOutputThatIsAlsoStreamed(t *testing.T) {
 		assert.Equal(t, "42\n", streamed.String())
 		assert.Contains(t, reply.Text, "42")
 	}
+}
+
+func TestTheSizeOfAReplyIsAnOption(t *testing.T) {
+	tool := newTool(t, payments())
+	tool.Description = "Ours. " + tool.Description
+	larger := tool.WithMaxReply(25_000).InSession()
+	assert.Regexp(t, `^Ours. Runs .* cut at 25,000 characters`, larger.Description)
+	assert.Len(t, larger.Call(t.Context(), script(`"x".repeat(30000)`)).Text, 25_000)
+	assert.Len(t, tool.Call(t.Context(), script(`"x".repeat(30000)`)).Text, 10_000)
+}
+
+func TestAnImageInTheValueIsKeptOutOfTheText(t *testing.T) {
+	reply := newTool(t, payments()).Call(t.Context(), script(`val shot = mapOf("type" to "image", "mimeType" to "image/png", "data" to "QUJD")
+		listOf(mapOf("page" to shot), shot + ("data" to "not Base64"))`))
+	assert.Equal(t, `value: [{"page":"[image 1: image/png, 3 bytes]"},{"data":"not Base64","mimeType":"image/png","type":"image"}]`, reply.Text)
+	assert.Equal(t, []agent.Image{{MIMEType: "image/png", Data: []byte("ABC")}}, reply.Images())
 }

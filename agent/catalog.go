@@ -1,23 +1,34 @@
 package agent
 
 import (
+	"context"
 	"fmt"
 	"slices"
-	"strings"
+	"sync"
+	"time"
 
 	"github.com/autolang/autolang/bindings"
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/build"
 	"github.com/autolang/autolang/internal/declare"
+	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/hostcall"
+	"github.com/autolang/autolang/policy"
 )
 
-// catalog is all that a model is told of the libraries. The description, search and describe all read it.
-type catalog []*library
+// catalog is all that a model may be told of the libraries, as they were at one time. It is immutable.
+type catalog struct {
+	libraries []*library
+	index     func() *searchIndex
+}
 
 type library struct {
-	name       string
-	autoImport bool
-	entries    []*entry
+	from        *build.Library
+	name        string
+	autoImport  bool
+	unavailable bool
+	text        string
+	entries     []*entry
 }
 
 // entry is a declaration without its body.
@@ -30,18 +41,75 @@ type entry struct {
 	signature string
 	uses      []string // the names of the types in signature
 	members   []*entry
+	native    *policy.Function // set if the host implements it
 }
 
-func newCatalog(libs []*bindings.Library) (catalog, error) {
-	c := make(catalog, len(libs))
-	for i, lib := range libs {
-		source, file, err := (*build.Library)(lib).Syntax()
-		if err != nil {
-			return nil, fmt.Errorf("library %q: %w", lib.Name(), err)
-		}
-		c[i] = &library{name: lib.Name(), autoImport: (*build.Library)(lib).Definition().AutoImport}
-		c[i].entries = (&entryBuilder{library: c[i], text: source.Text}).entries(file.Stmts, nil, "")
+// lookupPatience is how long a lookup waits for a server whose tools are changing.
+const lookupPatience = 2 * time.Second
+
+// catalogs keeps the catalog of some libraries up to date.
+type catalogs struct {
+	libs []*bindings.Library
+
+	mu     sync.Mutex
+	latest *catalog
+}
+
+func (c *catalogs) current(ctx context.Context, patience time.Duration) (_ *catalog, err error) {
+	granted := make([]*build.Library, len(c.libs))
+	for i, lib := range c.libs {
+		granted[i] = (*build.Library)(lib)
 	}
+	granted = build.Current(ctx, granted, patience, func(string) bool { return true })
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.latest != nil && slices.EqualFunc(c.latest.libraries, granted, (*library).isStill) {
+		return c.latest, nil
+	}
+	c.latest, err = newCatalog(granted)
+	return c.latest, err
+}
+
+func (l *library) isStill(now *build.Library) bool {
+	return l.from == now || l.unavailable && now.Definition().Unavailable
+}
+
+type declaredAt struct {
+	library string
+	span    diag.Span
+}
+
+func newCatalog(granted []*build.Library) (*catalog, error) {
+	hosts, err := build.Natives(granted)
+	if err != nil {
+		return nil, err
+	}
+	natives := make(map[declaredAt]*policy.Function, len(hosts))
+	for _, host := range hosts {
+		described := hostcall.Describe(host.Function)
+		natives[declaredAt{host.Library, host.Span}] = &described
+	}
+	c := new(catalog)
+	for _, from := range granted {
+		def := from.Definition()
+		lib := &library{from: from, name: def.Name, autoImport: def.AutoImport, unavailable: def.Unavailable}
+		c.libraries = append(c.libraries, lib)
+		if lib.unavailable {
+			continue
+		}
+		source, file, err := from.Syntax()
+		if err != nil {
+			return nil, fmt.Errorf("library %q: %w", lib.name, err)
+		}
+		lib.text = source.Text
+		lib.entries = (&entryBuilder{library: lib, longestDoc: wholeDoc}).entries(file.Stmts, nil)
+		walk(lib.entries, func(e *entry) {
+			if e.isFunction() {
+				e.native = natives[declaredAt{lib.name, e.node.(*ast.Func).Span}]
+			}
+		})
+	}
+	c.index = sync.OnceValue(func() *searchIndex { return newSearchIndex(c) })
 	return c, nil
 }
 
@@ -68,48 +136,30 @@ func walk(entries []*entry, visit func(*entry)) {
 	}
 }
 
-func (c catalog) each(visit func(*entry)) {
-	for _, lib := range c {
+func (e *entry) isObject() bool {
+	class, ok := e.node.(*ast.Class)
+	return ok && class.Kind == ast.Object
+}
+
+func (e *entry) indent() string {
+	if e.owner == nil {
+		return ""
+	}
+	return e.owner.indent() + "  "
+}
+
+func (c *catalog) each(visit func(*entry)) {
+	for _, lib := range c.libraries {
 		walk(lib.entries, visit)
 	}
 }
 
-func (c catalog) functions() (functions []*entry) {
-	c.each(func(e *entry) {
-		if e.isFunction() {
-			functions = append(functions, e)
-		}
-	})
-	return functions
-}
-
-// declarations returns the entries that show accepts, under their imports. A class must be accepted for its members to be.
-func (c catalog) declarations(show func(*entry) bool) string {
-	var b strings.Builder
-	for _, lib := range c {
-		if !slices.ContainsFunc(lib.entries, show) {
-			continue
-		}
-		fmt.Fprintf(&b, "\n@import(\"%s\")", lib.name)
-		if lib.autoImport {
-			b.WriteString(" // optional")
-		}
-		b.WriteByte('\n')
-		write(&b, lib.entries, "", show)
-	}
-	return b.String()
-}
-
-func write(b *strings.Builder, entries []*entry, indent string, show func(*entry) bool) {
-	for _, e := range entries {
-		switch {
-		case !show(e):
-		case slices.ContainsFunc(e.members, show):
-			b.WriteString(declare.Line(indent, e.doc, e.signature+" {"))
-			write(b, e.members, indent+"  ", show)
-			b.WriteString(indent + "}\n")
-		default:
-			b.WriteString(declare.Line(indent, e.doc, e.signature))
+// doc returns what a derived library says of itself, such as an MCP server's instructions.
+func (l *library) doc() string {
+	for _, e := range l.entries {
+		if e.isObject() && e.name == declare.Namespace(l.name) {
+			return e.doc
 		}
 	}
+	return ""
 }

@@ -2,73 +2,116 @@ package agent
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 )
 
-const primer = `Runs a Kotlin script and replies with what it prints and its last value, cut at 10,000 characters. Do a whole task in one script, and print only what you need.
+const primer = `Runs a Kotlin script and replies with what it prints and its last value, cut at %s characters. Do a whole task in one script, and print only what you need.
 
-- Write top-level statements in everyday Kotlin, with Regex, java.time and BigDecimal. There are no threads, files or network. Int holds 64 bits.
+- Write top-level statements in everyday Kotlin, with Regex, java.time and BigDecimal. Int holds 64 bits. Only the libraries here reach the outside.
 - Start with the @import line of each library that you use. Its classes are already declared.
 - Name the arguments; those with a default may be left out.
-- items.parallelMap { } makes the calls in its lambda at once.
-- Json is a dynamic value: j["a"][0].asString(), asInt(), asDouble(), asBoolean(), asList(), keys(), decode<MyClass>(). Print a sample to see its shape.
-- A failed call throws HostException, which you may catch.
+- items.parallelMap { } overlaps the calls in its lambda.
+- Json is untyped data: j["a"][0].asString(), asInt(), asDouble(), asBoolean(), asList(), keys(). A missing key or JSON null is null to ==, ?. and ?:, and to asStringOrNull() and the like. Print j.shape() to learn what it holds.
+- A failed call throws HostException, with status and retryAfter if known. delay(ms) waits.
 - A script that does not type-check has not run. After a later error the reply lists the calls already made: do not repeat those that changed something.
-` + nothingIsKept
+`
 
 const (
 	nothingIsKept = "- Nothing is kept from one script to the next.\n"
 	allIsKept     = "- Top-level variables, functions, classes and imports are kept for your next script, so fetch data once.\n"
+
+	lookupNote  = `send this tool "search" to find functions by keyword, and "describe" for exact declarations`
+	listedNote  = "\nIf the declarations below are cut off, " + lookupNote + ". The libraries:\n"
+	tooManyNote = "\nThere are too many functions to list. Before you write a script, " + lookupNote + ". The libraries:\n"
 )
 
-const lookupNote = `
-There are too many functions to list. Before you write a script, use this tool with "search" to find them by keyword, and with "describe" for their exact declarations. The libraries:
-`
-
-// Past either of these, the declarations are looked up and not listed.
 const (
+	// keptByAllHosts is how much of a description reaches the model in the hosts that cut it.
+	keptByAllHosts = 2048
+	// Past either of these, the declarations are looked up and not listed.
 	mostFunctions = 60
 	mostBytes     = 24_000
 )
 
 // prompt returns the tool's description and schema.
-func prompt(c catalog, inputs string) (string, map[string]any) {
-	properties := map[string]any{"script": map[string]any{"type": "string", "description": "The Kotlin script to run."}}
-	schema := map[string]any{"type": "object", "properties": properties, "additionalProperties": false}
-	description := primer
+func (t *Tool) prompt() (string, map[string]any) {
+	v, head, inputs := t.described.under(t.policy), fmt.Sprintf(primer, withCommas(t.maxReply))+nothingIsKept, ""
+	if t.session != nil {
+		head = strings.Replace(head, nothingIsKept, allIsKept, 1)
+	}
+	if t.inputs != "" {
+		inputs = "\n// Inputs, which need no import\n" + t.inputs
+	}
+	note, rest := tooManyNote, v.instructions()
+	if len(v.functions(v.libraries...)) <= mostFunctions {
+		if all := v.declarations(); len(all) <= mostBytes {
+			note, rest = listedNote, legend(all)+all
+		}
+	}
+	if whole := head + inputs + rest; note == listedNote && len(whole) <= keptByAllHosts {
+		return whole, schemaOf(false)
+	}
+	ending := ""
 	if inputs != "" {
-		description += "\n// Inputs, which need no import\n" + inputs
+		ending = fmt.Sprintf("- %q: values that need no import\n", inputsName)
 	}
-	if all := c.declarations(func(*entry) bool { return true }); len(all) <= mostBytes && len(c.functions()) <= mostFunctions {
-		schema["required"] = []string{"script"}
-		return description + all, schema
-	}
-	properties["search"] = map[string]any{"type": "string", "description": "Keywords to find functions by."}
-	properties["describe"] = map[string]any{
-		"type": "array", "items": map[string]any{"type": "string"},
-		"description": "Names of functions, classes or libraries to get the declarations of.",
-	}
-	return description + lookupNote + c.overview(), schema
+	return head + note + v.overview(keptByAllHosts-len(head+note+ending)) + ending + inputs + rest, schemaOf(true)
 }
 
-// overview lists the libraries, in a size that does not grow with their functions.
-func (c catalog) overview() string {
-	const mostListed, samples = 40, 5
-	var b strings.Builder
-	for _, lib := range c[:min(len(c), mostListed)] {
-		functions := catalog{lib}.functions()
-		var names []string
-		for i := range min(len(functions), samples) {
-			names = append(names, functions[i*len(functions)/min(len(functions), samples)].path())
-		}
-		fmt.Fprintf(&b, "- %q: %d functions", lib.name, len(functions))
-		if len(names) > 0 {
-			b.WriteString(", such as " + strings.Join(names, ", "))
-		}
-		b.WriteByte('\n')
+func withCommas(n int) string {
+	if n < 1000 {
+		return strconv.Itoa(n)
 	}
-	if len(c) > mostListed {
-		fmt.Fprintf(&b, "- and %d more, which search covers\n", len(c)-mostListed)
+	return fmt.Sprintf("%s,%03d", withCommas(n/1000), n%1000)
+}
+
+// overview lists the libraries in as much detail as fits in so many bytes.
+func (v *view) overview(room int) string {
+	for _, detail := range []struct{ samples, longestDoc int }{{5, 300}, {3, 120}, {0, 120}, {0, 40}, {0, noDoc}} {
+		var b strings.Builder
+		for _, lib := range v.libraries {
+			b.WriteString(v.overviewOf(lib, detail.samples, detail.longestDoc))
+		}
+		if b.Len() <= room {
+			return b.String()
+		}
+	}
+	const roomForCount = 40
+	text := "-"
+	for i, lib := range v.libraries {
+		if len(text)+len(lib.name)+roomForCount > room {
+			return text + fmt.Sprintf(" and %d more, which search covers\n", len(v.libraries)-i)
+		}
+		text += " " + lib.name + ","
+	}
+	return strings.TrimSuffix(text, ",") + "\n"
+}
+
+func (v *view) overviewOf(lib *library, samples, longestDoc int) string {
+	if lib.unavailable {
+		return fmt.Sprintf("- %q: not available now\n", lib.name)
+	}
+	functions := v.functions(lib)
+	text, separator := fmt.Sprintf("- %q: %d functions", lib.name, len(functions)), ", such as "
+	samples = min(samples, len(functions))
+	for i := range samples {
+		text, separator = text+separator+functions[i*len(functions)/samples].path(), ", "
+	}
+	if doc := summary(lib.doc(), longestDoc); doc != "" {
+		text += ". " + doc
+	}
+	return text + "\n"
+}
+
+// instructions returns the docs of the libraries that the overview may have cut short. Describing a library gives more.
+func (v *view) instructions() string {
+	const shortestCut, longestEach, mostInAll = 40, 2000, 8000
+	var b strings.Builder
+	for _, lib := range v.libraries {
+		if len(lib.doc()) > shortestCut && b.Len() < mostInAll {
+			fmt.Fprintf(&b, "\nAbout %q: %s\n", lib.name, summary(lib.doc(), longestEach))
+		}
 	}
 	return b.String()
 }

@@ -10,11 +10,11 @@ import (
 	"github.com/autolang/autolang"
 )
 
-// maxReply is the most characters that a model is sent.
-const maxReply = 10_000
+// The most characters that a model is sent.
+const defaultMaxReply, leastMaxReply = 10_000, 500
 
 // replyText returns the output and then the value or error. Long output cannot crowd those out.
-func replyText(result *autolang.Result, err error) string {
+func replyText(result *autolang.Result, err error, maxReply int) string {
 	output, ending := strings.TrimSuffix(result.Output, "\n"), ""
 	switch {
 	case errors.As(err, new(*autolang.CompileError)):
@@ -22,7 +22,7 @@ func replyText(result *autolang.Result, err error) string {
 	case err != nil:
 		ending = err.Error()
 	case result.Value != nil:
-		ending = "value: " + encode(result.Value)
+		ending = "value: " + encode(new(imageFinder).replace(result.Value))
 	case strings.TrimSpace(output) == "":
 		return fmt.Sprintf("The script printed and returned nothing. It ran to its end; host calls made: %d.", result.Usage.Calls)
 	}

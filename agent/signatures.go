@@ -1,8 +1,11 @@
 package agent
 
 import (
+	"math"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/declare"
@@ -11,40 +14,71 @@ import (
 
 // entryBuilder turns a library's tree into entries. It leaves out bodies, annotations and what is private.
 type entryBuilder struct {
-	library *library
-	text    string
-	uses    []string // of the entry being made
+	library    *library
+	longestDoc int      // of a parameter
+	uses       []string // of the entry being made
 }
+
+// Lengths to cut a doc to.
+const noDoc, wholeDoc = 0, math.MaxInt
 
 const hidden = ast.Private | ast.Protected
 
-func (b *entryBuilder) entries(decls []ast.Node, owner *entry, indent string) (entries []*entry) {
+func (b *entryBuilder) entries(decls []ast.Node, owner *entry) (entries []*entry) {
 	for _, decl := range decls {
 		e := &entry{library: b.library, owner: owner, node: decl}
-		var mods ast.Modifiers
-		b.uses = nil
-		switch d := decl.(type) {
-		case *ast.Func:
-			mods, e.name, e.doc, e.signature = d.Mods, d.Name.Text, d.Doc, b.function(d, indent)
-		case *ast.Var:
-			mods, e.name, e.doc, e.signature = d.Mods, d.Name.Text, d.Doc, b.property(d)
-		case *ast.Class:
-			mods, e.name, e.doc, e.signature = d.Mods, d.Name.Text, d.Doc, b.class(d, indent)
-		case *ast.Constructor:
-			mods, e.name, e.signature = d.Mods, "constructor", "constructor"+b.params(d.Params, indent)
-		case *ast.TypeAlias:
-			e.name, e.doc, e.signature = d.Name.Text, d.Doc, "typealias "+d.Name.Text+b.typeParams(d.TypeParams)+" = "+b.typ(d.Type)
-		}
-		if e.signature == "" || mods.Has(hidden) {
+		if !b.fill(e) {
 			continue
 		}
-		e.signature, e.uses = modifiers(mods)+e.signature, b.uses
 		if class, ok := decl.(*ast.Class); ok {
-			e.members = append(b.enumEntries(class, e), b.entries(class.Members, e, indent+"  ")...)
+			e.members = append(b.enumEntries(class, e), b.entries(class.Members, e)...)
 		}
 		entries = append(entries, e)
 	}
 	return entries
+}
+
+// fill reads an entry's node, and reports whether a script can use it.
+func (b *entryBuilder) fill(e *entry) bool {
+	var mods ast.Modifiers
+	b.uses = nil
+	switch d := e.node.(type) {
+	case *ast.Func:
+		mods, e.name, e.doc, e.signature = d.Mods, d.Name.Text, d.Doc, b.function(d, e.indent())
+	case *ast.Var:
+		mods, e.name, e.doc, e.signature = d.Mods, d.Name.Text, d.Doc, b.property(d)
+	case *ast.Class:
+		mods, e.name, e.doc, e.signature = d.Mods, d.Name.Text, d.Doc, b.class(d, e.indent())
+	case *ast.Constructor:
+		mods, e.name, e.signature = d.Mods, "constructor", "constructor"+b.params(d.Params, e.indent())
+	case *ast.TypeAlias:
+		e.name, e.doc, e.signature = d.Name.Text, d.Doc, "typealias "+d.Name.Text+b.typeParams(d.TypeParams)+" = "+b.typ(d.Type)
+	default:
+		return false
+	}
+	b.recordAlternatives(e.doc)
+	e.signature, e.uses = modifiers(mods)+e.signature, b.uses
+	return !mods.Has(hidden)
+}
+
+// signatureWith returns the signature with the docs of its parameters cut short.
+func (e *entry) signatureWith(longestDoc int) string {
+	shortened := *e
+	if longestDoc != wholeDoc {
+		(&entryBuilder{library: e.library, longestDoc: longestDoc}).fill(&shortened)
+	}
+	return shortened.signature
+}
+
+var typeInDoc = regexp.MustCompile(`(?:one of |\| |<|, )(\p{Lu}[\p{L}\d_]*)`)
+
+// recordAlternatives records the classes of a union, which only a doc names.
+func (b *entryBuilder) recordAlternatives(doc string) {
+	if at := strings.Index(doc, "one of "); at >= 0 {
+		for _, found := range typeInDoc.FindAllStringSubmatch(doc[at:], -1) {
+			b.uses = append(b.uses, found[1])
+		}
+	}
 }
 
 func modifiers(mods ast.Modifiers) (text string) {
@@ -63,7 +97,7 @@ func modifiers(mods ast.Modifiers) (text string) {
 	return text
 }
 
-func (b *entryBuilder) source(n ast.Node) string { return b.text[n.Pos().Start:n.Pos().End] }
+func (b *entryBuilder) source(n ast.Node) string { return b.library.text[n.Pos().Start:n.Pos().End] }
 
 // typ returns a type as it was written, and records the names in it.
 func (b *entryBuilder) typ(t *ast.Type) string {
@@ -108,12 +142,13 @@ func (b *entryBuilder) params(params []*ast.Param, indent string) string {
 	})
 	shown := make([]declare.Param, len(params))
 	for i, p := range params {
-		shown[i] = declare.Param{Name: p.Name.Text, Type: b.typ(p.Type), Doc: p.Doc, Modifiers: modifiers(p.Mods)}
+		shown[i] = declare.Param{Name: p.Name.Text, Type: b.typ(p.Type), Doc: summary(p.Doc, b.longestDoc), Modifiers: modifiers(p.Mods)}
+		b.recordAlternatives(p.Doc)
 		if p.Property && !p.Mods.Has(hidden) {
 			shown[i].Modifiers += keyword(p.Mutable)
 		}
 		if p.Default != nil {
-			shown[i].Default = strings.Replace(b.source(p.Default), declare.Absent, "…", 1)
+			shown[i].Default = strings.Replace(b.source(p.Default), declare.Absent, absentDefault, 1)
 		}
 	}
 	return declare.Params(shown, indent)
@@ -187,8 +222,12 @@ func (b *entryBuilder) enumEntries(c *ast.Class, owner *entry) []*entry {
 
 // summary returns the start of text, on one line.
 func summary(text string, longest int) string {
-	if letters := []rune(strings.Join(strings.Fields(text), " ")); len(letters) > longest {
-		return string(letters[:longest]) + "…"
+	if longest == noDoc {
+		return ""
 	}
-	return strings.Join(strings.Fields(text), " ")
+	line := strings.Join(strings.Fields(text), " ")
+	if len(line) > longest && utf8.RuneCountInString(line) > longest {
+		return string([]rune(line)[:longest]) + "…"
+	}
+	return line
 }

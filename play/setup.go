@@ -1,6 +1,7 @@
 package play
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
@@ -8,6 +9,7 @@ import (
 	"github.com/autolang/autolang/agent"
 	"github.com/autolang/autolang/bindings"
 	"github.com/autolang/autolang/internal/build"
+	"github.com/autolang/autolang/internal/declare"
 )
 
 // setup is the part of the page that no script changes.
@@ -31,11 +33,7 @@ func newSetup(libs []*bindings.Library, opts []autolang.Option, examples []Examp
 	l := empty.Limits()
 	var declarations strings.Builder
 	for _, lib := range libs {
-		source, _, err := (*build.Library)(lib).Syntax()
-		if err != nil {
-			return setup{}, err
-		}
-		fmt.Fprintf(&declarations, "// %s\n%s\n\n", importOf(lib), strings.TrimRight(source.Text, " \t\r\n"))
+		fmt.Fprintf(&declarations, "// %s\n%s\n\n", importOf(lib), declarationOf(lib))
 	}
 	return setup{
 		Examples: examples, Declarations: declarations.String(), Prompt: tool.Description,
@@ -44,3 +42,13 @@ func newSetup(libs []*bindings.Library, opts []autolang.Option, examples []Examp
 }
 
 func importOf(lib *bindings.Library) string { return `@import("` + lib.Name() + `")` }
+
+// declarationOf returns a library's text, or why it has none now.
+func declarationOf(lib *bindings.Library) string {
+	current := build.Current(context.Background(), []*build.Library{(*build.Library)(lib)}, 0, func(string) bool { return false })
+	source, _, err := current[0].Syntax()
+	if err != nil {
+		return declare.Comment(err.Error())
+	}
+	return strings.TrimRight(source.Text, " \t\r\n")
+}

@@ -76,6 +76,9 @@ func suggest(pattern string, functions []Function) string {
 	const most = 5
 	var all, alike []string
 	for _, f := range functions {
+		if f.Unlisted || slices.Contains(all[:min(len(all), most)], f.Name) {
+			continue
+		}
 		all = append(all, f.Name)
 		if matches("**/*"+strings.TrimLeft(pattern[strings.LastIndexAny(pattern, "/.")+1:], "*"), f.Name) {
 			alike = append(alike, f.Name)

@@ -58,6 +58,11 @@ type Module struct {
 // Class returns a class that the module declares at its top level.
 func (m *Module) Class(name string) *value.Class { return m.names.find(name).class.runtime.Runtime() }
 
+// Imports reports whether the module imports a library.
+func (m *Module) Imports(library string) bool {
+	return slices.ContainsFunc(m.imports, func(imported *Module) bool { return imported.name == library })
+}
+
 // Check checks a script or library. The module is usable only if there are no diagnostics.
 func Check(in Input) (*Module, diag.List) {
 	c := checkerFor(in, maxWork)

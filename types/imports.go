@@ -16,6 +16,14 @@ func IsAlwaysGranted(library string) bool {
 }
 
 func (r *resolver) imports(f *ast.File) {
+	for i, kept := range r.module.imports { // by a session, since when a library may have changed
+		if strings.HasPrefix(kept.name, "(") {
+			continue
+		}
+		if current, _ := r.granted.Import(kept.name); current != nil {
+			r.module.imports[i] = current
+		}
+	}
 	for _, name := range f.Imports {
 		r.importLibrary(name)
 	}

@@ -38,7 +38,7 @@ func (h *handler) call(ctx context.Context, request *sdk.CallToolRequest) (*sdk.
 		reply.Text = "error: " + reply.Err.Error()
 	}
 	if waiting == nil {
-		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: reply.Text}}, IsError: reply.Err != nil}, nil
+		return resultOf(reply), nil
 	}
 	questions := sdk.InputRequestMap{}
 	for i, call := range waiting.calls {

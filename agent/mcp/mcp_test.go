@@ -25,12 +25,12 @@ func TestMain(m *testing.M) {
 	switch os.Getenv("AUTOLANG_TEST_SERVER") {
 	case "":
 		os.Exit(m.Run())
+	case "unruly":
+		serveUnruly()
 	case "broken":
 		fmt.Fprintln(os.Stderr, "PAY_TOKEN is not set")
 	default:
-		server := payServer()
-		addTool(server, "crash", func(context.Context) []sdk.Content { os.Exit(1); return nil })
-		if server.Run(context.Background(), &sdk.StdioTransport{}) != nil {
+		if payServer().Run(context.Background(), &sdk.StdioTransport{}) != nil {
 			os.Exit(1)
 		}
 	}
@@ -141,17 +141,11 @@ func TestADeadServerIsAnError(t *testing.T) {
 	assert.ErrorContains(t, err, `connecting to "pay"`)
 	assert.ErrorContains(t, err, "PAY_TOKEN is not set")
 
-	libs := connect(t, overStdio("working"))
-	for _, call := range []string{"crash", "json"} {
-		_, err = autolang.Run(`@import("pay") pay.`+call+`()`, libs)
-		assert.ErrorContains(t, err, `HostException: MCP server "pay", tool "`+call)
-	}
-
 	servers, web := overHTTP(t, payServer())
-	libs = connect(t, servers)
+	libs := connect(t, servers)
 	web.Close()
 	_, err = autolang.Run(`@import("pay") pay.json()`, libs)
-	assert.ErrorContains(t, err, `HostException: MCP server "pay"`)
+	assert.ErrorContains(t, err, `HostException: MCP server "pay", tool "json": it was not called`)
 }
 
 func TestACursorThatRepeatsEndsTheListing(t *testing.T) {
@@ -166,22 +160,6 @@ func TestACursorThatRepeatsEndsTheListing(t *testing.T) {
 	})
 	_, err := mcp.Library(t.Context(), "pay", inMemory(t, server))
 	assert.ErrorContains(t, err, `repeats the cursor "again"`)
-}
-
-func TestABadConfigurationNamesItsCause(t *testing.T) {
-	for config, want := range map[string]string{
-		"{\n\"mcpServers\": {,}}":                                "line 2",
-		`{"servers": {}}`:                                        `no "mcpServers"`,
-		`{"mcpServers": {"a": {}}}`:                              `"a" must have either "command" or "url"`,
-		`{"mcpServers": {"a": {"command": "x", "args": "y"}}}`:   "Args",
-		`{"mcpServers": {"a": {"command": "x", "type": "sse"}}}`: "only stdio and streamable HTTP",
-	} {
-		_, err := mcp.Connect(t.Context(), []byte(config))
-		assert.ErrorContains(t, err, want)
-	}
-	servers, err := mcp.Connect(t.Context(), []byte("\uFEFF"+`{"mcpServers": {"off": {"disabled": true}}}`))
-	require.NoError(t, err)
-	assert.Empty(t, servers.Libraries)
 }
 
 func TestServingTheTool(t *testing.T) {

@@ -1,7 +1,9 @@
 package mcp
 
 import (
+	"context"
 	"runtime/debug"
+	"sync/atomic"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -10,10 +12,41 @@ import (
 
 // NewServer returns an MCP server that offers tool. Run it on any of the SDK's transports.
 // When the policy asks about a call, the server asks the client's user, and refuses the call if it cannot.
+// When the tools behind it change, so does its description.
 func NewServer(tool *agent.Tool) *sdk.Server {
-	server := sdk.NewServer(implementation(), nil)
-	server.AddTool(&sdk.Tool{Name: tool.Name, Description: tool.Description, InputSchema: tool.Schema}, (&handler{tool: tool}).call)
-	return server
+	o := &offer{server: sdk.NewServer(implementation(), nil), handler: &handler{tool: tool}}
+	o.publish(tool)
+	o.server.AddReceivingMiddleware(func(next sdk.MethodHandler) sdk.MethodHandler {
+		return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
+			switch method {
+			case "tools/list":
+				o.refresh(ctx)
+			case "tools/call":
+				defer func() { go o.refresh(context.WithoutCancel(ctx)) }()
+			}
+			return next(ctx, method, request)
+		}
+	})
+	return o.server
+}
+
+// offer keeps a server's description of its tool up to date.
+type offer struct {
+	server  *sdk.Server
+	handler *handler
+	tool    atomic.Pointer[agent.Tool]
+}
+
+func (o *offer) publish(tool *agent.Tool) {
+	o.tool.Store(tool)
+	o.server.AddTool(&sdk.Tool{Name: tool.Name, Description: tool.Description, InputSchema: tool.Schema}, o.handler.call)
+}
+
+func (o *offer) refresh(ctx context.Context) {
+	published := o.tool.Load()
+	if tool := published.Refreshed(ctx); tool != published {
+		o.publish(tool)
+	}
 }
 
 func implementation() *sdk.Implementation {
@@ -26,4 +59,12 @@ func implementation() *sdk.Implementation {
 		}
 	}
 	return self
+}
+
+func resultOf(reply agent.Reply) *sdk.CallToolResult {
+	result := &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: reply.Text}}, IsError: reply.Err != nil}
+	for _, image := range reply.Images() {
+		result.Content = append(result.Content, &sdk.ImageContent{MIMEType: image.MIMEType, Data: image.Data})
+	}
+	return result
 }

@@ -13,16 +13,26 @@ import (
 	"github.com/autolang/autolang/agent/mcp"
 )
 
-func (f *grantFlags) tool(c *console, opts ...autolang.Option) (*agent.Tool, error) {
+// toolFlags shape the tool that a model is given.
+type toolFlags struct {
+	grantFlags `embed:""`
+	MaxReply   int `default:"10000" placeholder:"N" help:"Cut each reply to the model at N characters (default: 10000)."`
+}
+
+func (f *toolFlags) tool(c *console, opts ...autolang.Option) (*agent.Tool, error) {
 	libs, granted, err := f.grant(c)
 	if err != nil {
 		return nil, err
 	}
-	return agent.New(libs, append(granted, opts...)...)
+	tool, err := agent.New(libs, append(granted, opts...)...)
+	if err != nil {
+		return nil, err
+	}
+	return tool.WithMaxReply(f.MaxReply), nil
 }
 
 type promptCommand struct {
-	grantFlags `embed:""`
+	toolFlags `embed:""`
 }
 
 func (cmd *promptCommand) Run(c *console) error {
@@ -34,7 +44,7 @@ func (cmd *promptCommand) Run(c *console) error {
 }
 
 type mcpCommand struct {
-	grantFlags `embed:""`
+	toolFlags  `embed:""`
 	limitFlags `embed:""`
 	auditFlags `embed:""`
 	Session    bool `help:"Keep each script's variables, functions and classes for the next."`

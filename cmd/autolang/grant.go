@@ -12,7 +12,7 @@ import (
 // grantFlags say what a script may use.
 type grantFlags struct {
 	Libs   string `type:"existingdir" placeholder:"DIR" help:"Make each DIR/a/b.atl importable as \"a/b\"."`
-	Config string `placeholder:"FILE" help:"Make each server in the mcpServers of a JSON file importable by its name."`
+	Config string `placeholder:"FILE" help:"Make each MCP server of a configuration file importable by its name."`
 	Input  string `placeholder:"FILE" help:"Give the script each key of a JSON object as a typed val."`
 
 	accessFlags `embed:""`
@@ -41,7 +41,7 @@ func (f *grantFlags) grant(c *console) (libs []*bindings.Library, opts []autolan
 		}
 	}
 	if f.Config != "" {
-		servers, err := readFile(f.Config, func(config []byte) (*mcp.Servers, error) { return mcp.Connect(c.ctx, config) })
+		servers, err := readFile(f.Config, func(config []byte) (*mcp.Servers, error) { return mcp.Start(c.ctx, config, c.log()) })
 		if err != nil {
 			return nil, nil, err
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"log/slog"
 	"os"
 	"os/signal"
 	"runtime/debug"
@@ -57,6 +58,9 @@ type console struct {
 	interactive bool        // a person is at in and err
 	opened      []io.Closer // what to close when the command ends
 }
+
+// log returns where warnings go.
+func (c *console) log() *slog.Logger { return slog.New(slog.NewTextHandler(c.err, nil)) }
 
 func main() {
 	postponeFirstCollection()

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/autolang/autolang"
-	"github.com/autolang/autolang/policy"
 )
 
 // permission is a host function that a script can reach, and the policy's terms for it.
@@ -22,9 +21,9 @@ func permissions(program *autolang.Program) (list []permission) {
 	if program == nil || program.Policy() == nil {
 		return nil
 	}
-	for _, name := range program.Natives() {
-		guard := program.Policy().Guard(policy.Function{Name: name})
-		list = append(list, permission{name, guard.Terms(), guard.Forbids()})
+	for _, function := range program.Functions() {
+		guard := program.Policy().Guard(function)
+		list = append(list, permission{function.Name, guard.Terms(), guard.Forbids()})
 	}
 	return list
 }

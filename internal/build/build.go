@@ -2,12 +2,15 @@
 package build
 
 import (
+	"context"
 	"fmt"
 	"runtime/debug"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/autolang/autolang/compiler"
+	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/bytecode"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/ir"
@@ -40,6 +43,9 @@ type Script struct {
 	Earlier *Program
 	// Plain turns off the compiler's shortcuts.
 	Plain bool
+	// Context and Patience bound the wait for an imported library that is changing. They are needed only if one can.
+	Context  context.Context
+	Patience time.Duration
 }
 
 // Program is a compiled script. It is immutable.
@@ -49,6 +55,9 @@ type Program struct {
 	Globals int
 	Funcs   []*bytecode.Func // the script's own
 	Inputs  []bytecode.Input // of the libraries that need no import
+
+	// Libraries is those that were granted, as they were then.
+	Libraries []*Library
 
 	// For a script of a session:
 	module  *types.Module
@@ -74,11 +83,11 @@ func recoverAsBug(err *error) {
 // Compile returns a program, or the script's mistakes, or an error that is not the script's fault.
 func Compile(s Script) (program *Program, mistakes diag.List, err error) {
 	defer recoverAsBug(&err)
-	granted, err := newGrantedSet(s.Libraries)
+	file, mistakes := parser.Parse(s.Source)
+	granted, err := newGrantedSet(Current(s.Context, s.Libraries, s.Patience, func(name string) bool { return s.imports(file, name) }))
 	if err != nil {
 		return nil, nil, err
 	}
-	file, mistakes := parser.Parse(s.Source)
 	in := types.Input{Standard: standard(), Source: s.Source, File: file, Granted: granted}
 	if s.Earlier != nil {
 		in.Session = &types.Session{Earlier: s.Earlier.module, State: s.Earlier.state}
@@ -99,7 +108,7 @@ func Compile(s Script) (program *Program, mistakes diag.List, err error) {
 	if len(mistakes) > 0 {
 		return nil, mistakes.Sorted(), nil
 	}
-	program = &Program{Source: s.Source, Main: module.Main.Closure(), Globals: module.Globals, Funcs: funcs}
+	program = &Program{Source: s.Source, Main: module.Main.Closure(), Globals: module.Globals, Funcs: funcs, Libraries: granted.libraries}
 	if s.Session {
 		program.module, program.state = module, in.Session.State
 	}
@@ -107,6 +116,12 @@ func Compile(s Script) (program *Program, mistakes diag.List, err error) {
 		program.Inputs = append(program.Inputs, m.Inputs...)
 	}
 	return program, nil, nil
+}
+
+// imports reports whether a script, or one before it in its session, imports a library.
+func (s Script) imports(file *ast.File, library string) bool {
+	return slices.ContainsFunc(file.Imports, func(name ast.Name) bool { return name.Text == library }) ||
+		s.Earlier != nil && s.Earlier.module.Imports(library)
 }
 
 // Settled returns p, a script of a session that has run, as the next script must see it.

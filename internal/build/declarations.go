@@ -7,10 +7,10 @@ import (
 
 // Declarations returns, by name, the text of each library that p was compiled against: those that it
 // imports, however indirectly, and those that need no import.
-func (p *Program) Declarations(libraries []*Library) map[string]string {
+func (p *Program) Declarations() map[string]string {
 	file, _ := parser.Parse(p.Source) // it has compiled, so it has no mistakes
-	wanted, texts, g := append([]ast.Name(nil), file.Imports...), map[string]string{}, grantedSet{libraries: libraries}
-	for _, l := range libraries {
+	wanted, texts, g := append([]ast.Name(nil), file.Imports...), map[string]string{}, grantedSet{libraries: p.Libraries}
+	for _, l := range p.Libraries {
 		if l.def.AutoImport {
 			wanted = append(wanted, ast.Name{Text: l.def.Name})
 		}
@@ -28,8 +28,8 @@ func (p *Program) Declarations(libraries []*Library) map[string]string {
 }
 
 // FormerDeclarations returns the texts that an earlier release may have had for a library.
-func FormerDeclarations(libraries []*Library, name string) []string {
-	if l := (&grantedSet{libraries: libraries}).find(name); l != nil && l.def.Former != nil {
+func (p *Program) FormerDeclarations(name string) []string {
+	if l := (&grantedSet{libraries: p.Libraries}).find(name); l != nil && l.def.Former != nil {
 		return l.def.Former()
 	}
 	return nil

@@ -1,6 +1,7 @@
 package build
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -28,6 +29,14 @@ type Definition struct {
 	Annotate func(class func(name string) *value.Class)
 	// Former, if set, returns the texts that the first release may have derived from the same source, which its journals hash.
 	Former func() []string
+
+	// Current, if set, makes the library a stand-in for one that changes, and only Name applies.
+	// It returns that library as it is now, and may wait for news of it until the context ends.
+	Current func(context.Context) *Library
+	// Unavailable says that Text fails for now, so which functions there are is not known.
+	Unavailable bool
+	// First, if set, is the library as it first was. A policy may go on naming the functions that it had.
+	First *Library
 }
 
 // Library is a declaration that scripts can import. It is safe for concurrent use.
@@ -98,6 +107,9 @@ func Natives(libraries []*Library) (natives []*bytecode.Host, err error) {
 		return nil, err
 	}
 	for _, l := range libraries {
+		if l.def.Unavailable {
+			continue
+		}
 		m, err := g.link(l)
 		if err != nil {
 			return nil, fmt.Errorf("library %q: %w", l.def.Name, err)

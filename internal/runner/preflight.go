@@ -18,17 +18,10 @@ type Rules struct {
 
 // Preflight checks a policy against the granted libraries, and then the script against the policy.
 // It returns the script's calls that can never be allowed, or an error if the policy is at fault.
-func Preflight(p *policy.Policy, program *build.Program, libraries []*build.Library) (*Rules, diag.List, error) {
-	natives, err := build.Natives(libraries)
+func Preflight(p *policy.Policy, program *build.Program) (*Rules, diag.List, error) {
+	functions, err := nameable(program.Libraries)
 	if err != nil {
 		return nil, nil, err
-	}
-	functions := make([]policy.Function, len(natives))
-	for i, host := range natives {
-		functions[i] = hostcall.Describe(host.Function)
-		functions[i].Has = func(param int, steps []string) bool {
-			return convert.HasPath(host.Params[param].Type, host.Function.Params.Fields[param].Type, steps)
-		}
 	}
 	if err := p.Validate(functions); err != nil {
 		return nil, nil, err
@@ -48,6 +41,29 @@ func Preflight(p *policy.Policy, program *build.Program, libraries []*build.Libr
 		}
 	}
 	return rules, refusals.Sorted(), nil
+}
+
+// nameable returns the functions that a policy may name: those that the libraries have, have had, or may come to have.
+func nameable(libraries []*build.Library) (functions []policy.Function, _ error) {
+	natives, err := build.Natives(libraries)
+	for _, l := range libraries {
+		def := l.Definition()
+		if def.Unavailable {
+			functions = append(functions, policy.Function{Name: def.Name, Unlisted: true})
+		}
+		if def.First != nil {
+			earlier, _ := build.Natives([]*build.Library{def.First}) // it has been compiled before
+			natives = append(natives, earlier...)
+		}
+	}
+	for _, host := range natives {
+		function := hostcall.Describe(host.Function)
+		function.Has = func(param int, steps []string) bool {
+			return convert.HasPath(host.Params[param].Type, host.Function.Params.Fields[param].Type, steps)
+		}
+		functions = append(functions, function)
+	}
+	return functions, err
 }
 
 // AsksAboutAny reports whether a call of any function of the libraries may need approval.

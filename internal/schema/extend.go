@@ -123,14 +123,19 @@ func (w *writer) alternatives(s shape, h hint, depth int) string {
 	case s.kind != dynamic:
 		return ""
 	}
-	var types []string
-	for _, option := range s.source.options() {
-		named := hint{h.owner, option.tag() + "_" + h.key}
-		typ := strings.TrimSuffix(w.typeOf(option, named), "?")
-		if notes := w.notes(option, named, depth+1); notes != "" {
-			typ += " " + notes
+	options, records := s.options(), 0
+	for _, option := range options {
+		if option.kind == record {
+			records++
 		}
-		if option.kind > null && !slices.Contains(types, typ) {
+	}
+	var types []string
+	for _, option := range options {
+		named := h
+		if records > 1 {
+			named.key = option.tag() + "_" + h.key
+		}
+		if typ := w.alternative(option, named, depth); option.kind != null && !slices.Contains(types, typ) {
 			types = append(types, typ)
 		}
 	}
@@ -138,6 +143,14 @@ func (w *writer) alternatives(s shape, h hint, depth int) string {
 		return ""
 	}
 	return "one of " + strings.Join(types, " | ")
+}
+
+func (w *writer) alternative(option shape, h hint, depth int) string {
+	typ := w.typeOf(option, h)
+	if option.kind == dynamic && option.flat()["type"] == "object" {
+		typ = "Map<String, " + typ + ">"
+	}
+	return strings.TrimSpace(strings.TrimSuffix(typ, "?") + " " + w.notes(option, h, depth+1))
 }
 
 // tag returns a word that tells a record from the others of its union, or "".

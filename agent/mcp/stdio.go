@@ -1,0 +1,209 @@
+package mcp
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"regexp"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/autolang/autolang/internal/message"
+)
+
+// maxMessage is the most bytes of one line from a server. It is the SDK's limit on an event over HTTP too.
+const maxMessage = sdk.DefaultMaxEventSize
+
+var errTooLarge = errors.New("the answer passes the limit of " + message.ByteCount(maxMessage))
+
+// stdio is the transport to a process. Unlike the SDK's, it outlives a stray line and an answer that is too large.
+type stdio struct {
+	process        *process
+	log            *slog.Logger
+	onToolsChanged func()
+
+	lines    *bufio.Reader
+	queue    []jsonrpc.Message
+	indented []byte // the lines so far of an object that is printed over several
+	strays   int
+	writing  chan struct{} // holds a token during a write
+}
+
+func (s *stdio) Connect(context.Context) (sdk.Connection, error) {
+	s.lines, s.writing = bufio.NewReaderSize(s.process.stdout, 64<<10), make(chan struct{}, 1)
+	return s, nil
+}
+
+func (s *stdio) SessionID() string { return "" }
+
+func (s *stdio) Close() error { return s.process.stop() }
+
+func (s *stdio) Write(ctx context.Context, msg jsonrpc.Message) error {
+	data, err := jsonrpc.EncodeMessage(msg)
+	if err != nil {
+		return err
+	}
+	select {
+	case s.writing <- struct{}{}:
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	var d *delivery
+	if request, isRequest := msg.(*jsonrpc.Request); isRequest && request.IsCall() {
+		d = deliveryOf(ctx)
+	}
+	d.noteSent(true)
+	written := make(chan error, 1)
+	go func() {
+		defer func() { <-s.writing }()
+		_, err := s.process.stdin.Write(append(data, '\n'))
+		written <- err
+	}()
+	select {
+	case err = <-written:
+		d.noteSent(err == nil) // the server cannot act on part of a line
+		return err
+	case <-ctx.Done():
+		go s.stopUnlessWritten(written)
+		return ctx.Err()
+	}
+}
+
+// stopUnlessWritten ends a server that has stopped reading, so that another can be started.
+func (s *stdio) stopUnlessWritten(written <-chan error) {
+	select {
+	case <-written:
+	case <-time.After(time.Second):
+		_ = s.process.stop() // the link hears of it from the reader
+	}
+}
+
+func (s *stdio) Read(context.Context) (jsonrpc.Message, error) {
+	for len(s.queue) == 0 {
+		line, tail, err := s.readLine()
+		switch {
+		case tail != nil:
+			err = s.skipOversized(line, tail)
+		case len(line) > 0:
+			s.take(line)
+		case err != nil:
+			return nil, errors.New("the server has closed its output")
+		}
+		if errors.Is(err, errTooLarge) {
+			return nil, err
+		}
+	}
+	next := s.queue[0]
+	s.queue = s.queue[1:]
+	if request, isRequest := next.(*jsonrpc.Request); isRequest && request.Method == toolsChanged {
+		s.onToolsChanged() // at once, as the SDK may deliver a later answer first
+	}
+	return next, nil
+}
+
+// readLine returns a line. Of one that is too long, it returns the start and the tail.
+func (s *stdio) readLine() (line, tail []byte, err error) {
+	const keptOfEnds = 200
+	for err = bufio.ErrBufferFull; errors.Is(err, bufio.ErrBufferFull); {
+		var part []byte
+		part, err = s.lines.ReadSlice('\n')
+		if tail == nil && len(line)+len(part) <= maxMessage {
+			line = append(line, part...)
+			continue
+		}
+		if tail == nil {
+			line, tail = bytes.Clone(line[:keptOfEnds]), line
+		}
+		tail = slices.Concat(tail[max(len(tail)-keptOfEnds, 0):], part[max(len(part)-keptOfEnds, 0):])
+	}
+	return line, tail, err
+}
+
+var (
+	idAtStart = regexp.MustCompile(`^\{\s*(?:"jsonrpc":\s*"2.0",\s*)?"id":\s*(\d+),\s*(?:"jsonrpc":\s*"2.0",\s*)?"(?:result|error)"`)
+	idAtEnd   = regexp.MustCompile(`"id":\s*(\d+)(?:,\s*"jsonrpc":\s*"2.0")?\s*\}\s*$`)
+)
+
+// skipOversized fails the call that a line answers. If there is no telling which that is, it fails them all.
+func (s *stdio) skipOversized(start, tail []byte) error {
+	if !bytes.HasPrefix(start, []byte("{")) {
+		s.skip(start)
+		return nil
+	}
+	found := idAtStart.FindSubmatch(start)
+	if found == nil {
+		found = idAtEnd.FindSubmatch(tail)
+	}
+	if found == nil {
+		return errTooLarge
+	}
+	number, _ := strconv.ParseFloat(string(found[1]), 64) // it is digits
+	id, _ := jsonrpc.MakeID(number)                       // one that is out of range answers no call
+	s.queue = append(s.queue, &jsonrpc.Response{ID: id, Error: errTooLarge})
+	return nil
+}
+
+// take queues the messages of a line, or skips it.
+func (s *stdio) take(line []byte) {
+	text := bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF")))
+	isPart := s.indented != nil && (line[0] == ' ' || line[0] == '\t') && len(s.indented) < maxMessage
+	switch {
+	case len(text) == 0:
+	case isPart:
+		s.indented = append(s.indented, text...)
+	case string(text) == "{":
+		s.indented = text
+	case string(text) == "}" && s.indented != nil:
+		whole := append(s.indented, text...)
+		s.indented = nil
+		s.take(whole)
+	case !s.takeMessages(text) && !s.takeAnswerAfterText(text):
+		s.skip(text)
+	}
+}
+
+func (s *stdio) takeMessages(text []byte) bool {
+	var batch []json.RawMessage
+	if text[0] != '[' || json.Unmarshal(text, &batch) != nil {
+		batch = []json.RawMessage{text}
+	}
+	queued := len(s.queue)
+	for _, each := range batch {
+		if msg, err := jsonrpc.DecodeMessage(each); err == nil {
+			s.queue = append(s.queue, msg)
+		}
+	}
+	return len(s.queue) > queued
+}
+
+var startOfMessage = regexp.MustCompile(`\{\s*"(?:jsonrpc|id|result|error)"`)
+
+// takeAnswerAfterText finds an answer behind a print that had no line end. A request there is more likely the log of one of ours.
+func (s *stdio) takeAnswerAfterText(text []byte) bool {
+	const mostTries = 4
+	for _, at := range startOfMessage.FindAllIndex(text, mostTries) {
+		msg, _ := jsonrpc.DecodeMessage(text[at[0]:])
+		if answer, isAnswer := msg.(*jsonrpc.Response); isAnswer {
+			s.skip(text[:at[0]])
+			s.queue = append(s.queue, answer)
+			return true
+		}
+	}
+	return false
+}
+
+func (s *stdio) skip(text []byte) {
+	const mostLogged = 100
+	s.strays++
+	if s.strays <= mostLogged || s.strays%1000 == 0 {
+		s.log.Warn("skipped a line of output that is not MCP", "line", fmt.Sprintf("%.200s", text), "count", s.strays)
+	}
+}
