@@ -55,6 +55,40 @@ var bytesFuncs = []builtin.Func{
 		},
 	},
 	{
+		Decl: "private fun appendAll(bytes: Bytes, values: Array<Int>): Unit",
+		Doc:  "Adds the low 8 bits of each number.",
+		Cost: func(a args) builtin.Cost { return builtin.Ops(len(a.List(1).Items) / 2) }, Body: func(a args) val {
+			b, items := bytesArg(a), a.List(1).Items
+			b.Data = a.Text.Reserve(b.Data, len(items))
+			for _, item := range items {
+				b.Data = append(b.Data, byte(checkKind(value.Int, item).Int()))
+			}
+			return val{}
+		},
+	},
+	{
+		Decl: "fun Bytes.toByteArray(): Array<Int>",
+		Doc:  "Returns the bytes as numbers from -128 to 127.",
+		Cost: builtin.Metered, Body: func(a args) val {
+			numbers := builtin.NewList(a.Run, len(bytesArg(a).Data))
+			for _, b := range bytesArg(a).Data {
+				numbers.Items = append(numbers.Items, value.OfInt(int(int8(b))))
+			}
+			return value.OfList(numbers)
+		},
+	},
+	{
+		Decl: "private fun bytesFromHex(text: String): Bytes",
+		Doc:  "Reads two hex digits for each byte, or throws.",
+		Cost: func(a args) builtin.Cost { return builtin.Bytes(2 * len(a.Str(0))) }, Body: func(a args) val {
+			data, err := hex.DecodeString(a.Str(0))
+			if err != nil {
+				return a.Throw(builtin.NumberFormat, "%v", err)
+			}
+			return newNative(a, &bytesvalue.Bytes{Data: data})
+		},
+	},
+	{
 		Decl: "fun Bytes.slice(from: Int, to: Int): Bytes",
 		Doc:  "Returns a copy of the bytes from one index until another.",
 		Cost: builtin.Metered, Body: func(a args) val {

@@ -27,4 +27,7 @@ var families = []family{
 	{"zonerules", zoneFuncs},
 	{"durations", durationFuncs},
 	{"bytes", bytesFuncs},
+	{"digests", digestFuncs},
+	{"encodings", normalizeFuncs},
+	{"urls", urlFuncs},
 }

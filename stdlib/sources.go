@@ -30,10 +30,14 @@ var (
 	decimalsSource string
 	//go:embed src/delegates.atl
 	delegatesSource string
+	//go:embed src/digests.atl
+	digestsSource string
 	//go:embed src/durations.atl
 	durationsSource string
 	//go:embed src/elements.atl
 	elementsSource string
+	//go:embed src/encodings.atl
+	encodingsSource string
 	//go:embed src/exceptions.atl
 	exceptionsSource string
 	//go:embed src/fields.atl
@@ -80,6 +84,8 @@ var (
 	timesSource string
 	//go:embed src/transforms.atl
 	transformsSource string
+	//go:embed src/urls.atl
+	urlsSource string
 	//go:embed src/zonerules.atl
 	zonerulesSource string
 	//go:embed src/waiting.atl
@@ -105,8 +111,10 @@ var sources = [...]struct {
 	{"dates", &datesSource},
 	{"decimals", &decimalsSource},
 	{"delegates", &delegatesSource},
+	{"digests", &digestsSource},
 	{"durations", &durationsSource},
 	{"elements", &elementsSource},
+	{"encodings", &encodingsSource},
 	{"exceptions", &exceptionsSource},
 	{"fields", &fieldsSource},
 	{"format", &formatSource},
@@ -130,6 +138,7 @@ var sources = [...]struct {
 	{"text", &textSource},
 	{"times", &timesSource},
 	{"transforms", &transformsSource},
+	{"urls", &urlsSource},
 	{"zonerules", &zonerulesSource},
 	{"waiting", &waitingSource},
 	{"zones", &zonesSource},

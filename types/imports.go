@@ -87,7 +87,7 @@ func (r *resolver) importPackage(imported ast.PackageImport, f *ast.File) {
 	}
 	switch root := imported.Path[0]; {
 	case len(imported.Path) > 1 && r.declares(f, root):
-	case hint.IsOutsidePackage(path) || root != "kotlin" && root != "java":
+	case hint.IsOutsidePackage(path) || !isPackageRoot(root):
 		d := r.errorf(imported, diag.Unavailable, "%s does not exist here", path)
 		hint.Unavailable(d, path, r.hints().granted())
 		for _, library := range r.granted.Names() {

@@ -36,25 +36,25 @@ func Granted(libraries []string) string {
 
 // IsOutsidePackage reports whether a package or class gives access to files, the network, threads or the JVM.
 func IsOutsidePackage(path string) bool {
-	if path == "kotlin.reflect.KProperty" || path == "kotlin.reflect.KClass" { // these have only a name
+	if path == "java.net" || isUnder(path, "java.net.*", "java.net.URI", "java.net.URISyntaxException", "java.net.URLEncoder", "java.net.URLDecoder",
+		"java.nio.charset", "javax.crypto", "kotlin.io.encoding", "kotlin.reflect.KProperty", "kotlin.reflect.KClass") {
 		return false
 	}
-	for _, prefix := range [...]string{
+	return isUnder(path,
 		"java.io", "java.nio", "java.net", "java.sql", "java.awt", "java.util.concurrent", "java.util.Scanner", "java.lang.reflect",
 		"java.lang.Thread", "java.lang.Runtime", "java.lang.Process", "javax", "kotlinx", "kotlin.io", "kotlin.concurrent",
 		"kotlin.reflect", "kotlin.coroutines", "kotlin.system.exitProcess",
-	} {
-		if path == prefix || strings.HasPrefix(path, prefix+".") {
-			return true
-		}
-	}
-	return false
+	)
+}
+
+func isUnder(path string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return path == prefix || strings.HasPrefix(path, prefix+".") })
 }
 
 // IsOutsideName is IsOutsidePackage for a bare name, of Kotlin or of another language.
 func IsOutsideName(name string) bool {
 	switch name {
-	case "File", "Files", "Path", "Paths", "FileReader", "FileWriter", "BufferedReader", "Scanner", "URL", "URI", "Socket", "HttpClient",
+	case "File", "Files", "Path", "Paths", "FileReader", "FileWriter", "BufferedReader", "Scanner", "URL", "Socket", "HttpClient",
 		"Thread", "thread", "Runtime", "ProcessBuilder", "Process", "Class", "System", "exitProcess", "readLine", "readln", "readlnOrNull",
 		"runBlocking", "launch", "async", "delay", "GlobalScope", "os", "sys", "subprocess", "requests", "open", "input", "eval", "exec",
 		"fetch", "process", "fs", "window", "document", "setTimeout", "getenv", "exit":
@@ -68,6 +68,8 @@ func Replacement(name string) string {
 	switch name {
 	case "SimpleDateFormat", "Calendar", "GregorianCalendar":
 		return "use LocalDate, LocalDateTime and DateTimeFormatter"
+	case "TimeZone":
+		return "use ZoneId"
 	case "Pattern", "Matcher":
 		return "use Regex"
 	case "UInt", "ULong", "UByte", "UShort", "toUInt", "toULong":

@@ -66,6 +66,10 @@ func javaPackage(exception string) string {
 		return "java.util.regex."
 	case "UnsupportedTemporalTypeException":
 		return "java.time.temporal."
+	case "URISyntaxException":
+		return "java.net."
+	case "NoSuchAlgorithmException":
+		return "java.security."
 	case "ZoneRulesException":
 		return "java.time.zone."
 	case "DateTimeException":
