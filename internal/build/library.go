@@ -12,6 +12,7 @@ import (
 	"github.com/autolang/autolang/internal/bytecode"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/value"
+	"github.com/autolang/autolang/internal/wire"
 	"github.com/autolang/autolang/parser"
 	"github.com/autolang/autolang/types"
 )
@@ -46,6 +47,8 @@ type Definition struct {
 type Library struct {
 	def   Definition
 	parse func() (*parsed, error)
+	// fingerprint, if not empty, is what journals know it by in place of a digest of its text.
+	fingerprint string
 
 	mu     sync.Mutex
 	linked []linked
@@ -97,6 +100,19 @@ func (l *Library) Prepare() (err error) {
 	}
 	_, err = new(grantedSet).link(l)
 	return err
+}
+
+// KeepFingerprint makes journals know the library by the fingerprint of an earlier text, whose
+// functions must all make the same host calls as they did. It is for before the library is shared.
+func (l *Library) KeepFingerprint(fingerprint string) { l.fingerprint = fingerprint }
+
+// Native returns the function declared @native(key) in a library that is prepared and imports no other.
+// Its maker may adjust it before the library is shared, and no call then takes the shortcut past it.
+func (l *Library) Native(key string) *wire.Function {
+	hosts := l.linked[0].module.Natives
+	host := hosts[slices.IndexFunc(hosts, func(host *bytecode.Host) bool { return host.Key == key })]
+	host.Direct = nil
+	return host.Function
 }
 
 // Natives returns the host functions of each of a set of libraries.

@@ -58,8 +58,10 @@ type call struct {
 	lostKeys   bool  // data lacks a key of a map, as another prints alike
 	argsJSON   json.RawMessage
 	argsHash   string
-	preview    string
-	native     wire.Call
+	// writtenHash is argsHash before the arguments were normalized, which is what the first release journalled.
+	writtenHash string
+	preview     string
+	native      wire.Call
 
 	decision policy.Decision
 	verdict  policy.Effect // a person's answer that came before the call's turn
@@ -118,10 +120,31 @@ func (c *call) read() error {
 		c.preview = c.caller.Preview()
 	}
 	c.args, c.unreadable = c.caller.Arguments()
-	if c.unreadable == nil && (b.Audits != nil || b.Journal != nil || c.guard.Asks()) {
+	if c.unreadable != nil {
+		return nil
+	}
+	if err := c.normalize(); err != nil {
+		return err
+	}
+	if b.Audits != nil || b.Journal != nil || c.guard.Asks() {
 		return c.encodeArgs()
 	}
 	return nil
+}
+
+func (c *call) normalize() (err error) {
+	if c.function.Normalize == nil {
+		return nil
+	}
+	normal := c.function.Normalize(c.caller, c.args)
+	if normal == nil {
+		return nil
+	}
+	if c.boundary.Journal != nil {
+		err = c.encodeArgs()
+	}
+	c.args, c.writtenHash = normal, c.argsHash
+	return err
 }
 
 func (c *call) prepare() error {

@@ -107,6 +107,7 @@ func (c *call) replayDecision() (_ *journal.Entry, err error) {
 	c.replayed, err = c.replayStep(journal.Call)
 	switch {
 	case c.replayed == nil, c.replayed.ArgsHash == c.argsHash:
+	case c.writtenHash != "" && c.replayed.ArgsHash == c.writtenHash:
 	case c.unreadable != nil: // it will not be made
 	case c.isOpenQuestion() || !c.caller.MayHashDifferently(): // a yes covers only the arguments that were shown
 		err = journal.Differs(c.step(journal.Call), c.replayed)

@@ -14,6 +14,9 @@ type Function struct {
 	// ReadOnly is the host's word that a call changes nothing.
 	ReadOnly bool
 	Params   *Type // a record
+	// Normalize, if not nil, pays for and returns a copy of the arguments in the one spelling
+	// that every stage then sees, or nil if they already have it.
+	Normalize func(m Meter, args []Value) []Value
 	// Prepare pays for the native's own copy of the arguments. Its error is a *Mismatch, or a *hostcode.Panic.
 	Prepare func(m Meter, args []Value) (Call, error)
 }
