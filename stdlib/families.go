@@ -26,6 +26,7 @@ var families = []family{
 	{"instants", timeFuncs},
 	{"zonerules", zoneFuncs},
 	{"durations", durationFuncs},
+	{"lists", rowFuncs},
 	{"bytes", bytesFuncs},
 	{"digests", digestFuncs},
 	{"encodings", normalizeFuncs},

@@ -2,47 +2,64 @@
 package csv
 
 import (
-	"encoding/csv"
-	"errors"
 	"fmt"
-	"io"
-	"slices"
-	"strconv"
 	"strings"
 	"sync"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/autolang/autolang/bindings"
+	"github.com/autolang/autolang/internal/build"
 )
 
 const declaration = `
-/** CSV text. The separator is a comma unless one is given. */
+/** CSV text, as people save it. Unless a separator is given, a comma, semicolon, tab or | is recognised. */
 object Csv {
     /** Every row that is not blank, the header too. All must be equally long. */
     @native("parse") fun parse(text: String, separator: String? = null): List<List<String>>
 
-    /** The rows after the header, each keyed by the header's names, with spaces trimmed. */
+    /** The rows after the header as objects of a class, such as data class Row(val unitPrice: Double), whose parameters name the columns wanted, in any case or spacing. A blank cell is null or the default. */
+    inline fun <reified T> decode(text: String, separator: String? = null): List<T> {
+        val rows = ArrayDeque(parse(text, separator))
+        return generateSequence { rows.removeFirstOrNull() }.asIterable().decodeRows<T>() // so that each row can be freed
+    }
+
+    /** The rows after the header, each keyed by the header's names, with spaces trimmed. For a large file, use decode. */
     fun records(text: String, separator: String? = null): List<Map<String, String>> {
-        val rows = parse(text, separator)
+        val rows = withoutTitle(parse(text, separator)).toMutableList()
         val header = rows.firstOrNull()?.map { it.trim() } ?: return emptyList()
         val used = header.indices.filter { i -> rows.any { it[i].isNotBlank() } }
-        require(used.map { header[it] }.toSet().size == used.size) { "the first row repeats a name or is a title, so use Csv.parse: $header" }
-        return rows.drop(1).map { row -> used.associate { header[it] to row[it].trim() } }
+        val names = used.associate { header[it] to "" }
+        require(names.size == used.size) { "the first row repeats a name or is a title, so use Csv.parse: $header" }
+        return (1 until rows.size).map { at ->
+            val row = rows.set(at, header) // so that the row can be freed
+            names.toMutableMap().also { for (i in used) it[header[i]] = row[i].trim() }
+        }
     }
 
     /** Cells are text, numbers, Booleans or null. Text that a spreadsheet would run as a formula gets a ' before it. */
     @native("format") fun format(rows: List<List<Any?>>, separator: String = ","): String
+
+    // A spreadsheet pads a title with blank cells, so parse takes it for a row.
+    private fun withoutTitle(rows: List<List<String>>): List<List<String>> {
+        val top = rows.take(30)
+        fun filled(row: List<String>) = row.count { it.isNotBlank() }
+        fun hasNumber(row: List<String>?) = row != null && row.any { it.trim().toDoubleOrNull() != null }
+        val width = top.maxOfOrNull { filled(it) } ?: return rows
+        val at = top.indexOfFirst { filled(it) == width || filled(it) > 2 }
+        if (at == 0 || filled(rows[0]) > 1 || rows[0][0].isBlank() || hasNumber(rows[at].take(1))) return rows
+        return if (width > 2 || !hasNumber(rows[at]) && hasNumber(rows.getOrNull(at + 1))) rows.drop(at) else rows
+    }
 }`
 
-const (
-	maxCells = 1_000_000
-	// usualSeparators are those that a spreadsheet may split by, whichever was meant.
-	usualSeparators = ",;\t"
-)
+// fingerprint is that of the first release's declaration. Each function of that still makes the same calls.
+const fingerprint = "7237985e8a711e6132c42a47ce4f538302a0cd53e66b10c2d117cfc1c676040e"
 
 var library = sync.OnceValue(func() *bindings.Library {
-	return bindings.MustLibrary("std/csv", declaration, bindings.Natives{"parse": parse, "format": format})
+	lib := bindings.MustLibrary("std/csv", declaration, bindings.Natives{"parse": parse, "format": format})
+	(*build.Library)(lib).KeepFingerprint(fingerprint)
+	chargeFirst((*build.Library)(lib).Native("parse"), parseCost)
+	chargeFirst((*build.Library)(lib).Native("format"), formatCost)
+	return lib
 })
 
 // Library returns "std/csv". It reaches no file itself.
@@ -54,103 +71,4 @@ func separatorOf(text string) (rune, error) {
 		return 0, fmt.Errorf("the separator %.20q must be one character, and not a quote or a line end", text)
 	}
 	return c, nil
-}
-
-func parse(text string, separator *string) (rows [][]string, err error) {
-	if !strings.Contains(text, "\n") {
-		text = strings.ReplaceAll(text, "\r", "\n")
-	}
-	reader := csv.NewReader(strings.NewReader(strings.TrimPrefix(text, "\uFEFF")))
-	reader.FieldsPerRecord = -1
-	if separator != nil {
-		reader.Comma, err = separatorOf(*separator)
-		if err != nil {
-			return nil, err
-		}
-	}
-	if strings.Count(text, string(reader.Comma))+strings.Count(text, "\n") > maxCells {
-		return nil, fmt.Errorf("the CSV passes the limit of %d cells", maxCells)
-	}
-	if header, _, _ := strings.Cut(strings.TrimSpace(text), "\n"); separator == nil && !strings.Contains(header, ",") {
-		if at := strings.IndexAny(header, ";\t|"); at >= 0 {
-			return nil, fmt.Errorf("the first row has no comma but has %[1]q; if that divides its cells, pass separator = %[1]q", header[at:at+1])
-		}
-	}
-	return readRows(reader)
-}
-
-func readRows(reader *csv.Reader) (rows [][]string, _ error) {
-	for {
-		row, err := reader.Read()
-		switch {
-		case errors.Is(err, io.EOF):
-			return rows, nil
-		case err != nil:
-			return nil, err
-		case !slices.ContainsFunc(row, func(cell string) bool { return strings.TrimSpace(cell) != "" }):
-			continue
-		case len(rows) > 0 && len(row) != len(rows[0]):
-			line, _ := reader.FieldPos(0)
-			return nil, fmt.Errorf("line %d has %d cells, but the first row has %d; drop any title or note, and quote cells that hold the separator", line, len(row), len(rows[0]))
-		}
-		rows = append(rows, row)
-	}
-}
-
-func format(rows [][]any, separator string) (_ string, err error) {
-	var text strings.Builder
-	writer := csv.NewWriter(&text)
-	writer.Comma, err = separatorOf(separator)
-	if err != nil {
-		return "", err
-	}
-	for i, row := range rows {
-		cells := make([]string, len(row))
-		for j, cell := range row {
-			switch cell := cell.(type) {
-			case nil:
-			case string:
-				cells[j] = escapeFormulas(cell, writer.Comma)
-			case float64:
-				cells[j] = strconv.FormatFloat(cell, 'f', -1, 64)
-			case int64, bool:
-				cells[j] = fmt.Sprint(cell)
-			default:
-				return "", fmt.Errorf("cell %d of row %d is a collection or an object; turn it into text first", j+1, i+1)
-			}
-		}
-		if err := writer.Write(cells); err != nil {
-			return "", err
-		}
-	}
-	writer.Flush()
-	return text.String(), writer.Error()
-}
-
-// escapeFormulas marks each place where a formula could start: the start of the cell,
-// and wherever a spreadsheet that expects another separator would start one.
-func escapeFormulas(cell string, separator rune) string {
-	var safe strings.Builder
-	for {
-		end := strings.IndexFunc(cell, func(c rune) bool { return c != separator && strings.ContainsRune(usualSeparators+"\r\n", c) })
-		if end < 0 {
-			end = len(cell)
-		}
-		if isFormula(cell[:end], end == len(cell)) {
-			safe.WriteByte('\'')
-		}
-		if end == len(cell) {
-			return safe.String() + cell
-		}
-		safe.WriteString(cell[:end+1])
-		cell = cell[end+1:]
-	}
-}
-
-// isFormula lets a negative number pass only if nothing follows it in the cell.
-func isFormula(text string, last bool) bool {
-	text = strings.TrimLeftFunc(text, func(c rune) bool { return c == '"' || unicode.IsSpace(c) || !unicode.IsGraphic(c) })
-	first, size := utf8.DecodeRuneInString(text)
-	isNumber := last && first == '-' && len(text) > size && strings.Trim(text[size:], "0123456789.") == ""
-	return strings.ContainsRune("=+-@＝＋－＠", first) && !isNumber
 }
