@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode/utf8"
 
 	"github.com/autolang/autolang/bindings"
 )
@@ -38,6 +37,7 @@ const (
 // FS is the files that scripts see. Runs that are granted its library share them, and may do so at once.
 type FS struct {
 	memory *memory
+	latest latestContent
 
 	mu     sync.RWMutex
 	mounts map[string]*mount
@@ -157,24 +157,4 @@ func (f *FS) write(path, text string, appending bool) error {
 func (f *FS) remove(path string) error {
 	_, err := inStore(f, path, func(s store, path string) (struct{}, error) { return struct{}{}, s.remove(path) })
 	return err
-}
-
-func (f *FS) text(path string) (string, error) {
-	data, err := f.ReadFile(path)
-	if !utf8.Valid(data) {
-		return "", fmt.Errorf("%q is not UTF-8 text; save it as UTF-8", path)
-	}
-	return strings.TrimPrefix(string(data), "\uFEFF"), err
-}
-
-func (f *FS) lines(path string) ([]string, error) {
-	text, err := f.text(path)
-	if err != nil || text == "" {
-		return nil, err
-	}
-	text = strings.TrimSuffix(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
-	if strings.Count(text, "\n") >= maxLines {
-		return nil, fmt.Errorf("%q passes the limit of %d lines", path, maxLines)
-	}
-	return strings.Split(text, "\n"), nil
 }

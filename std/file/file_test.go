@@ -68,3 +68,16 @@ func TestMountsCannotBeLeft(t *testing.T) {
 		assert.NotContains(t, err.Error(), outside)
 	}
 }
+
+func TestEncodingsAndLargeFiles(t *testing.T) {
+	files := file.New(8 << 20)
+	require.NoError(t, files.WriteFile("excel.txt", []byte("\xff\xfea\x00\r\x00\n\x00\xe9\x00")))
+	result, err := autolang.Run(`@import("std/file")
+		val lasts = listOf("x", "y", "y").map {
+			File.write("large", "0123456789".repeat(200_000) + "\r\n" + it)
+			File.lines("large").last()
+		}
+		(File.lines("excel.txt") + lasts).toString()`, []*bindings.Library{files.Library()})
+	require.NoError(t, err)
+	assert.Equal(t, "[a, é, x, y, y]", result.Value)
+}

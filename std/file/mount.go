@@ -1,6 +1,7 @@
 package file
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +16,8 @@ import (
 type mount struct {
 	root     *os.Root
 	writable bool
+
+	readingLarge sync.Mutex
 
 	mu           sync.Mutex
 	quota, spent int64
@@ -43,15 +46,21 @@ func (m *mount) read(name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := io.ReadAll(io.LimitReader(file, maxRead+1))
-	if len(data) > maxRead {
+	var data bytes.Buffer
+	if info, err := file.Stat(); err == nil && info.Size() >= largeFile {
+		m.readingLarge.Lock()
+		defer m.readingLarge.Unlock()
+		data.Grow(int(min(info.Size(), maxRead)) + 2*bytes.MinRead)
+	}
+	_, err = data.ReadFrom(io.LimitReader(file, maxRead+1))
+	if data.Len() > maxRead {
 		err = fmt.Errorf("it passes the limit of %d MiB", maxRead>>20)
 	}
 	err = errors.Join(err, file.Close())
 	if err != nil {
 		return nil, err
 	}
-	return data, nil
+	return data.Bytes(), nil
 }
 
 func (m *mount) write(name, text string, appending bool) error {
