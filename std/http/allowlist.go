@@ -23,7 +23,7 @@ type allowlist struct {
 
 type endpoint struct {
 	origin, prefix string
-	credentials    map[string]string
+	headers        http.Header
 }
 
 func newAllowlist(config Config) (*allowlist, error) {
@@ -35,7 +35,13 @@ func newAllowlist(config Config) (*allowlist, error) {
 			u.User != nil || u.RawQuery != "" || u.Fragment != "" || mayHaveDotSegment(u.Path) {
 			return nil, fmt.Errorf("endpoint %d must be like https://api.example.com/v1, with no user, query, wildcard or dot segment", i+1)
 		}
-		a.endpoints = append(a.endpoints, endpoint{originOf(u), strings.TrimSuffix(u.EscapedPath(), "/"), maps.Clone(e.Credentials)})
+		headers := http.Header{}
+		for _, fixed := range [...]map[string]string{e.Headers, e.Credentials} {
+			for name, text := range fixed {
+				headers.Set(name, text)
+			}
+		}
+		a.endpoints = append(a.endpoints, endpoint{originOf(u), strings.TrimSuffix(normalEscapes(u.EscapedPath()), "/"), headers})
 		listed = append(listed, u.String())
 	}
 	if len(listed) == 0 {
@@ -47,18 +53,7 @@ func newAllowlist(config Config) (*allowlist, error) {
 }
 
 func originOf(u *url.URL) string {
-	port := "80"
-	if u.Scheme == "https" {
-		port = "443"
-	}
-	// Only ASCII is folded, since other letters that fold to it may name another host.
-	host := strings.Map(func(c rune) rune {
-		if 'A' <= c && c <= 'Z' {
-			c += 'a' - 'A'
-		}
-		return c
-	}, u.Hostname())
-	return u.Scheme + "://" + net.JoinHostPort(host, cmp.Or(u.Port(), port))
+	return u.Scheme + "://" + net.JoinHostPort(lowerASCII(u.Hostname()), cmp.Or(u.Port(), defaultPort(u.Scheme)))
 }
 
 // mayHaveDotSegment reports whether some server could read a decoded path as having a dot segment.
@@ -96,8 +91,6 @@ func (a *allowlist) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 	// The client builds a redirect from the request that it gave us, which never holds a credential.
 	request = request.Clone(request.Context())
-	for name, text := range e.credentials {
-		request.Header.Set(name, text)
-	}
+	maps.Copy(request.Header, e.headers)
 	return a.next.RoundTrip(request)
 }

@@ -8,13 +8,21 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"mime"
 	"net/http"
 	"net/netip"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
 
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/autolang/autolang/bindings"
+	"github.com/autolang/autolang/internal/build"
+	"github.com/autolang/autolang/internal/wire"
 )
 
 // Config says what scripts may reach.
@@ -34,8 +42,11 @@ type Endpoint struct {
 	// URL such as "https://api.example.com/v1" covers that path and all below it, but not /v10.
 	URL string
 	// Credentials are headers that are added to each request for this endpoint, and to no other.
-	// They are blanked out of a response that repeats them word for word.
+	// They are blanked out of a response that repeats them word for word, unless
+	// the header is one that holds no secret, such as Accept or X-Api-Version.
 	Credentials map[string]string
+	// Headers are added in the same way, but are not secret, so they are never blanked out.
+	Headers map[string]string
 }
 
 const declaration = `
@@ -96,32 +107,37 @@ func Library(config Config) (*bindings.Library, error) {
 		}
 	}
 	// A star is escaped so that a URL cannot open or close a comment.
-	return bindings.NewLibrary("std/http", fmt.Sprintf(declaration, strings.ReplaceAll(a.listed, "*", "%2A")), natives)
+	lib, err := bindings.NewLibrary("std/http", fmt.Sprintf(declaration, strings.ReplaceAll(a.listed, "*", "%2A")), natives)
+	if err != nil {
+		return nil, err
+	}
+	for method := range natives {
+		(*build.Library)(lib).Native(method).Normalize = withNormalURL
+	}
+	return lib, nil
 }
 
-func checkRedirect(_ *http.Request, earlier []*http.Request) error {
+func withNormalURL(m wire.Meter, args []wire.Value) []wire.Value {
+	written, _ := args[0].(wire.Text)
+	size := int64(min(len(written), maxHeaders))
+	m.Charge(10+4*size, 3*size)
+	normal := wire.Text(normalURL(string(written)))
+	if normal == written {
+		return nil
+	}
+	return append([]wire.Value{normal}, args[1:]...)
+}
+
+func checkRedirect(next *http.Request, earlier []*http.Request) (err error) {
+	// After a 301 or 302, Go would make a GET of a POST, and report that as its success. A 303 does ask for a GET.
+	if next.Method != earlier[len(earlier)-1].Method && next.Response.StatusCode != http.StatusSeeOther {
+		return http.ErrUseLastResponse
+	}
 	if len(earlier) > maxRedirects {
 		return fmt.Errorf("it passes the limit of %d redirects", maxRedirects)
 	}
-	return nil
-}
-
-// redactor blanks out each credential, and its token without a scheme such as Bearer.
-func redactor(endpoints []Endpoint) *strings.Replacer {
-	const shortest = 6 // anything shorter is no secret, and would be found in ordinary text
-	var tokens, pairs []string
-	for _, e := range endpoints {
-		for _, credential := range e.Credentials {
-			tokens = append(tokens, credential, credential[strings.LastIndexByte(credential, ' ')+1:])
-		}
-	}
-	slices.SortFunc(tokens, func(a, b string) int { return len(b) - len(a) })
-	for _, token := range tokens {
-		if len(token) >= shortest {
-			pairs = append(pairs, token, "[redacted]")
-		}
-	}
-	return strings.NewReplacer(pairs...)
+	next.URL, err = url.Parse(normalURL(next.URL.String()))
+	return err
 }
 
 func (c *client) call(ctx context.Context, method, url, body string, headers map[string]string) (response, error) {
@@ -178,10 +194,23 @@ func (c *client) exchange(request *http.Request) (response, error) {
 	if int64(len(body)) > c.maxBody {
 		return response{}, fmt.Errorf("the request was made, but the response passes the limit of %d bytes", c.maxBody)
 	}
-	answer := response{Status: got.StatusCode, Body: c.secrets.Replace(string(body)), Headers: map[string]string{}}
+	answer := response{Status: got.StatusCode, Body: c.textOf(body, got.Header.Get("Content-Type")), Headers: map[string]string{}}
 	got.Header.Del("Set-Cookie") // a session is as good as the credential that opened it
 	for name, values := range got.Header {
 		answer.Headers[strings.ToLower(name)] = c.secrets.Replace(strings.Join(values, ", "))
 	}
 	return answer, err
+}
+
+// textOf reads a body in the charset that its type declares. It blanks out secrets on both sides
+// of that, since a wrong charset would turn one into other characters that a script could turn back.
+func (c *client) textOf(body []byte, contentType string) string {
+	text := c.secrets.Replace(string(body))
+	_, parameters, _ := mime.ParseMediaType(contentType)
+	charset, err := htmlindex.Get(parameters["charset"])
+	if err != nil {
+		return text
+	}
+	text, _, _ = transform.String(unicode.BOMOverride(charset.NewDecoder()), text) // a decoder replaces what it cannot read
+	return c.secrets.Replace(text)
 }

@@ -5,6 +5,8 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -14,6 +16,7 @@ import (
 
 	"github.com/autolang/autolang"
 	"github.com/autolang/autolang/bindings"
+	"github.com/autolang/autolang/policy"
 	stdhttp "github.com/autolang/autolang/std/http"
 )
 
@@ -67,4 +70,91 @@ func TestOnlyListedURLsAreReached(t *testing.T) {
 		assert.Contains(t, result.Value, want, call)
 	}
 	assert.Zero(t, strays.Load())
+}
+
+// runAgainst runs a script with the variable base, against a server of its own whose /v1 is listed.
+func runAgainst(t *testing.T, handler http.HandlerFunc, endpoint stdhttp.Endpoint, script string, opts ...autolang.Option) any {
+	t.Helper()
+	server := httptest.NewServer(handler)
+	defer server.Close()
+	endpoint.URL = server.URL + "/v1"
+	lib, err := stdhttp.Library(stdhttp.Config{Endpoints: []stdhttp.Endpoint{endpoint}})
+	require.NoError(t, err)
+	result, err := autolang.Run("@import(\"std/http\")\n"+script, []*bindings.Library{lib}, append(opts, autolang.WithInput("base", server.URL))...)
+	require.NoError(t, err)
+	return result.Value
+}
+
+func TestARedirectNeverTurnsAWriteIntoARead(t *testing.T) {
+	handler := func(w http.ResponseWriter, r *http.Request) {
+		if status, err := strconv.Atoi(r.URL.Query().Get("status")); err == nil {
+			w.Header().Set("Location", "/v1/new?q=a b")
+			w.WriteHeader(status)
+			return
+		}
+		serve(w, r)
+	}
+	for call, want := range map[string]string{
+		`post("$base/v1?status=301", "x")`: "301 /v1/new?q=a b", `delete("$base/v1?status=302")`: "302 /v1/new?q=a b",
+		`post("$base/v1?status=303", "x")`: "200 GET  [] ", `put("$base/v1?status=307", "x")`: "200 PUT x [] ", `get("$base/v1?status=301")`: "200 GET  [] ",
+	} {
+		assert.Equal(t, want, runAgainst(t, handler, stdhttp.Endpoint{}, `Http.`+call+`.run { "$status ${headers["location"] ?: body}" }`), call)
+	}
+}
+
+func TestADeclaredCharsetIsHonoured(t *testing.T) {
+	for _, c := range []struct{ contentType, body, want string }{
+		{"text/plain; charset=ISO-8859-1", "caf\xe9", "café"},
+		{`text/csv;charset="windows-1252"`, "\x80", "€"},
+		{"text/html; charset=Shift_JIS", "\x93\xfa\x96\x7b", "日本"},
+		{"text/plain; charset=utf-16", "\xfe\xff\x00s\x00e\x00c\x00r\x00e\x00t\x00!", "[redacted]!"},
+		{"text/plain; charset=unknown", "café", "café"},
+		{"application/json", "café", "café"},
+	} {
+		handler := func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", c.contentType)
+			_, _ = io.WriteString(w, c.body)
+		}
+		assert.Equal(t, c.want, runAgainst(t, handler, stdhttp.Endpoint{Credentials: map[string]string{"X-Key": "secret"}}, `Http.get("$base/v1").body`))
+	}
+}
+
+func TestOnlySecretsAreBlankedOut(t *testing.T) {
+	echo := func(w http.ResponseWriter, r *http.Request) {
+		for _, name := range []string{"Accept", "Notion-Version", "X-Tenant", "Authorization"} {
+			_, _ = fmt.Fprint(w, r.Header.Get(name), ";")
+		}
+	}
+	endpoint := stdhttp.Endpoint{
+		Credentials: map[string]string{"Accept": "application/json", "Notion-Version": "2022-06-28", "Authorization": "Bearer made-up-key"},
+		Headers:     map[string]string{"x-tenant": "acme-shop"},
+	}
+	assert.Equal(t, "application/json;2022-06-28;acme-shop;[redacted];", runAgainst(t, echo, endpoint, `Http.get("$base/v1", mapOf("X-Tenant" to "other")).body`))
+}
+
+func TestAPolicyJudgesTheURLThatIsSent(t *testing.T) {
+	echo := func(w http.ResponseWriter, r *http.Request) { _, _ = io.WriteString(w, r.RequestURI) }
+	rules, err := policy.New(policy.Rule{Allow: "**"}, policy.Rule{Deny: "std/http/*", Where: policy.Where{
+		"url": policy.All(policy.Prefix("http://"), policy.Suffix("/v1/admin")),
+	}})
+	require.NoError(t, err)
+	for url, want := range map[string]string{
+		`"$base/v1/admin"`: "denied", `"$base/v1/%61dmin"`: "denied", `"$base/%761/admin#x"`: "denied", `base.uppercase() + "/v1/admin"`: "denied",
+		`"$base/v1/a b|é/%7e%2f?q=is:open a+b&c=%26%41%#top"`: "/v1/a%20b%7C%C3%A9/~%2F?q=is:open%20a+b&c=%26A%25",
+	} {
+		got := runAgainst(t, echo, stdhttp.Endpoint{}, `try { Http.get(`+url+`).body } catch (e: SecurityException) { "denied" }`, autolang.WithPolicy(rules))
+		assert.Equal(t, want, got, url)
+	}
+}
+
+func TestAJournalOfTheFirstReleaseResumes(t *testing.T) {
+	script, err := os.ReadFile("testdata/released.atl")
+	require.NoError(t, err)
+	journal, err := os.ReadFile("testdata/released.jsonl")
+	require.NoError(t, err)
+	lib, err := stdhttp.Library(stdhttp.Config{Endpoints: []stdhttp.Endpoint{{URL: "http://127.0.0.1:18431/v1"}}})
+	require.NoError(t, err)
+	result, err := autolang.Run(string(script), []*bindings.Library{lib}, autolang.WithResume(journal)) // it has every answer, so nothing is sent
+	require.NoError(t, err)
+	assert.Equal(t, "recorded\nrecorded\n", result.Output)
 }
