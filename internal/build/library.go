@@ -47,8 +47,6 @@ type Definition struct {
 type Library struct {
 	def   Definition
 	parse func() (*parsed, error)
-	// fingerprint, if not empty, is what journals know it by in place of a digest of its text.
-	fingerprint string
 
 	mu     sync.Mutex
 	linked []linked
@@ -102,9 +100,9 @@ func (l *Library) Prepare() (err error) {
 	return err
 }
 
-// KeepFingerprint makes journals know the library by the fingerprint of an earlier text, whose
-// functions must all make the same host calls as they did. It is for before the library is shared.
-func (l *Library) KeepFingerprint(fingerprint string) { l.fingerprint = fingerprint }
+// SetFormer gives a library the declaration that it had in the first release, all of whose functions
+// must still make the same host calls. It is for before the library is shared.
+func (l *Library) SetFormer(text string) { l.def.Former = func() []string { return []string{text} } }
 
 // Native returns the function declared @native(key) in a library that is prepared and imports no other.
 // Its maker may adjust it before the library is shared, and no call then takes the shortcut past it.

@@ -2,6 +2,7 @@
 package csv
 
 import (
+	_ "embed"
 	"fmt"
 	"strings"
 	"sync"
@@ -51,12 +52,14 @@ object Csv {
     }
 }`
 
-// fingerprint is that of the first release's declaration. Each function of that still makes the same calls.
-const fingerprint = "7237985e8a711e6132c42a47ce4f538302a0cd53e66b10c2d117cfc1c676040e"
+// former is the first release's declaration, which its journals hash.
+//
+//go:embed former.atl
+var former string
 
 var library = sync.OnceValue(func() *bindings.Library {
 	lib := bindings.MustLibrary("std/csv", declaration, bindings.Natives{"parse": parse, "format": format})
-	(*build.Library)(lib).KeepFingerprint(fingerprint)
+	(*build.Library)(lib).SetFormer(former)
 	chargeFirst((*build.Library)(lib).Native("parse"), parseCost)
 	chargeFirst((*build.Library)(lib).Native("format"), formatCost)
 	return lib
