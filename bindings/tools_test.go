@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/autolang/autolang/bindings"
+	"github.com/autolang/autolang/internal/build"
 )
 
 func echo(_ context.Context, arguments json.RawMessage) (json.RawMessage, error) {
@@ -134,4 +136,18 @@ func FuzzNoSchemaIsRefused(f *testing.F) {
 	f.Fuzz(func(t *testing.T, name, description, schema string) {
 		library(t, bindings.Tool{Name: name, Description: description, InputSchema: []byte(schema), OutputSchema: []byte(schema), Call: echo})
 	})
+}
+
+// The names that scripts use, and the hashes in journals, depend on the first pass of a declaration.
+func TestTheFirstPassDeclaresWhatTheFirstReleaseDid(t *testing.T) {
+	definitions, err := os.ReadFile("testdata/unions.json")
+	require.NoError(t, err)
+	released, err := os.ReadFile("testdata/unions.released.atl")
+	require.NoError(t, err)
+	tools, err := bindings.ParseTools(definitions, nil)
+	require.NoError(t, err)
+	lib, err := bindings.FromTools("shop", tools, bindings.Doc("", "Instructions."))
+	require.NoError(t, err)
+	assert.Equal(t, string(released), (*build.Library)(lib).Definition().Former()[1])
+	assert.Contains(t, declaration(t, lib), "data class Card(val brand:", "an alternative takes no name that was in use")
 }

@@ -52,8 +52,8 @@ func TestMistakesAboutEffectsAreErrors(t *testing.T) {
 	assert.ErrorContains(t, err, `ReadOnly names "Count", which is no function`)
 	_, err = policy.New(policy.Rule{Allow: "**", Effect: "reads"})
 	assert.ErrorContains(t, err, "neither read nor write")
-	_, err = policyfile.Parse("policy", []byte("version: 1\nrules:\n  - {allow: a/b, optional: yes}"))
-	assert.ErrorContains(t, err, `policy:3: "yes" is neither true nor false`)
+	_, err = policyfile.Parse("policy", []byte("version: 1\nrules:\n  - {allow: a/b, optional: maybe}"))
+	assert.ErrorContains(t, err, `policy:3: "maybe" is neither true nor false`)
 }
 
 func TestAnOptionalRuleServesTenantsWithAndWithoutItsLibrary(t *testing.T) {

@@ -160,9 +160,9 @@ func (r *reader) rule(n *yaml.Node) policy.Rule {
 		case "deny":
 			rule.Deny = r.pattern(value)
 		case "effect":
-			rule.Effect = policy.Access(r.either(value, string(policy.Read), string(policy.Write)))
+			rule.Effect = r.access(value)
 		case "optional":
-			rule.Optional = r.either(value, "true", "false") == "true"
+			rule.Optional = r.boolean(value)
 		case "reason":
 			rule.Reason = r.text(value)
 		case "maxCalls":
@@ -189,11 +189,19 @@ func (r *reader) pattern(n *yaml.Node) string {
 	return n.Value
 }
 
-func (r *reader) either(n *yaml.Node, first, second string) string {
-	if text := r.text(n); text != first && text != second {
-		r.failf(n, "%q is neither %s nor %s", text, first, second)
+func (r *reader) access(n *yaml.Node) policy.Access {
+	access := policy.Access(r.text(n))
+	if access != policy.Read && access != policy.Write {
+		r.failf(n, "%q is neither read nor write", access)
 	}
-	return n.Value
+	return access
+}
+
+func (r *reader) boolean(n *yaml.Node) (is bool) {
+	if text := r.text(n); n.Decode(&is) != nil {
+		r.failf(n, "%q is neither true nor false", text)
+	}
+	return is
 }
 
 func (r *reader) count(n *yaml.Node) int {
