@@ -37,6 +37,7 @@ var zoneFuncs = []builtin.Func{
 		Decl: "private fun regionNames(): List<String>",
 		Doc:  "Lists the regions.",
 		Cost: builtin.Metered, Body: func(a args) val {
+			a.Work(20 * len(timevalue.RegionNames()))
 			names := builtin.NewList(a.Run, len(timevalue.RegionNames()))
 			for _, name := range timevalue.RegionNames() {
 				builtin.AddItem(a.Run, names, a.Text.New(name))

@@ -9,7 +9,7 @@ import (
 
 // Work is counted in ticks, which are about the time it takes to look at one byte.
 const (
-	ticksPerOp    = 8
+	ticksPerOp    = 5
 	stepTicks     = 6  // an instruction, or going back to a choice
 	wideCharTicks = 24 // looking up a character that is not ASCII
 	paidEvery     = 4096
@@ -52,7 +52,7 @@ func (b *backtracker) find(from int) bool {
 	for i := range b.slots {
 		b.slots[i] = -1
 	}
-	b.stack, b.furthest, b.spent, b.gaveUp, b.unpaid = b.stack[:0], from, 0, false, 4*ticksPerOp+len(b.slots)
+	b.stack, b.furthest, b.spent, b.gaveUp, b.unpaid = b.stack[:0], from, 0, false, 8*ticksPerOp+len(b.slots)
 	found := false
 	for start := b.nextStart(from); start <= len(b.text) && !b.gaveUp; start = b.nextStart(start) {
 		end, ok := b.match(0, start, -1)

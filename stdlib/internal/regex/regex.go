@@ -133,7 +133,7 @@ func Compile(r *builtin.Run, source value.Value, options Options) value.Value {
 	re.Source, re.backtracker.program = source, compileProgram(tree, &re.translation)
 	re.backtracker.slots = make([]int, re.backtracker.slotCount)
 	if !re.needsBacktracking {
-		re.backtracker.allowance = int64(ticksPerOp / 2 * re.charCost()) // half of what RE2 would be charged
+		re.backtracker.allowance = int64((ticksPerOp + 1) / 2 * re.charCost()) // about half of what RE2 would be charged
 	}
 	if r.Patterns == nil || len(r.Patterns) == maxCached {
 		r.Patterns = map[string]value.Value{}
