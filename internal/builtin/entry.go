@@ -45,6 +45,22 @@ func (e *Entry) Heading() (h Heading) {
 	depth := 0
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
+		case c == ' ':
+		case isWordByte[c]:
+			start, end := i, i+1
+			for end < len(text) && isWordByte[text[end]] {
+				end++
+			}
+			i = end - 1
+			if depth > 0 {
+				continue
+			}
+			h.Name = text[start:end]
+			if h.IsType {
+				return h
+			}
+			h.IsAlias = h.Name == "typealias"
+			h.IsType = h.IsAlias || h.Name == "class" || h.Name == "interface" || h.Name == "object"
 		case c == '<':
 			depth++
 		case c == '(' && (depth > 0 || text[i-1] == ' '):
@@ -59,20 +75,14 @@ func (e *Entry) Heading() (h Heading) {
 			return h
 		case c == '.' && h.On == "":
 			h.On = h.Name
-		case isWordByte(c):
-			start := i
-			for i+1 < len(text) && isWordByte(text[i+1]) {
-				i++
-			}
-			h.Name = text[start : i+1]
-			if h.IsType {
-				return h
-			}
-			h.IsAlias = h.Name == "typealias"
-			h.IsType = h.IsAlias || h.Name == "class" || h.Name == "interface" || h.Name == "object"
 		}
 	}
 	return h
 }
 
-func isWordByte(c byte) bool { return c == '_' || c|' ' >= 'a' && c|' ' <= 'z' || c >= '0' && c <= '9' }
+var isWordByte = func() (table [256]bool) {
+	for c := range table {
+		table[c] = c == '_' || c|' ' >= 'a' && c|' ' <= 'z' || c >= '0' && c <= '9'
+	}
+	return table
+}()
