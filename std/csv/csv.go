@@ -58,7 +58,7 @@ object Csv {
 var former string
 
 var library = sync.OnceValue(func() *bindings.Library {
-	lib := bindings.MustLibrary("std/csv", declaration, bindings.Natives{"parse": parse, "format": format})
+	lib := bindings.MustLibrary("std/csv", declaration, bindings.Natives{"parse": parse, "format": format}, bindings.ReadOnly("parse", "format"))
 	(*build.Library)(lib).SetFormer(former)
 	chargeFirst((*build.Library)(lib).Native("parse"), parseCost)
 	chargeFirst((*build.Library)(lib).Native("format"), formatCost)

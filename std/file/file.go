@@ -91,7 +91,7 @@ func (f *FS) Library() *bindings.Library {
 		"append": func(path, text string) error { return f.write(path, text, true) },
 		"exists": func(path string) (bool, error) { return inStore(f, path, store.exists) },
 		"delete": f.remove,
-	})
+	}, bindings.ReadOnly("read", "lines", "list", "exists"))
 }
 
 // isCanonical reports whether path is the only way to spell itself, so that a policy on its text cannot be sidestepped.

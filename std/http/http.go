@@ -107,7 +107,7 @@ func Library(config Config) (*bindings.Library, error) {
 		}
 	}
 	// A star is escaped so that a URL cannot open or close a comment.
-	lib, err := bindings.NewLibrary("std/http", fmt.Sprintf(declaration, strings.ReplaceAll(a.listed, "*", "%2A")), natives)
+	lib, err := bindings.NewLibrary("std/http", fmt.Sprintf(declaration, strings.ReplaceAll(a.listed, "*", "%2A")), natives, bindings.ReadOnly("get"))
 	if err != nil {
 		return nil, err
 	}

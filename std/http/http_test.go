@@ -158,3 +158,13 @@ func TestAJournalOfTheFirstReleaseResumes(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "recorded\nrecorded\n", result.Output)
 }
+
+func TestOnlyGetIsARead(t *testing.T) {
+	rules, err := policy.New(policy.Rule{Allow: "**", Effect: policy.Read})
+	require.NoError(t, err)
+	assert.Equal(t, int64(200), runAgainst(t, serve, stdhttp.Endpoint{}, `Http.get("$base/v1").status`, autolang.WithPolicy(rules)))
+	lib, err := stdhttp.Library(stdhttp.Config{Endpoints: []stdhttp.Endpoint{{URL: "https://example.com"}}})
+	require.NoError(t, err)
+	_, err = autolang.Compile("@import(\"std/http\")\nHttp.delete(\"https://example.com\")", []*bindings.Library{lib}, autolang.WithPolicy(rules))
+	assert.ErrorContains(t, err, "policy")
+}
