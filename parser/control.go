@@ -137,7 +137,7 @@ func (p *parser) branch(hasSubject bool) ast.Branch {
 		if p.is(",") && (p.peek(1).StartsLine || p.peek(1).Kind == lexer.Close) {
 			comma := p.next().Span
 			p.report(comma, diag.Syntax, "the branches of a when take no commas").Hintf("remove it").Fix(comma, "")
-		} else {
+		} else if p.arrowOnLine(p.at) == 0 { // the next branch may follow on the same line
 			p.expected("the end of the branch")
 		}
 	}
