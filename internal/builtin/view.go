@@ -54,7 +54,7 @@ func takeSnapshot(r *Run, view *value.ListData) {
 
 // NewSublist pays for and returns a view of the items of l between two valid indexes.
 func NewSublist(r *Run, l *value.ListData, from, to int) value.Value {
-	r.Pay(Cost{Ops: 8, Bytes: value.ListSize + 2*value.LinkSize})
+	r.Pay(Cost{Ops: 16, Bytes: value.ListSize + 2*value.LinkSize})
 	if l.Link == nil {
 		l.Link = &value.Link{Storage: &value.SharedStorage{Owner: l}}
 	}
@@ -97,7 +97,7 @@ func spliceLinked(r *Run, l *value.ListData, from, to int, items []value.Value) 
 		return
 	}
 	owner, offset, size := l.Link.Storage.Owner, l.Link.Offset, len(l.Items)-(to-from)+len(items)
-	r.Work(8)
+	r.Work(30)
 	unshare(r, owner, l)
 	Splice(r, owner, offset+from, offset+to, items)
 	if l != owner {

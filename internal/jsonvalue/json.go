@@ -154,6 +154,7 @@ func describeObject(r *builtin.Run, members *value.Table) string {
 		}
 		if entry.Key.IsSet() {
 			keys = append(keys, shortKey(entry.Key.Str()))
+			r.Work(len(keys[len(keys)-1]) >> 1) // each step of building the message copies it
 		}
 	}
 	return "an object with the keys " + strings.Join(keys, ", ")
