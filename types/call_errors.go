@@ -145,13 +145,16 @@ func (c *checker) reportNoOverload(site *callSite, matches []match) operand {
 		d = c.errorf(site.span, diag.TypeMismatch, "the operator %s does not work on %s and %s", operatorText(site.name.Text), site.receiver.typ, types[0])
 		if site.args[0].done && site.args[0].typ.is(stringClass) && site.receiver.typ.isNumber() {
 			d.Hintf(`write a template, as in "$x…", or convert the text with .toInt()`)
-		} else if site.args[0].done && site.args[0].typ.isJSON() {
+		} else if givesJSON(site.args[0]) {
 			d.Hint = hint.TakeJSONValue
 		}
 	case len(own) == 1 || site.operator || sameParameters(own):
 		return c.finishCall(site, &own[0])
 	default:
 		d = c.errorf(site.name, diag.WrongArguments, "%s cannot take (%s)", site.name.Text, strings.Join(types, ", "))
+		if slices.ContainsFunc(site.args, givesJSON) {
+			d.Hint = hint.TakeJSONValue
+		}
 		c.addSignatures(d, site)
 	}
 	for _, arg := range site.args {
@@ -160,6 +163,11 @@ func (c *checker) reportNoOverload(site *callSite, matches []match) operand {
 		}
 	}
 	return c.checkArgsAfterMistake(site)
+}
+
+// givesJSON reports whether an argument is a Json, or a lambda that returns one.
+func givesJSON(arg argument) bool {
+	return arg.done && (arg.typ.isJSON() || arg.typ.kind == funcKind && arg.typ.result().isJSON())
 }
 
 func sameParameters(matches []match) bool {

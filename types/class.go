@@ -166,8 +166,8 @@ func (r *resolver) resolveMembers(k *class) {
 		for _, member := range k.decl.Members {
 			r.declareMember(k, member)
 		}
-		for i := range k.delegates {
-			k.delegates[i].slot = k.runtime.AddField("(delegate)", true)
+		for i, d := range k.delegates {
+			k.delegates[i].slot = k.runtime.AddDelegateField(d.typ.isCollection())
 		}
 		r.declareInstances(k)
 		for _, f := range k.functions {

@@ -135,7 +135,7 @@ func (c *checker) typeTest(x operand, written *ast.Type, negated bool, where ast
 func (c *checker) isOperand(x operand, t *typ, where ast.Node) ir.Expr {
 	switch {
 	case castsJSON(x.typ, t):
-		return c.castJSON("jsonIs", x.expr, t, where)
+		return c.castJSON("jsonIs", x.expr, c.reify(t, where), where.Pos())
 	case x.typ.wasJSON() && t.isJSON():
 		x = c.backToJSON(x, where)
 	}
@@ -162,7 +162,7 @@ func (c *checker) cast(e *ast.As) operand {
 	switch {
 	case castsJSON(x.typ, t) && e.Safe:
 		extra := operandExtra{ifNotNull: c.isA(x, t.nonNull())}
-		return operand{expr: c.castJSON("jsonAsOrNull", x.expr, t, e.Type), typ: t.orNull(), info: c.mem.newExtra(extra)}
+		return operand{expr: c.castJSON("jsonAsOrNull", x.expr, c.reify(t, e), e.Type.Span), typ: t.orNull(), info: c.mem.newExtra(extra)}
 	case erased && e.Safe:
 		return operand{expr: x.expr, typ: t.orNull()}
 	case e.Safe:
@@ -176,7 +176,7 @@ func (c *checker) cast(e *ast.As) operand {
 	}
 	c.flow = c.flow.with(c.isA(x, t)...)
 	if castsJSON(x.typ, t) {
-		return operand{expr: c.castJSON("jsonAs", x.expr, t, e.Type), typ: t}
+		return operand{expr: c.castJSON("jsonAs", x.expr, c.reify(t, e), e.Type.Span), typ: t}
 	}
 	if t.kind == paramKind {
 		return operand{expr: c.out.GuardReified(at(e.Type), x.expr, t.runtime(), c.reify(t, e)), typ: t}

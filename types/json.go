@@ -5,6 +5,7 @@ import (
 
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/builtin"
+	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/ir"
 	"github.com/autolang/autolang/internal/lower"
 )
@@ -28,15 +29,20 @@ func castsJSON(from, to *typ) bool {
 	return from.isJSON() && isKnown && !to.isJSON() && to.prim != anyClass && to.prim != nothingClass
 }
 
-// castJSON calls one of the standard helpers that take a Json and a type.
-func (c *checker) castJSON(helper string, x ir.Expr, t *typ, where ast.Node) ir.Expr {
-	return c.callStandard(helper, where, operand{expr: x}, operand{expr: c.reify(t, where)}).expr
+// castJSON calls one of the standard helpers that take a Json and a type as a value.
+func (r *resolver) castJSON(helper string, x, typeValue ir.Expr, where diag.Span) ir.Expr {
+	f := r.standardValue(helper).funcs[0]
+	r.requireCode(f)
+	return r.out.Call(where, &f.code, []ir.Expr{x, typeValue}, lower.Plain)
 }
 
+// narrowsJSON reports whether a smart cast from one type to another must take the value out of a Json.
+func narrowsJSON(from, to *typ) bool { return castsJSON(from, to) || to.wasJSON() && !from.wasJSON() }
+
 // smartCastJSON returns the value inside x, a variable that a test has shown to hold a t.
-func (c *checker) smartCastJSON(x operand, t *typ, where ast.Node) operand {
-	inside := c.castJSON("jsonAs", x.expr, t, where)
-	return operand{expr: inside, typ: t, info: c.mem.newInfo(x.path(), &operandExtra{alternative: x.expr, alternativeTo: inside})}
+func (r *resolver) smartCastJSON(x operand, t *typ, typeValue ir.Expr, where diag.Span) operand {
+	inside := r.castJSON("jsonAs", x.expr, typeValue, where)
+	return operand{expr: inside, typ: t, info: r.mem.newInfo(x.path(), &operandExtra{alternative: x.expr, alternativeTo: inside})}
 }
 
 // backToJSON undoes smartCastJSON, for a place that wants the Json.

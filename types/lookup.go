@@ -7,6 +7,7 @@ import (
 
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/diag"
+	"github.com/autolang/autolang/internal/lower"
 )
 
 // A name is looked up as Kotlin does: locals, then each `this` from the innermost out, then the
@@ -134,7 +135,11 @@ func (r *resolver) readThis(this *receiver, where diag.Span) operand {
 		return operand{expr: r.out.Outer(at(where), inner.expr, &this.inner.class.runtime), typ: this.class.self}
 	}
 	x := operand{expr: this.variable.storage, typ: this.variable.typ, info: r.mem.newInfo(&this.variable.root, nil)}
-	if narrowed := r.flow.narrowed(x.path()); narrowed != nil {
+	switch narrowed := r.flow.narrowed(x.path()); {
+	case narrowed == nil:
+	case narrowsJSON(x.typ, narrowed):
+		return r.smartCastJSON(x, narrowed, lower.TypeValue(r.describe(narrowed, nil), nil), where)
+	default:
 		x.typ = narrowed
 	}
 	return x

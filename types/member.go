@@ -46,8 +46,8 @@ func (c *checker) read(v *variable, owner *operand, where diag.Span) operand {
 	if narrowed == nil {
 		return x
 	}
-	if castsJSON(x.typ, narrowed) || narrowed.wasJSON() && !x.typ.wasJSON() {
-		return c.smartCastJSON(x, narrowed, where)
+	if narrowsJSON(x.typ, narrowed) {
+		return c.smartCastJSON(x, narrowed, c.reify(narrowed, where), where)
 	}
 	// Another function, or an overriding getter, may have changed it since the test.
 	x.typ = narrowed

@@ -74,7 +74,7 @@ func (r *resolver) unknownName(name ast.Name, call *ast.Call) {
 	if r.mayBeHiddenByMistake(text) || r.inBrokenClass() || r.isInFailedCall() && (text == "it" || r.std.values[text] != nil || r.mayLackReceiver()) {
 		return
 	}
-	if call != nil && call.Broken && hint.IsForeignFunction(text) { // as in sum(x for x in xs), which the parser has explained
+	if call != nil && hint.IsForeignFunction(text) && (call.Broken || slices.ContainsFunc(call.Args, isBadArgument)) { // as in sum(x for x in xs), which the parser has explained
 		return
 	}
 	if n := r.module.names.find(text); n != nil && n.variable != nil {
@@ -92,6 +92,11 @@ func (r *resolver) unknownName(name ast.Name, call *ast.Call) {
 		unknown.IsTypeParam = param != nil
 	}
 	h.UnknownName(d, unknown, func() hint.Candidates { return h.valueCandidates(text, call != nil) })
+}
+
+func isBadArgument(arg ast.Arg) bool {
+	_, isBad := arg.Value.(*ast.Bad)
+	return isBad
 }
 
 func (r *resolver) unknownType(name ast.Name) {
@@ -121,8 +126,8 @@ func (r *resolver) unknownStatic(k *class, e *ast.Member) {
 	if k.broken || r.mayBeHiddenByMistake(name) && !r.importFailed {
 		return
 	}
-	if k.self.isStandard("System", "Thread") {
-		r.unavailable(e, k.name+"."+name)
+	if k.self.isStandard("System") {
+		r.unavailable(e, "System."+name)
 		return
 	}
 	d, h := r.errorf(e.Name, diag.UnknownMember, "%s has no member %q", k.name, name), r.hints()

@@ -152,6 +152,8 @@ func (c *checker) elvis(e *ast.Binary, w want) operand {
 	w.use = min(w.use, valueIfAny)
 	if w.typ == nil {
 		w.typ = left.typ
+	} else if w.strict && left.typ.isJSON() { // so that a hint names the accessor which allows null
+		left.typ = c.coerce(left, preferred.typ, e.X).typ
 	} else if w.strict {
 		left = c.coerce(left, w.typ, e.X)
 	}

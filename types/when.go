@@ -103,7 +103,7 @@ func (c *checker) caseTest(e *ast.When, cond ast.Cond, subject *operand, covered
 		return c.exprAs(cond.Value, c.std.boolean)
 	}
 	x := *subject
-	if x.isStable() && c.flow.narrowed(x.path()) != nil && !castsJSON(x.typ, c.flow.narrowed(x.path())) {
+	if x.isStable() && c.flow.narrowed(x.path()) != nil && !narrowsJSON(x.typ, c.flow.narrowed(x.path())) {
 		x.typ = c.flow.narrowed(x.path())
 	} else if covered.null {
 		x.typ = c.definitelyNonNull(x.typ)

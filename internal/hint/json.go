@@ -82,6 +82,8 @@ func jsonConversion(to Type) string {
 		return "asList()"
 	case to.Class == "":
 		return ""
+	case to.isStandard("Comparable", "Number"):
+		return "asInt(), .asDouble() or .asString()"
 	}
 	return "decode<" + to.Text + ">()"
 }

@@ -44,6 +44,8 @@ func (a Advisor) UnknownMember(d *diag.Diagnostic, x Receiver, e *ast.Member, is
 	name := e.Name.Text
 	switch {
 	case x.Type().isStandard("Json") && a.jsonMember(d, x, e, isCall):
+	case x.Type().isStandard("Thread"):
+		d.Hint = Replacement("Thread")
 	case !isCall && x.HasFunction(name):
 		d.Message = fmt.Sprintf("%s is a function, not a property", name)
 		d.Hintf("call it: %s(…)", name)
@@ -86,6 +88,10 @@ func (a Advisor) readOnlyList(d *diag.Diagnostic, x Receiver, written ast.Expr, 
 func (a Advisor) foreignMember(d *diag.Diagnostic, x Receiver, e *ast.Member) bool {
 	if e.Name.Text == "toFixed" {
 		d.Hintf(`write "%%.2f".format(%s)`, a.quote(e.X))
+		return true
+	}
+	if e.Name.Text == "join" && x.Type().is(String) {
+		d.Hintf("write items.joinToString(%s)", a.quote(e.X))
 		return true
 	}
 	if e.Name.Text == "stream" || e.Name.Text == "parallelStream" {
@@ -146,6 +152,8 @@ func (a Advisor) UnknownOperator(d *diag.Diagnostic, x Receiver, written ast.Exp
 		d.Hintf("use toCharArray() or a StringBuilder")
 	case x.Type().isStandard("Json"):
 		d.Hint = TakeJSONValue
+	case x.Type().Kind == Any:
+		d.Hintf("test its type with is, or cast it with as; for a Json with a default, write json.asIntOrNull() ?: 0")
 	case name == "not":
 		d.Hintf("write a comparison, such as x == null or x.isEmpty()")
 	case name == "times" && isString:

@@ -113,7 +113,7 @@ func takesSuffix(e ast.Node) bool {
 
 // Incomparable explains why an x cannot be compared with right, which is a y.
 func Incomparable(d *diag.Diagnostic, x, y Type, right ast.Expr) {
-	if y.Kind == Enum || x.Kind == String {
+	if y.isStandard("Json") || !x.isStandard("Json") && (y.Kind == Enum || x.Kind == String) {
 		x, y = y, x
 	}
 	switch {

@@ -3,6 +3,7 @@ package jsonvalue
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/autolang/autolang/internal/builtin"
@@ -160,6 +161,8 @@ func (e *encoder) object(v value.Value) {
 		e.record(v)
 	case e.run.Class("Iterable").Has(v):
 		e.array(v)
+	case e.run.Class("Map").Has(v): // it extends a map, which it holds in a hidden field
+		e.table(v.Field(slices.IndexFunc(class.Fields, func(f value.Field) bool { return f.Name == value.CollectionField })).Table())
 	default:
 		e.nest("{}", func(next func()) {
 			for i, field := range class.Fields {

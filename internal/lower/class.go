@@ -116,6 +116,14 @@ func (k *Class) AddEnvField() { k.envSlot = k.AddField("(captures)", true) }
 // AddOuterField makes room for the outer instance of an inner class.
 func (k *Class) AddOuterField() { k.outerSlot = k.AddField("(outer)", true) }
 
+// AddDelegateField makes room for the value that implements a supertype, and returns its slot.
+func (k *Class) AddDelegateField(isCollection bool) int {
+	if isCollection {
+		return k.AddField(value.CollectionField, true)
+	}
+	return k.AddField("(delegate)", true)
+}
+
 // HasOuter reports whether AddOuterField was called.
 func (k *Class) HasOuter() bool { return k.outerSlot != noSlot }
 

@@ -28,6 +28,9 @@ const (
 	RangeFirst, RangeLast, RangeStep                 = 0, 1, 2
 )
 
+// CollectionField names the hidden field in which a script's class holds the list, set or map that it extends.
+const CollectionField = "(collection)"
+
 // Selector names an overridable method by its first declaration: the name and parameter classes,
 // with _ for a type parameter. For example "toString()", "equals(Any)", "compareTo(_)".
 type Selector = unique.Handle[string]

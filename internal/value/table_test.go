@@ -95,13 +95,13 @@ func TestSortedTableHasNoGaps(t *testing.T) {
 }
 
 func TestClearKeepsOrderAndDefault(t *testing.T) {
-	table := &Table{Order: NullValue(), Default: OfInt(7)}
+	table := &Table{Order: NullValue(), Hooks: &TableHooks{Default: OfInt(7)}}
 	table.Insert(0, Entry{Key: OfInt(1)})
 	changes := table.Changes
 	table.Clear()
 	assert.Zero(t, table.Len())
 	assert.Empty(t, table.Entries)
 	assert.True(t, table.Order.IsNull())
-	assert.Equal(t, int64(7), table.Default.Int())
+	assert.Equal(t, int64(7), table.Hooks.Default.Int())
 	assert.NotEqual(t, changes, table.Changes)
 }
