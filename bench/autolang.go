@@ -12,7 +12,7 @@ class Order(val id: Int, val customer: String, val country: String, val price: I
 @native("orders") fun orders(count: Int): List<Order>
 @native("tax") fun tax(amount: Int, rate: Int): Int`
 
-var shop = []*bindings.Library{bindings.MustLibrary("bench/shop", shopDeclaration, bindings.Natives{"orders": orders, "tax": tax})}
+var shop = []*bindings.Library{bindings.MustLibrary("bench/shop", shopDeclaration, bindings.Natives{"orders": orders, "tax": tax}), feedLibrary()}
 
 // raised leaves every limit on, with room for the million calls of hostcall.
 var raised = autolang.WithLimits(autolang.Limits{Calls: 2_000_000})

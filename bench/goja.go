@@ -37,6 +37,7 @@ func (*gojaOrder) Keys() []string              { return nil }
 
 func compileGoja(source string) func() string {
 	program := must(goja.Compile("workload", source, true))
+	usesFeed := strings.Contains(source, "feed()") // the other workloads must not pay to set it up
 	return func() string {
 		var out strings.Builder
 		vm := goja.New()
@@ -54,6 +55,9 @@ func compileGoja(source string) func() string {
 			}
 			return vm.NewArray(items...)
 		}))
+		if usesFeed {
+			check(vm.Set("feed", func(goja.FunctionCall) goja.Value { return vm.ToValue(feedText()) }))
+		}
 		must(vm.RunProgram(program))
 		return out.String()
 	}

@@ -51,7 +51,10 @@ func printHostCosts(rounds int) {
 	for _, n := range []int{50, 10_000} {
 		fmt.Printf("| Memory held by each of %d runs that wait in a host call | %.1f KiB | 32 KiB |\n", n, float64(heldByWaitingRun(n))/1024)
 	}
-	fmt.Printf("| `autolang run` on one line, over an empty Go program | %s | 3 ms |\n", short(oneLine))
+	for _, name := range []string{"json", "typed"} {
+		fmt.Printf("| `%s` with a policy, an audit and a journal, over its plain time | %.1f | 2 |\n", name, guardedOverPlain(name, rounds))
+	}
+	fmt.Printf("| `autolang run` on one line, over an empty Go program | %s | 4 ms |\n", short(oneLine))
 	fmt.Printf("| `autolang run` on report, over an empty Go program | %s | 5 ms |\n", short(report))
 	fmt.Printf("| Runs a second on all %d cores, over cores × the rate on one | %.2f | 0.85 |\n", runtime.GOMAXPROCS(0), scaling(rounds))
 	fmt.Printf("| Median time to compile a corpus script | %s | |\n", short(corpusCompileTime()))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,7 +12,7 @@ import (
 
 // inGo has each workload as plain Go, the ceiling for any engine.
 var inGo = map[string]func() string{
-	"small": goSmall, "report": goReport, "records": goRecords, "strings": goStrings,
+	"small": goSmall, "report": goReport, "records": goRecords, "strings": goStrings, "json": goJSON, "typed": goJSON, "logs": goLogs,
 	"fib": func() string { return fmt.Sprintln(fib(32)) },
 	"hostcall": func() string {
 		sum := 0
@@ -87,6 +88,17 @@ func goStrings() string {
 		counts[strings.ToUpper(parts[0])+"/"+parts[1]]++
 	}
 	return fmt.Sprintln(len(counts))
+}
+
+func goLogs() string {
+	entry, bytes := regexp.MustCompile(`^(\S+) (\S+) \[([^\]]+)\] "(\w+) (\S+) [^"]*" (\d{3}) (\d+)$`), 0
+	for i := range 20_000 {
+		line := fmt.Sprintf(`10.0.0.%d bob [10/Oct/2020:13:55:36 -0700] "GET /index/%d.html HTTP/1.1" %d %d`, i%250, i, 200+i%3*100, i)
+		if match := entry.FindStringSubmatch(line); match != nil && match[6] == "200" {
+			bytes += must(strconv.Atoi(match[7]))
+		}
+	}
+	return fmt.Sprintln(bytes)
 }
 
 type summary struct {

@@ -4,12 +4,12 @@ import "fmt"
 
 // order is a row of the host's data.
 type order struct {
-	ID       int
-	Customer string
-	Country  string
-	Price    int
-	Quantity int
-	Paid     bool
+	ID       int    `json:"id"`
+	Customer string `json:"customer"`
+	Country  string `json:"country"`
+	Price    int    `json:"price"`
+	Quantity int    `json:"quantity"`
+	Paid     bool   `json:"paid"`
 }
 
 var rows = func() []order {

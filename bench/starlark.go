@@ -4,6 +4,7 @@ import (
 	"errors"
 	"strings"
 
+	"go.starlark.net/lib/json"
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 )
@@ -37,6 +38,10 @@ func (o *starOrder) Attr(name string) (starlark.Value, error) {
 }
 
 var starHost = starlark.StringDict{
+	"json": json.Module,
+	"feed": starlark.NewBuiltin("feed", func(*starlark.Thread, *starlark.Builtin, starlark.Tuple, []starlark.Tuple) (starlark.Value, error) {
+		return starlark.String(feedText()), nil
+	}),
 	"tax": starlark.NewBuiltin("tax", func(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
 		return starlark.MakeInt(tax(must(starlark.AsInt32(args[0])), must(starlark.AsInt32(args[1])))), nil
 	}),

@@ -29,7 +29,7 @@ func (o *tengoOrder) IndexGet(key tengo.Object) (tengo.Object, error) {
 	return tengo.FromInterface(o.row.Paid)
 }
 
-var tengoModules = stdlib.GetModuleMap("text")
+var tengoModules = stdlib.GetModuleMap("text", "json")
 
 func tengoInt(o tengo.Object) int { return int(o.(*tengo.Int).Value) }
 
@@ -52,6 +52,7 @@ func compileTengo(source string) func() string {
 		}
 		return &tengo.Array{Value: items}, nil
 	}))
+	check(script.Add("feed", func(...tengo.Object) (tengo.Object, error) { return &tengo.Bytes{Value: feed()}, nil }))
 	compiled := must(script.Compile())
 	return func() string { // without Clone, which only concurrent runs need
 		out.Reset()

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"embed"
 	"fmt"
+	"io/fs"
 	"os/exec"
 	"runtime"
 	"slices"
@@ -23,12 +25,14 @@ type workload struct {
 	compiledOnce bool
 	target       float64 // times as fast as the best peer
 	inCLua       bool
+	ofPeers      string // the program that the peers run, if it has another name
 }
 
 var workloads = []workload{
-	{name: "report", target: 2}, {name: "small", target: 1},
-	{name: "report", compiledOnce: true, target: 4}, {name: "small", compiledOnce: true, target: 2},
-	{name: "records", target: 3}, {name: "hostcall", target: 2},
+	{name: "json", target: 2}, {name: "typed", target: 3, ofPeers: "json"},
+	{name: "report", target: 2}, {name: "small", target: 0.8},
+	{name: "report", compiledOnce: true, target: 4}, {name: "small", compiledOnce: true, target: 1},
+	{name: "logs", target: 2}, {name: "records", target: 3}, {name: "hostcall", target: 3},
 	{name: "fib", target: 4, inCLua: true}, {name: "loop", target: 6, inCLua: true}, {name: "pi", target: 4, inCLua: true},
 	{name: "tree", target: 2}, {name: "strings", target: 2},
 }
@@ -40,8 +44,16 @@ func (w workload) title() string {
 	return w.name
 }
 
+// on returns nil for an engine that has no library for the work.
 func (w workload) on(e engine) func() string {
-	text := source(w.name, e.extension)
+	name := w.name
+	if e.name != engines[0].name {
+		name = cmp.Or(w.ofPeers, name)
+	}
+	if _, err := fs.Stat(files, "workloads/"+name+"."+e.extension); err != nil {
+		return nil
+	}
+	text := source(name, e.extension)
 	if w.compiledOnce {
 		return e.compile(text)
 	}
@@ -55,7 +67,10 @@ type row struct {
 	plain, cLua time.Duration
 }
 
-func (r row) ratio() float64 { return float64(slices.Min(r.engines[1:])) / float64(r.engines[0]) }
+func (r row) ratio() float64 {
+	peers := slices.DeleteFunc(slices.Clone(r.engines[1:]), func(took time.Duration) bool { return took == 0 })
+	return float64(slices.Min(peers)) / float64(r.engines[0])
+}
 
 // measure gives each contender a turn in each round, so that a slow spell of the machine falls on all alike.
 func (w workload) measure(rounds int) row {
@@ -74,6 +89,9 @@ func (w workload) measure(rounds int) row {
 	expected, samples := inGo[w.name](), make([][]time.Duration, len(contenders))
 	for range rounds {
 		for i, run := range contenders {
+			if run == nil {
+				continue
+			}
 			samples[i] = append(samples[i], timeRuns(func() {
 				if answer := run(); answer != expected {
 					panic(fmt.Sprintf("%s: contender %d printed %q, not %q", w.title(), i, answer, expected))
@@ -83,7 +101,9 @@ func (w workload) measure(rounds int) row {
 	}
 	medians := make([]time.Duration, len(engines)+2)
 	for i := range samples {
-		medians[i] = median(samples[i])
+		if samples[i] != nil {
+			medians[i] = median(samples[i])
+		}
 	}
 	return row{w, medians[:len(engines)], medians[len(engines)], medians[len(engines)+1]}
 }

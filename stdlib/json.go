@@ -38,6 +38,16 @@ var jsonFuncs = []builtin.Func{
 		Cost: builtin.Metered, Body: func(a args) val { return jsonArg(a).Element(a.Run, a.Int(1)) },
 	},
 	{
+		Decl: "val Json.size: Int",
+		Doc:  "How many members an object has, or elements an array. It is 0 for null.",
+		Cost: builtin.Metered, Body: func(a args) val { return value.OfInt(jsonArg(a).Len(a.Run)) },
+	},
+	{
+		Decl: "fun Json.has(key: String): Boolean",
+		Doc:  "Tells whether it is an object with a key, even one whose value is null.",
+		Cost: builtin.Metered, Body: func(a args) val { return value.OfBool(jsonArg(a).Has(a.Run, a.At(1))) },
+	},
+	{
 		Decl: "fun Json.shape(): String",
 		Doc:  "Describes the keys and types of a value, however large, in about 20 lines at most.",
 		Cost: builtin.Metered, Body: func(a args) val { return jsonArg(a).Shape(a.Run) },
@@ -55,17 +65,17 @@ var jsonFuncs = []builtin.Func{
 	{
 		Decl: "private fun jsonTree(json: Json): Any?",
 		Doc:  "Returns the value inside.",
-		Cost: builtin.Fixed, Body: func(a args) val { return jsonArg(a).Tree() },
+		Cost: builtin.Metered, Body: func(a args) val { return jsonArg(a).Tree(a.Run) },
 	},
 	{
 		Decl: "private fun jsonMembers(json: Json): MutableMap<String, Any?>",
 		Doc:  "Returns the map inside an object, or throws.",
-		Cost: builtin.Fixed, Body: func(a args) val { return jsonArg(a).Expect(a.Run, value.Map) },
+		Cost: builtin.Metered, Body: func(a args) val { return jsonArg(a).Expect(a.Run, value.Map) },
 	},
 	{
 		Decl: "private fun jsonElements(json: Json): MutableList<Any?>",
 		Doc:  "Returns the list inside an array, or throws.",
-		Cost: builtin.Fixed, Body: func(a args) val { return jsonArg(a).Expect(a.Run, value.List) },
+		Cost: builtin.Metered, Body: func(a args) val { return jsonArg(a).Expect(a.Run, value.List) },
 	},
 }
 

@@ -26,7 +26,7 @@ func Execute(job *run.Job) (run.Usage, *run.Failure) {
 	m.Init(m)
 	m.thread = thread{stack: m.firstStack[:], frames: m.firstFrames[:min(len(m.firstFrames)-1, job.Limits.Depth)+1], depth: -1}
 	m.NextMeasure = m.memoryLimit - m.state.Held
-	m.RowBudget = m.memoryLimit/4 - m.state.Held
+	m.MemoryLimit, m.HostDataBudget = m.memoryLimit, m.memoryLimit/4-m.state.Held
 	m.state.Slots = append(m.state.Slots, make([]value.Value, max(job.Globals-len(m.state.Slots), 0))...)
 	m.globals = m.state.Slots
 	m.Identities = m.state.Identities

@@ -12,9 +12,10 @@ type Run struct {
 	Scheduler  Scheduler
 	Env        Environment
 
-	// RowBudget is how many more bytes of the host's data may become value.Rows. One row that is
-	// kept holds the others, so this bounds what a script can be charged for but not reach.
-	RowBudget int64
+	MemoryLimit int64
+	// HostDataBudget is how many more bytes may become value.Rows, or JSON that is kept as text.
+	// One small part that a script keeps holds the whole, so only some of the memory limit is used in these ways.
+	HostDataBudget int64
 	// Patterns caches regular expressions by their source.
 	Patterns map[string]value.Value
 	// Recording says that a host's data is being read only to be written down, so no script code may run.

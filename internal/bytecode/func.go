@@ -92,6 +92,8 @@ type Host struct {
 	// Package bindings sets the rest. Direct, if not nil, is a quicker way to the same Function.
 	Function *wire.Function
 	Direct   wire.Direct
+	// AnswersInText says that Function returns the bytes of JSON text.
+	AnswersInText bool
 	// ReadAnswer pays for and converts what Function returned.
 	ReadAnswer func(r *builtin.Run, answer reflect.Value) (value.Value, *wire.Mismatch)
 }

@@ -39,29 +39,17 @@ func AppendRecorded(r *builtin.Run, b []byte, v value.Value) []byte {
 		}
 		return r.Text.Append(appendRecordedList(r, r.Text.Append(b, `{"Map":`), flat), "}")
 	case value.Object:
-		return appendRecordedList(r, b, recordedArguments(v))
+		args := make([]value.Value, len(v.Class().Params))
+		for i, param := range v.Class().Params {
+			args[i] = v.Field(param.Slot)
+		}
+		return appendRecordedList(r, b, args)
 	case value.Native:
 		return r.Text.Append(b, recordedNative(r, v))
 	}
 	text := jsonvalue.Encode(r, v, 0).Str()
 	r.Release(len(text))
 	return r.Text.Append(b, text)
-}
-
-// recordedArguments leaves off the added fields at the end that are null, as the first release has none.
-func recordedArguments(object value.Value) []value.Value {
-	params := object.Class().Params
-	for len(params) > 0 && object.OmitsField(params[len(params)-1].Slot) && object.Flaw(params[len(params)-1].Slot) == nil {
-		params = params[:len(params)-1]
-	}
-	args := make([]value.Value, len(params))
-	for i, param := range params {
-		args[i] = object.Field(param.Slot)
-		if flaw := object.Flaw(param.Slot); flaw != nil {
-			args[i] = value.OfNative(flaw)
-		}
-	}
-	return args
 }
 
 func appendRecordedList(r *builtin.Run, b []byte, items []value.Value) []byte {
@@ -90,12 +78,6 @@ func recordedNative(r *builtin.Run, v value.Value) string {
 	switch data := v.Native().(type) {
 	case *jsonvalue.JSON:
 		return `{"Json":` + jsonvalue.Encode(r, v, 0).Str() + "}"
-	case *value.Flaw:
-		parts := []value.Value{value.OfString(data.Message), data.Found()}
-		if data.Found().IsNull() {
-			parts = parts[:1]
-		}
-		return `{"Flaw":` + jsonvalue.Encode(r, value.OfList(&value.ListData{Items: parts}), 0).Str() + "}"
 	case *bytesvalue.Bytes:
 		return `{"Bytes":` + jsonvalue.Encode(r, v, 0).Str() + "}"
 	case timevalue.Duration:
@@ -112,11 +94,11 @@ func ReadRecorded(r *builtin.Run, text []byte, t *value.Type) (value.Value, *wir
 	if FormOf(t) == Unit {
 		return value.UnitValue(), nil
 	}
-	parsed, bad := ParseJSON(r, text)
+	root, bad := ScanJSON(r, text)
 	if bad != nil {
-		return parsed, bad
+		return value.Value{}, bad
 	}
-	return fromRecorded(r, value.As[*jsonvalue.JSON](parsed).Tree(), t)
+	return fromRecorded(r, root.Build(r), t)
 }
 
 func fromRecorded(r *builtin.Run, tree value.Value, t *value.Type) (v value.Value, bad *wire.Mismatch) {
@@ -162,6 +144,7 @@ func listFromRecorded(r *builtin.Run, tree value.Value, t *value.Type) (_ value.
 }
 
 func objectFromRecorded(r *builtin.Run, args []value.Value, t *value.Type) (_ value.Value, bad *wire.Mismatch) {
+	// The first release stored a tool's answer in this way, without the fields that have been added since.
 	for record := t.Class.Record; record != nil && len(args) < len(record.Members) && record.Members[len(args)].IsAdded; {
 		args = append(args, value.NullValue())
 	}
@@ -169,43 +152,19 @@ func objectFromRecorded(r *builtin.Run, args []value.Value, t *value.Type) (_ va
 		return value.Value{}, wire.Mismatchf("%d values do not make a %s", len(args), t)
 	}
 	for i, param := range t.Class.Params {
-		switch flaw := flawFromRecorded(r, args[i]); {
-		case flaw.IsSet() && t.Class.Record != nil:
-			args[i] = flaw
-		case param.Optional && args[i].Kind() == value.Map && args[i].Table().Len() == 0:
+		if param.Optional && args[i].Kind() == value.Map && args[i].Table().Len() == 0 {
 			args[i] = value.Value{}
-		default:
-			if args[i], bad = fromRecorded(r, args[i], param.Type.In(t)); bad != nil {
-				return value.Value{}, bad.In("." + param.Name)
-			}
+		} else if args[i], bad = fromRecorded(r, args[i], param.Type.In(t)); bad != nil {
+			return value.Value{}, bad.In("." + param.Name)
 		}
 	}
-	if t.Class.Record != nil {
-		return NewRecord(r, t.Class, args), nil
-	}
 	return r.Construct(t.Class, args...), nil
-}
-
-// flawFromRecorded returns Unset for anything but a flaw.
-func flawFromRecorded(r *builtin.Run, tree value.Value) value.Value {
-	if tree.Kind() != value.Map || tree.Table().Len() != 1 {
-		return value.Value{}
-	}
-	only := tree.Table().Entries[0]
-	if only.Key.Str() != "Flaw" || only.Value.Kind() != value.List || len(only.Value.List().Items) == 0 {
-		return value.Value{}
-	}
-	parts, found := only.Value.List().Items, value.NullValue()
-	if len(parts) > 1 {
-		found = jsonvalue.From(r, parts[1])
-	}
-	return NewFlaw(r, builtin.ToString(r, parts[0]).Str(), found)
 }
 
 func taggedFromRecorded(r *builtin.Run, tag string, body value.Value, t *value.Type) (value.Value, *wire.Mismatch) {
 	switch kind := body.Kind(); {
 	case tag == "Json":
-		return jsonvalue.From(r, body), nil
+		return jsonvalue.Of(r, body), nil
 	case tag == "Double" && kind == value.Int:
 		return value.OfFloat(math.Float64frombits(uint64(body.Int()))), nil
 	case tag == "Char" && kind == value.Int:

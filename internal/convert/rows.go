@@ -62,7 +62,7 @@ func (c *classReader) readRows(r *builtin.Run, structs reflect.Value, list *valu
 	if c == nil || c.layout == nil {
 		return nil
 	}
-	for first := 0; structs.Len()-first >= fewest && r.RowBudget > 0; first = len(list.Items) {
+	for first := 0; structs.Len()-first >= fewest && r.HostDataBudget > 0; first = len(list.Items) {
 		count, before := min(structs.Len()-first, value.MaxRows), r.Allocated
 		r.Pay(builtin.Cost{Ops: int64(2*builtin.AllocationOps + len(c.fields)*(2+count>>2)), Bytes: int64(c.layout.Size(count))})
 		rows := c.layout.NewRows(count)
@@ -75,8 +75,8 @@ func (c *classReader) readRows(r *builtin.Run, structs reflect.Value, list *valu
 		for i := range count {
 			list.Items[first+i] = rows.Object(uint16(i))
 		}
-		r.RowBudget -= r.Allocated - before
-		if r.RowBudget < 0 { // they hold too much to live as long as one another
+		r.HostDataBudget -= r.Allocated - before
+		if r.HostDataBudget < 0 { // they hold too much to live as long as one another
 			for i, row := range list.Items[first:] {
 				list.Items[first+i] = r.NewObject(c.class, row.AppendFields(nil)...)
 			}

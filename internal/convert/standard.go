@@ -118,12 +118,24 @@ func readMarshaledJSON(r *builtin.Run, from reflect.Value) (value.Value, *wire.M
 
 // ParseJSON pays for and returns a host's text as a Json. No text at all is null.
 func ParseJSON(r *builtin.Run, text []byte) (value.Value, *wire.Mismatch) {
+	root, bad := ScanJSON(r, text)
+	if bad != nil {
+		return value.Value{}, bad
+	}
+	return root.JSON(r), nil
+}
+
+// ScanJSON pays for a copy of a host's JSON text, and checks it. No text at all is null.
+func ScanJSON(r *builtin.Run, text []byte) (root jsonvalue.Node, bad *wire.Mismatch) {
 	if len(text) == 0 {
 		text = []byte("null")
 	}
 	r.Alloc(len(text))
-	defer r.Release(len(text))
-	return Try(r, func() value.Value { return jsonvalue.Parse(r, string(text)) })
+	_, bad = Try(r, func() value.Value {
+		root = jsonvalue.Scan(r, string(text))
+		return value.Value{}
+	})
+	return root, bad
 }
 
 // Try turns an exception that work throws into a mismatch, so that it gets a path. Work must run no script code.

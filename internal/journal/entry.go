@@ -66,15 +66,22 @@ type ErrorDetails struct {
 	RetryAfter time.Duration `json:"retryAfterNanos,omitempty,string"`
 }
 
-// line returns e with the checksum that ties it to a run.
+// line returns e with the checksum that ties it to a run. Its Value must be compact.
 func (e Entry) line(run string) (_ []byte, sum string) {
-	const sumLength = 16
-	e.Sum = ""
-	var b bytes.Buffer
-	b.WriteString(run)
-	encoder := json.NewEncoder(&b)
+	const sumLength, roomForRest = 16, 512
+	answer := e.Value
+	e.Sum, e.Value = "", nil
+	b := bytes.NewBuffer(append(make([]byte, 0, len(answer)+roomForRest), run...))
+	encoder := json.NewEncoder(b)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(e) // only Value could fail, and it is JSON that was parsed or that we wrote
+	_ = encoder.Encode(e) // it is text and numbers
+	// The encoder would check all of a large value again. An entry that has one has no later field.
+	if len(answer) > 0 {
+		b.Truncate(b.Len() - len("}\n"))
+		b.WriteString(`,"value":`)
+		b.Write(answer)
+		b.WriteString("}\n")
+	}
 	sum = Digest(b.Bytes())[:sumLength]
 	return fmt.Appendf(b.Bytes()[len(run):b.Len()-len("}\n")], ",\"sum\":%q}\n", sum), sum
 }

@@ -53,6 +53,10 @@ func (j *Journal) load(e *Entry, first bool) (problem string) {
 	if first {
 		j.head = *e
 	}
+	var compact bytes.Buffer
+	if json.Compact(&compact, e.Value) == nil { // it fails only if there is no value
+		e.Value = compact.Bytes()
+	}
 	line, sum := e.line(j.head.Run)
 	switch {
 	case first && (e.Kind != head || e.Version != version || e.Parallel < 1):

@@ -24,8 +24,22 @@ type decoder struct {
 // Decode returns a copy of j as type t, or throws with the path of what does not fit. Unknown keys
 // are ignored. A missing one takes its parameter's default, or else null if that is allowed.
 func (j *JSON) Decode(r *builtin.Run, t *value.Type) value.Value {
+	if t.Class != nil {
+		const primitives = 1<<value.Bool | 1<<value.Int | 1<<value.String
+		if kind := uint16(1) << j.kind(); kind&primitives != 0 && t.Class.Kinds == kind {
+			return j.held[0]
+		}
+		if array, isText := j.asText(value.List); isText && isListOfJSON(t) {
+			return j.elements(r, array)
+		}
+	}
 	d := decoder{run: r, root: j}
-	return d.value(j.Tree(), t)
+	return d.value(j.Tree(r), t)
+}
+
+func isListOfJSON(t *value.Type) bool {
+	item := typeArgument(t, 0)
+	return t.Class.Kinds == 1<<value.List && !item.Nullable && item.Class != nil && item.Class.Standard && item.Class.Name == "Json"
 }
 
 // Cast is Decode for is, as and as?. With orNull, it returns null for the wrong kind of JSON, which is
@@ -33,33 +47,24 @@ func (j *JSON) Decode(r *builtin.Run, t *value.Type) value.Value {
 func (j *JSON) Cast(r *builtin.Run, t *value.Type, orNull bool) value.Value {
 	d := decoder{run: r, root: j, isCast: true}
 	if !orNull {
-		return d.value(j.Tree(), t)
+		return d.value(j.Tree(r), t)
 	}
-	if v := d.attempt(j.Tree(), t); v.IsSet() {
+	if v := d.attempt(j.Tree(r), t); v.IsSet() {
 		return v
 	}
 	return value.NullValue()
 }
 
-func (d *decoder) path() string {
-	const mostSteps = 40
-	d.run.Work(8 * min(len(d.steps), mostSteps))
-	path := d.root.path
-	for i, step := range d.steps {
-		switch {
-		case i == mostSteps:
-			return path + "…"
-		case step.IsInt():
-			path += indexStep(step.Int())
-		default:
-			path += keyStep(step.Str())
-		}
+func (d *decoder) path() path {
+	here := at(value.NullValue(), d.root.path)
+	for _, step := range d.steps {
+		here = at(value.NullValue(), here.pathTo(d.run, step))
 	}
-	return path
+	return here.path
 }
 
 func (d *decoder) fail(format string, args ...any) value.Value {
-	return d.run.Throw(Exception, "$%s: %s", d.path(), fmt.Sprintf(format, args...))
+	return d.run.Throw(Exception, "$%s: %s", d.path().text(d.run), fmt.Sprintf(format, args...))
 }
 
 // child decodes the value under a key or index, with that step on the path for messages.
@@ -76,7 +81,7 @@ func (d *decoder) value(tree value.Value, t *value.Type) value.Value {
 	if v := d.attempt(tree, t); v.IsSet() {
 		return v
 	}
-	found := at(tree, "")
+	found := at(tree, path{})
 	if len(d.steps) == 0 {
 		found = *d.root
 	}

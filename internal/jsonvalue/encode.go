@@ -60,7 +60,7 @@ func (e *encoder) value(v value.Value) {
 func (e *encoder) native(v value.Value) {
 	switch data := v.Native().(type) {
 	case *JSON:
-		e.value(data.Tree())
+		e.value(data.Tree(e.run))
 	case numeral:
 		e.write(string(data))
 	case *decimalvalue.Number:

@@ -4,7 +4,7 @@ package jsonvalue
 
 import (
 	"fmt"
-	"strconv"
+	"math"
 	"strings"
 
 	"github.com/autolang/autolang/internal/builtin"
@@ -15,27 +15,54 @@ import (
 const Exception = "JsonException"
 
 // JSON is a place in a tree of null, Booleans, Ints, numerals, strings, lists, and maps with string keys.
+// A list or map may still be text in a document.
 type JSON struct {
-	held [1]value.Value // the tree, or the object that lacks a key; an array, so that Held need not allocate
-	path string         // from the root, for messages
-	// missingAt is 0, or for a missing key, the length of the path up to and including that key.
-	missingAt int
+	held [1]value.Value // the tree, the document, or the object that lacks a key; an array, so that Held need not allocate
+	node Node           // set while held is a document
+	path path
+	// ownPath is a copy of path for those of its members to start with, made for the first of them.
+	ownPath *path
+	// pastMissing is 0, or for a missing key, 1 more than the steps that path has after that key.
+	pastMissing uint8
 }
+
+const jsonSize = 112
 
 func wrap(r *builtin.Run, j JSON) value.Value {
-	const longestPath = 200
-	if len(j.path) > longestPath {
-		j.path = fmt.Sprintf("%.*s…", longestPath, j.path)
-		j.missingAt = min(j.missingAt, len(j.path))
-	}
-	r.Alloc(80 + len(j.path))
-	if j.Tree().IsNull() {
-		return value.OfWrappedNull(&j)
-	}
-	return value.OfNative(&j)
+	r.Alloc(jsonSize)
+	return value.NewWrapper(j, j.kind() == value.Null)
 }
 
-func at(tree value.Value, path string) JSON { return JSON{held: [1]value.Value{tree}, path: path} }
+func at(tree value.Value, path path) JSON { return JSON{held: [1]value.Value{tree}, path: path} }
+
+// atNode is for a document that may be held.
+func atNode(r *builtin.Run, n Node, path path) JSON {
+	if !n.isContainer() {
+		return at(n.Build(r), path)
+	}
+	return JSON{held: [1]value.Value{n.doc.self}, node: n, path: path}
+}
+
+// Parse returns text as a Json. A byte order mark is ignored, and of two equal keys the last wins.
+func Parse(r *builtin.Run, text string) value.Value {
+	root := Scan(r, text)
+	parsed := root.JSON(r)
+	if root.doc.self.IsSet() {
+		r.Alloc(len(text))
+	}
+	return parsed
+}
+
+// JSON returns the value as a Json. That may keep the whole text, which the caller must have paid for.
+func (n Node) JSON(r *builtin.Run) value.Value {
+	if n.isContainer() && n.doc.mayBeHeld(r) {
+		return wrap(r, atNode(r, n, path{}))
+	}
+	return Of(r, n.Build(r))
+}
+
+// Of returns a tree as a Json.
+func Of(r *builtin.Run, tree value.Value) value.Value { return wrap(r, at(tree, path{})) }
 
 // From returns any script value as a Json. Only what is already a Json is not copied.
 func From(r *builtin.Run, v value.Value) value.Value {
@@ -44,75 +71,134 @@ func From(r *builtin.Run, v value.Value) value.Value {
 			return v
 		}
 	}
-	return Parse(r, Encode(r, v, 0).Str())
+	return Of(r, Scan(r, Encode(r, v, 0).Str()).Build(r))
+}
+
+func (j *JSON) kind() value.Kind {
+	switch {
+	case j.pastMissing > 0:
+		return value.Null
+	case j.node.doc != nil:
+		return j.node.Kind()
+	}
+	return j.held[0].Kind()
+}
+
+// asText returns the node of a list or map that is still text.
+func (j *JSON) asText(kind value.Kind) (_ Node, isText bool) {
+	return j.node, j.node.doc != nil && j.kind() == kind && !j.node.asBuilt().IsSet()
 }
 
 // Tree returns the value at this place, which is shared with its parent.
-func (j *JSON) Tree() value.Value {
-	if j.missingAt > 0 {
+func (j *JSON) Tree(r *builtin.Run) value.Value {
+	if j.pastMissing > 0 {
 		return value.NullValue()
+	}
+	return j.built(r)
+}
+
+func (j *JSON) built(r *builtin.Run) value.Value {
+	if j.node.doc != nil {
+		j.held[0], j.node = j.node.Build(r), Node{}
 	}
 	return j.held[0]
 }
 
 // Expect returns the value, or throws unless it is a map or list as wanted.
 func (j *JSON) Expect(r *builtin.Run, kind value.Kind) value.Value {
-	if j.Tree().Kind() != kind {
-		r.Throw(Exception, "$%s: expected %s, found %s", j.path, kindName(kind), j.describe(r))
+	if j.kind() != kind {
+		r.Throw(Exception, "$%s: expected %s, found %s", j.path.text(r), KindName(kind), j.describe(r))
 	}
-	return j.Tree()
+	return j.Tree(r)
+}
+
+// pathTo returns the path of a member or an item. Past a length that no message would show, it stays as it is.
+func (j *JSON) pathTo(r *builtin.Run, step value.Value) path {
+	if j.ownPath == nil {
+		if j.path.isLong(r) {
+			return j.path
+		}
+		r.Alloc(pathSize)
+		j.ownPath = new(path)
+		*j.ownPath = j.path
+	}
+	return j.ownPath.then(step)
 }
 
 // Member returns the Json under a key. It is a JSON null if the key is missing, or j is null.
 func (j *JSON) Member(r *builtin.Run, key value.Value) value.Value {
-	r.Work(10)
-	member := *j
-	member.path += keyStep(key.Str())
-	if j.Tree().IsNull() {
-		return wrap(r, member)
-	}
-	if found := builtin.Lookup(r, j.Expect(r, value.Map).Table(), key); found.IsSet() {
-		member.held[0] = found
-	} else {
-		member.missingAt = len(member.path)
+	const mostSearched = 128 // a larger object is worth a table
+	r.Work(4)
+	member := JSON{held: j.held, node: j.node, path: j.pathTo(r, key), pastMissing: 1}
+	switch object, isText := j.asText(value.Map); {
+	case isText && object.Len() <= mostSearched:
+		if found, has := object.member(r, key.Str()); has {
+			member = atNode(r, found, member.path)
+		}
+	case j.pastMissing > 0:
+		member.pastMissing = min(j.pastMissing+1, math.MaxInt8)
+	case j.kind() == value.Null:
+		member.pastMissing = 0
+	default:
+		if found := builtin.Lookup(r, j.Expect(r, value.Map).Table(), key); found.IsSet() {
+			member = at(found, member.path)
+		}
 	}
 	return wrap(r, member)
 }
 
 // Element returns the Json at an index, or throws.
 func (j *JSON) Element(r *builtin.Run, index int64) value.Value {
-	return wrap(r, at(*j.Slot(r, index), j.path+indexStep(index)))
+	r.Work(5)
+	if count := j.length(r); index < 0 || index >= int64(count) {
+		r.Throw(Exception, "$%s: index %d out of bounds for length %d", j.path.text(r), index, count)
+	}
+	if array, isText := j.asText(value.List); isText {
+		return wrap(r, atNode(r, array.item(r, int(index)), j.pathTo(r, value.OfInt(index))))
+	}
+	return wrap(r, at(j.Tree(r).List().Items[index], j.pathTo(r, value.OfInt(index))))
 }
 
-// Slot returns where an element is stored, or throws.
-func (j *JSON) Slot(r *builtin.Run, index int64) *value.Value {
-	r.Work(5)
-	items := j.Expect(r, value.List).List().Items
-	if index < 0 || index >= int64(len(items)) {
-		r.Throw(Exception, "$%s: index %d out of bounds for length %d", j.path, index, len(items))
+func (j *JSON) length(r *builtin.Run) int {
+	if array, isText := j.asText(value.List); isText {
+		return array.Len()
 	}
-	return &items[index]
+	return len(j.Expect(r, value.List).List().Items)
+}
+
+// Len returns how many members or items there are, or 0 for null. It throws for any other scalar.
+func (j *JSON) Len(r *builtin.Run) int {
+	switch j.kind() {
+	case value.Null:
+		return 0
+	case value.Map:
+		return j.Tree(r).Table().Len()
+	}
+	return j.length(r)
+}
+
+// Has reports whether it is an object with a key.
+func (j *JSON) Has(r *builtin.Run, key value.Value) bool {
+	return j.kind() == value.Map && value.As[*JSON](j.Member(r, key)).pastMissing == 0
+}
+
+// elements returns the items of an array that is still text.
+func (j *JSON) elements(r *builtin.Run, array Node) value.Value {
+	list := builtin.NewList(r, array.Len())
+	for i, item := range array.Items {
+		list.Items = append(list.Items, wrap(r, atNode(r, item, j.pathTo(r, value.OfInt(i)))))
+	}
+	return value.OfList(list)
 }
 
 // mostKeys is how many of an object's keys a message or a shape lists.
 const mostKeys = 60
 
-func shortKey(key string) string {
-	const longest = 60
-	if len(key) <= longest {
-		return key
-	}
-	return fmt.Sprintf("%.*s", longest, key)
-}
-
-func keyStep(key string) string { return "." + shortKey(key) }
-
-func indexStep(index int64) string { return "[" + strconv.FormatInt(index, 10) + "]" }
-
 // Kind returns what JSON calls the value: null, a boolean, an integer, a number, a string, an array or an object.
-func (j *JSON) Kind() string { return kindName(j.Tree().Kind()) }
+func (j *JSON) Kind() string { return KindName(j.kind()) }
 
-func kindName(kind value.Kind) string {
+// KindName is [JSON.Kind] for the kind of a tree.
+func KindName(kind value.Kind) string {
 	switch kind {
 	case value.Bool:
 		return "a boolean"
@@ -133,10 +219,14 @@ func kindName(kind value.Kind) string {
 // describe says what was found here, with the keys that a script could have asked for.
 func (j *JSON) describe(r *builtin.Run) string {
 	switch {
-	case j.missingAt > 0:
-		return fmt.Sprintf("null, as $%s is missing from %s", strings.ToValidUTF8(j.path[:j.missingAt], ""), describeObject(r, j.held[0].Table()))
-	case j.Tree().Kind() == value.Map:
-		return describeObject(r, j.Tree().Table())
+	case j.pastMissing > 0:
+		missing := j.path
+		for steps := j.pastMissing; steps > 1 && missing.before != nil; steps-- {
+			missing = *missing.before
+		}
+		return fmt.Sprintf("null, as $%s is missing from %s", missing.text(r), describeObject(r, j.built(r).Table()))
+	case j.kind() == value.Map:
+		return describeObject(r, j.Tree(r).Table())
 	}
 	return j.Kind()
 }
@@ -164,34 +254,39 @@ func describeObject(r *builtin.Run, members *value.Table) string {
 func (j *JSON) TypeName() string { return "Json" }
 
 // Size returns the bytes that it holds besides its tree.
-func (j *JSON) Size() int { return 48 + len(j.path) }
+func (j *JSON) Size() int { return jsonSize - 2*value.SlotSize }
 
-// Held returns the tree, or the object that lacks the key.
+// Held returns what it keeps alive.
 func (j *JSON) Held() []value.Value { return j.held[:] }
 
-// Unwrap makes a JSON a [value.Wrapper].
-func (j *JSON) Unwrap() value.Value { return j.Tree() }
+// Unwrap makes a JSON a [value.Wrapper]. For a list or map that is still text, it gives the document, which equals nothing.
+func (j *JSON) Unwrap() value.Value {
+	if j.pastMissing > 0 {
+		return value.NullValue()
+	}
+	return j.held[0]
+}
 
 // AppendTo prints compact JSON.
 func (j *JSON) AppendTo(r *builtin.Run, b []byte) []byte {
 	e := encoder{run: r, text: b}
-	e.value(j.Tree())
+	e.value(j.Tree(r))
 	return e.text
 }
 
 // Equals compares trees. The order of keys does not matter.
 func (j *JSON) Equals(r *builtin.Run, other value.NativeData) bool {
 	k, ok := other.(*JSON)
-	return ok && builtin.Equal(r, j.Tree(), k.Tree())
+	return ok && builtin.Equal(r, j.Tree(r), k.Tree(r))
 }
 
 // EqualsValue compares the tree with plain data. As with == on numbers, 3 equals 3.0.
 func (j *JSON) EqualsValue(r *builtin.Run, other value.Value) bool {
-	if j.Tree().IsInt() && other.Kind() == value.Float {
-		return float64(j.Tree().Int()) == other.Float()
+	if j.Tree(r).IsInt() && other.Kind() == value.Float {
+		return float64(j.Tree(r).Int()) == other.Float()
 	}
-	return builtin.Equal(r, j.Tree(), other)
+	return builtin.Equal(r, j.Tree(r), other)
 }
 
 // Hash agrees with Equals.
-func (j *JSON) Hash(r *builtin.Run) uint64 { return builtin.Hash(r, j.Tree()) }
+func (j *JSON) Hash(r *builtin.Run) uint64 { return builtin.Hash(r, j.Tree(r)) }

@@ -23,11 +23,11 @@ type shape struct {
 func (j *JSON) Shape(r *builtin.Run) value.Value {
 	const mostLines = 20
 	root := new(shape)
-	root.add(r, j.Tree())
+	root.add(r, j.Tree(r))
 	w := shapeWriter{run: r}
 	var lines []string
-	if text := w.typeOf(root, "$"+j.path); root.objects == 0 {
-		lines = append(lines, "$"+j.path+": "+text)
+	if text := w.typeOf(root, "$"+j.path.text(r)); root.objects == 0 {
+		lines = append(lines, "$"+j.path.text(r)+": "+text)
 	}
 	for i := 0; i < len(w.objects); i++ {
 		if len(lines) == mostLines {

@@ -32,6 +32,9 @@ func (x *runner) Call(r *builtin.Run, host *bytecode.Host, args []value.Value, a
 	if answer.Recorded == nil {
 		return readAnswer(r, host, answer.Live)
 	}
+	if text, isText := convert.RecordedText(answer.Recorded); isText && host.AnswersInText {
+		return readAnswer(r, host, reflect.ValueOf(text))
+	}
 	result, bad := convert.ReadRecorded(r, answer.Recorded, host.Result)
 	if bad != nil {
 		throwUnfitAnswer(r, host, bad)
@@ -114,7 +117,14 @@ func (c *caller) MayHashDifferently() bool {
 
 func (c *caller) EncodeAnswer(answer reflect.Value) (encoded json.RawMessage, unfit string, err error) {
 	failure := c.runner.inScratchVM(func(r *builtin.Run, _ *run.State) {
-		encoded = convert.AppendRecorded(r, nil, readAnswer(r, c.host, answer))
+		if !c.host.AnswersInText {
+			encoded = convert.AppendRecorded(r, nil, readAnswer(r, c.host, answer))
+			return
+		}
+		var bad *wire.Mismatch
+		if encoded, bad = convert.RecordText(r, answer.Bytes()); bad != nil {
+			throwUnfitAnswer(r, c.host, bad)
+		}
 	})
 	switch {
 	case failure == nil:

@@ -20,191 +20,224 @@ import (
 type answerReader struct {
 	run      *builtin.Run
 	function string
-	steps    []value.Value // the keys and indexes from the answer to here
+	steps    []step // from the answer to here
+	// keyOrder has, for each record, which field each key of the latest object was. The next mostly has the same keys.
+	keyOrder map[*body]*[]int
 }
 
-func readAnswer(r *builtin.Run, function string, s shape, t *value.Type, raw json.RawMessage) (value.Value, *wire.Mismatch) {
-	parsed, bad := convert.ParseJSON(r, raw)
-	if bad != nil || s.kind <= null {
-		return parsed, bad
-	}
-	a, tree := answerReader{run: r, function: function}, value.As[*jsonvalue.JSON](parsed).Tree()
-	if bad := a.check(s, t, tree); bad != nil {
-		return value.Value{}, bad
-	}
-	return a.typed(s, t, tree), nil
+// step is a key, or else an index.
+type step struct {
+	key   string
+	index int
 }
 
-// check says why a tree of JSON cannot be a t. Anything can be a record, whose fields are checked one by one.
-func (a *answerReader) check(s shape, t *value.Type, tree value.Value) *wire.Mismatch {
-	a.run.Work(1)
-	switch k := tree.Kind(); {
-	case s.kind <= null, s.kind == record, k == value.Null && t.Nullable,
-		k == value.Bool && s.kind == boolean, k == value.Int && s.kind == integer, k == value.String && s.kind == text:
-		return nil
-	case k == value.Int && s.kind == number:
-		if _, rounded := value.OfRounded(tree.Int()).Unrounded(); rounded {
-			return wire.Mismatchf("a Double would round %d", tree.Int())
-		}
-		return nil
-	case k == value.Native && (s.kind == integer || s.kind == number):
-		return a.checkNumeral(t, tree)
-	case k == value.List && s.kind == list:
-		for i, item := range tree.List().Items {
-			if bad := a.check(*s.item, t.Args[0], item); bad != nil {
-				return bad.At(i)
-			}
-		}
-		return nil
-	case k == value.Map && s.kind == table:
-		for key, item := range tree.Table().All {
-			if bad := a.check(*s.item, t.Args[1], item); bad != nil {
-				return bad.In("." + key.Str())
-			}
-		}
-		return nil
-	}
-	return a.wrongKind(tree, t)
-}
-
-func (a *answerReader) wrongKind(tree value.Value, t *value.Type) *wire.Mismatch {
-	if tree.Kind() == value.String {
-		return wire.Mismatchf("got the string %.200q, want %s", tree.Str(), t)
-	}
-	return wire.Mismatchf("got %s, want %s", a.asJSON(tree).Kind(), t)
-}
-
-// checkNumeral is for a number that has a fraction or an exponent, or needs over 64 bits.
-func (a *answerReader) checkNumeral(t *value.Type, tree value.Value) *wire.Mismatch {
-	decoded, bad := convert.Try(a.run, func() value.Value { return a.asJSON(tree).Decode(a.run, t) })
-	if bad != nil || decoded.IsInt() || math.Abs(decoded.Float()) < 1<<63 {
-		return bad
-	}
-	a.run.Work(200)
-	digits := jsonvalue.Encode(a.run, tree, 0).Str()
-	if !strings.ContainsAny(digits, ".eE") && big.NewFloat(decoded.Float()).Text('f', 0) != digits {
-		return wire.Mismatchf("a Double would round %.60s", digits)
-	}
-	return nil
-}
-
-func (a *answerReader) asJSON(tree value.Value) *jsonvalue.JSON {
-	return value.As[*jsonvalue.JSON](jsonvalue.From(a.run, tree))
-}
-
-// typed returns a tree that has passed check as a t. It reuses the tree's lists and maps.
-func (a *answerReader) typed(s shape, t *value.Type, tree value.Value) value.Value {
-	a.run.Work(1)
-	switch k := tree.Kind(); {
-	case k == value.Null && t.Nullable:
-	case s.kind <= null:
-		return jsonvalue.From(a.run, tree)
-	case s.kind == record:
-		return a.record(s.body, t, tree)
-	case k == value.Int && s.kind == number:
-		return value.OfFloat(float64(tree.Int()))
-	case k == value.Native:
-		return a.asJSON(tree).Decode(a.run, t)
-	case k == value.List:
-		items := tree.List().Items
-		for i := range items {
-			items[i] = a.child(value.OfInt(i), *s.item, t.Args[0], items[i])
-		}
-	case k == value.Map:
-		for i := range tree.Table().Entries {
-			if e := &tree.Table().Entries[i]; e.Key.IsSet() {
-				e.Value = a.child(e.Key, *s.item, t.Args[1], e.Value)
-			}
-		}
-	}
-	return tree
-}
-
-func (a *answerReader) child(step value.Value, s shape, t *value.Type, tree value.Value) value.Value {
-	a.steps = append(a.steps, step)
-	v := a.typed(s, t, tree)
-	a.steps = a.steps[:len(a.steps)-1]
-	return v
-}
-
-// record ignores the keys that the schema does not list, unless it has a rest.
-func (a *answerReader) record(b *body, t *value.Type, tree value.Value) value.Value {
-	if tree.Kind() != value.Map {
-		return a.recordOfFlaws(b, t, tree)
-	}
-	declared, rest := b.members()
-	fields, members := make([]value.Value, len(declared)), tree.Table()
-	for i, f := range declared {
-		switch key := value.OfString(f.key); {
-		case i == rest:
-		case rest >= 0 && i > rest && !f.isLocal: // it stays in the rest too
-			fields[i] = a.field(f, t.Class.Params[i].Type, a.copyOf(builtin.Lookup(a.run, members, key)))
-		default:
-			fields[i] = a.field(f, t.Class.Params[i].Type, builtin.RemoveKey(a.run, members, key))
-		}
-	}
-	if rest >= 0 {
-		fields[rest] = a.field(declared[rest], t.Class.Params[rest].Type, tree)
-	}
-	return convert.NewRecord(a.run, t.Class, fields)
-}
-
-func (a *answerReader) copyOf(member value.Value) value.Value {
-	if !member.IsSet() {
-		return member
-	}
-	return a.asJSON(member).Tree()
-}
-
-// field returns the value of a member, which is Unset if it is missing, or else its flaw.
-func (a *answerReader) field(f field, t *value.Type, member value.Value) value.Value {
-	switch {
-	case !member.IsSet() && f.required:
-		a.run.Work(flawCost)
-		return convert.NewFlaw(a.run, a.place()+"."+f.key+": it is required, but missing", value.NullValue())
-	case !member.IsSet():
-		return value.NullValue()
-	}
-	bad := a.check(f.shape, t, member)
-	if f.shape.kind == record && member.Kind() != value.Map && (!member.IsNull() || !t.Nullable) {
-		bad = a.wrongKind(member, t)
-	}
-	if bad == nil {
-		return a.child(value.OfString(f.key), f.shape, t, member)
-	}
-	a.run.Work(flawCost)
-	problem := "." + bad.In(f.key).Error() + ". Json.from(its owner) has what was sent"
-	return convert.NewFlaw(a.run, a.place()+problem, jsonvalue.From(a.run, member))
-}
+const noIndex = -1
 
 // flawCost pays for wording a flaw.
 const flawCost = 50
 
+func readAnswer(r *builtin.Run, function string, s *shape, t *value.Type, raw json.RawMessage) (value.Value, *wire.Mismatch) {
+	root, bad := convert.ScanJSON(r, raw)
+	if bad != nil {
+		return value.Value{}, bad
+	}
+	return (&answerReader{run: r, function: function}).read(s, t, root)
+}
+
+// read returns a value as a t, or why it cannot be one. Anything can be a record, whose fields are read one by one.
+func (a *answerReader) read(s *shape, t *value.Type, n jsonvalue.Node) (value.Value, *wire.Mismatch) {
+	switch k := n.Kind(); {
+	case k == value.Null && t.Nullable, k == value.Bool && s.kind == boolean, k == value.Int && s.kind == integer, k == value.String && s.kind == text:
+		return n.Build(a.run), nil
+	case s.kind <= null:
+		return n.JSON(a.run), nil
+	case s.kind == record && k == value.Map:
+		return a.record(s.body, t.Class, n), nil
+	case s.kind == record:
+		return a.recordOfFlaws(s.body, t, n), nil
+	case k == value.Int && s.kind == number:
+		a.run.Work(2)
+		if _, rounded := value.OfRounded(n.Int()).Unrounded(); rounded {
+			return value.Value{}, wire.Mismatchf("a Double would round %d", n.Int())
+		}
+		return value.OfFloat(float64(n.Int())), nil
+	case k == value.Native && (s.kind == integer || s.kind == number):
+		return a.numeral(t, n)
+	case k == value.List && s.kind == list:
+		return a.list(s.item, t.Args[0], n)
+	case k == value.Map && s.kind == table:
+		return a.table(s.item, t.Args[1], n, nil)
+	}
+	return value.Value{}, a.wrongKind(n, t)
+}
+
+func (a *answerReader) readAt(at step, s *shape, t *value.Type, n jsonvalue.Node) (value.Value, *wire.Mismatch) {
+	a.steps = append(a.steps, at)
+	v, bad := a.read(s, t, n)
+	a.steps = a.steps[:len(a.steps)-1]
+	return v, bad
+}
+
+func (a *answerReader) wrongKind(n jsonvalue.Node, t *value.Type) *wire.Mismatch {
+	if n.Kind() == value.String {
+		return wire.Mismatchf("got the string %.200q, want %s", n.Text(a.run), t)
+	}
+	return wire.Mismatchf("got %s, want %s", jsonvalue.KindName(n.Kind()), t)
+}
+
+// numeral is for a number that has a fraction or an exponent, or needs over 64 bits.
+func (a *answerReader) numeral(t *value.Type, n jsonvalue.Node) (value.Value, *wire.Mismatch) {
+	written := n.JSON(a.run)
+	decoded, bad := convert.Try(a.run, func() value.Value { return value.As[*jsonvalue.JSON](written).Decode(a.run, t) })
+	if bad != nil || decoded.IsInt() || math.Abs(decoded.Float()) < 1<<63 {
+		return decoded, bad
+	}
+	a.run.Work(200)
+	digits := jsonvalue.Encode(a.run, written, 0).Str()
+	if !strings.ContainsAny(digits, ".eE") && big.NewFloat(decoded.Float()).Text('f', 0) != digits {
+		return decoded, wire.Mismatchf("a Double would round %.60s", digits)
+	}
+	return decoded, nil
+}
+
+func (a *answerReader) list(s *shape, t *value.Type, n jsonvalue.Node) (value.Value, *wire.Mismatch) {
+	list := builtin.NewList(a.run, n.Len())
+	for i, item := range n.Items {
+		v, bad := a.readAt(step{index: i}, s, t, item)
+		if bad != nil {
+			return v, bad.At(i)
+		}
+		list.Items = append(list.Items, v)
+	}
+	return value.OfList(list), nil
+}
+
+// table reads the members of an object. With a record, it reads only those that go in its rest.
+func (a *answerReader) table(s *shape, t *value.Type, n jsonvalue.Node, restOf *body) (value.Value, *wire.Mismatch) {
+	table := builtin.NewTable(a.run, 0)
+	for key, member := range n.Members {
+		name := key.Text(a.run)
+		if restOf != nil && !restOf.keepsInRest(a.run, name) {
+			continue
+		}
+		v, bad := a.readAt(step{name, noIndex}, s, t, member)
+		if bad != nil {
+			return v, bad.In("." + name)
+		}
+		builtin.Put(a.run, table, key.Build(a.run), v)
+	}
+	return value.OfMap(table), nil
+}
+
+// keepsInRest also holds for the key of a field that was added, where scripts could already find it.
+func (b *body) keepsInRest(r *builtin.Run, key string) bool {
+	r.Work(3 + len(key)>>5)
+	at, isListed := b.byKey[key]
+	return !isListed || at > b.restAt && !b.all[at].isLocal
+}
+
+// record ignores the keys that the schema does not list, unless it has a rest.
+func (a *answerReader) record(b *body, class *value.Class, n jsonvalue.Node) value.Value {
+	declared, rest := b.members()
+	a.run.Pay(builtin.Cost{Ops: int64(n.Len() + len(declared)), Bytes: int64(class.InstanceSize())})
+	record, fields := value.NewBlankObject(class)
+	order, position, isFlawed := a.keyOrderOf(b), 0, false
+	for key, member := range n.Members {
+		if at := a.fieldOf(b, key.Text(a.run), order, position); at >= 0 {
+			v, fits := a.field(&declared[at], class.Params[at].Type, member)
+			fields[at], isFlawed = v, isFlawed || !fits
+		}
+		position++
+	}
+	for i := range declared {
+		switch f := &declared[i]; {
+		case fields[i].IsSet():
+		case i == rest:
+			var bad *wire.Mismatch
+			if fields[i], bad = a.table(f.shape.item, class.Params[i].Type.Args[1], n, b); bad != nil {
+				untyped, _ := a.table(new(shape), new(value.Type), n, b) // anything is a Json
+				fields[i], isFlawed = a.flaw("."+bad.Error(), jsonvalue.From(a.run, untyped)), true
+			}
+		case f.required:
+			fields[i], isFlawed = a.flaw("."+f.key+": it is required, but missing", value.NullValue()), true
+		default:
+			fields[i] = value.NullValue()
+		}
+	}
+	if isFlawed {
+		return newRecord(a.run, class, fields)
+	}
+	return record
+}
+
+func (a *answerReader) keyOrderOf(b *body) *[]int {
+	if a.keyOrder == nil {
+		a.keyOrder = map[*body]*[]int{}
+	}
+	order := a.keyOrder[b]
+	if order == nil {
+		order = new([]int)
+		a.keyOrder[b] = order
+	}
+	return order
+}
+
+// fieldOf returns the field that the key at some position of an object is for, or -1.
+func (a *answerReader) fieldOf(b *body, key string, order *[]int, position int) int {
+	if position < len(*order) && (*order)[position] >= 0 && b.all[(*order)[position]].key == key {
+		return (*order)[position]
+	}
+	a.run.Work(2 + len(key)>>5)
+	at, isListed := b.byKey[key]
+	if !isListed {
+		at = -1
+	}
+	if position < len(*order) {
+		(*order)[position] = at
+	} else if position < maxFields {
+		*order = append(*order, at)
+	}
+	return at
+}
+
+// field returns the value of a member, or else its flaw.
+func (a *answerReader) field(f *field, t *value.Type, member jsonvalue.Node) (v value.Value, fits bool) {
+	var bad *wire.Mismatch
+	if kind := member.Kind(); f.shape.kind == record && kind != value.Map && (kind != value.Null || !t.Nullable) {
+		bad = a.wrongKind(member, t)
+	} else {
+		v, bad = a.readAt(step{f.key, noIndex}, &f.shape, t, member)
+	}
+	if bad == nil {
+		return v, true
+	}
+	return a.flaw("."+bad.In(f.key).Error()+". Json.from(its owner) has what was sent", jsonvalue.Of(a.run, member.Build(a.run))), false
+}
+
 // recordOfFlaws stands for something that is not an object, so that the other items of its list can still be read.
-func (a *answerReader) recordOfFlaws(b *body, t *value.Type, tree value.Value) value.Value {
+func (a *answerReader) recordOfFlaws(b *body, t *value.Type, n jsonvalue.Node) value.Value {
 	declared, _ := b.members()
-	a.run.Work(flawCost)
-	flaw := convert.NewFlaw(a.run, a.place()+": "+a.wrongKind(tree, t).Error(), value.NullValue())
+	flaw := a.flaw(": "+a.wrongKind(n, t).Error(), value.NullValue())
 	fields := make([]value.Value, len(declared))
 	for i, f := range declared {
 		fields[i] = flaw
 		if f.isLocal {
-			fields[i] = jsonvalue.From(a.run, tree)
+			fields[i] = n.JSON(a.run)
 		}
 	}
-	return convert.NewRecord(a.run, t.Class, fields)
+	return newRecord(a.run, t.Class, fields)
 }
 
-func (a *answerReader) place() string {
+// flaw takes the problem as it follows the path to here.
+func (a *answerReader) flaw(problem string, found value.Value) value.Value {
+	a.run.Work(flawCost + 4*len(a.steps))
 	var path strings.Builder
 	for _, step := range a.steps {
-		a.run.Work(4)
-		switch {
-		case step.IsInt():
-			path.WriteString("[" + strconv.FormatInt(step.Int(), 10) + "]")
-		case step.Str() != "": // the rest has no key
-			fmt.Fprintf(&path, ".%.60s", step.Str())
+		if step.index == noIndex {
+			fmt.Fprintf(&path, ".%.60s", step.key)
+		} else {
+			path.WriteString("[" + strconv.Itoa(step.index) + "]")
 		}
 	}
-	return a.function + " was called, but its answer does not fit its declaration: answer" + path.String()
+	return newFlaw(a.run, a.function+" was called, but its answer does not fit its declaration: answer"+path.String()+problem, found)
 }

@@ -25,8 +25,9 @@ func (l *Library) Bind(host *bytecode.Host) {
 			host.Function.Aliases = append(host.Function.Aliases, strings.TrimSuffix(host.Function.Path, host.Key)+key)
 		}
 	}
+	host.AnswersInText = true
 	host.ReadAnswer = func(r *builtin.Run, answer reflect.Value) (value.Value, *wire.Mismatch) {
-		return readAnswer(r, host.Name, t.output, host.Result, answer.Bytes())
+		return readAnswer(r, host.Name, &t.output, host.Result, answer.Bytes())
 	}
 }
 

@@ -238,9 +238,20 @@ func (w *writer) param(f field, of *class) declare.Param {
 
 // members returns a field for each parameter of b's class. The one for the rest is a table, at index rest, or else that is -1.
 func (b *body) members() (all []field, rest int) {
-	all, rest = slices.Clip(b.fields), -1
+	b.once.Do(b.listMembers)
+	return b.all, b.restAt
+}
+
+func (b *body) listMembers() {
+	b.all, b.restAt = slices.Clip(b.fields), -1
 	if b.rest != nil {
-		all, rest = append(all, field{shape: shape{kind: table, item: b.rest}}), len(all)
+		b.all, b.restAt = append(b.all, field{shape: shape{kind: table, item: b.rest}}), len(b.all)
 	}
-	return append(all, b.class.added...), rest
+	b.all = append(b.all, b.class.added...)
+	b.byKey = make(map[string]int, len(b.all))
+	for i, f := range b.all {
+		if i != b.restAt {
+			b.byKey[f.key] = i
+		}
+	}
 }

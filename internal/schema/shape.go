@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 )
 
 type kind uint8
@@ -48,6 +49,12 @@ type body struct {
 	restDoc string
 	origin  source
 	class   *class // that declares it, or that holds the parameters of its function
+
+	// From members, once the declaration is complete.
+	once   sync.Once
+	all    []field
+	restAt int
+	byKey  map[string]int
 }
 
 type field struct {

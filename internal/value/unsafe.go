@@ -144,7 +144,7 @@ func (v Value) IsSet() bool { return v.p != nil }
 // IsNull reports whether v is null.
 func (v Value) IsNull() bool { return v.p == tag(Null) }
 
-// CountsAsNull reports whether v is null, or is from [OfWrappedNull]. It is what a script's tests for null ask.
+// CountsAsNull reports whether v is null, or is a [Wrapper] of null. It is what a script's tests for null ask.
 func (v Value) CountsAsNull() bool {
 	return v.IsNull() || v.n == wrappedNull && v.tagOffset() >= numTags
 }
@@ -230,8 +230,21 @@ func OfNative(n NativeData) Value {
 	return Value{unsafe.Pointer(&box{data: n}), uint64(Native) << kindShift}
 }
 
-// OfWrappedNull is OfNative for a [Wrapper] of null.
-func OfWrappedNull(w Wrapper) Value { return Value{unsafe.Pointer(&box{data: w}), wrappedNull} }
+// NewWrapper is OfNative for a copy of a [Wrapper], in one allocation. It must be told whether that wraps null.
+func NewWrapper[T any, P interface {
+	*T
+	Wrapper
+}](wrapper T, ofNull bool) Value {
+	both := &struct {
+		box
+		wrapper T
+	}{wrapper: wrapper}
+	both.data = P(&both.wrapper)
+	if ofNull {
+		return Value{unsafe.Pointer(&both.box), wrappedNull}
+	}
+	return Value{unsafe.Pointer(&both.box), uint64(Native) << kindShift}
+}
 
 func (v Value) box() *box { return (*box)(v.pointer(Native)) }
 
