@@ -29,7 +29,7 @@ var jsonFuncs = []builtin.Func{
 	},
 	{
 		Decl: "operator fun Json.get(key: String): Json",
-		Doc:  "Returns a member of an object. A missing one, or any member of null, is a JSON null.",
+		Doc:  "Returns a member of an object. A missing one, or any member of null, is a JSON null.", Traits: builtin.JSONMember,
 		Cost: builtin.Metered, Body: func(a args) val { return jsonArg(a).Member(a.Run, a.At(1)) },
 	},
 	{
@@ -56,6 +56,11 @@ var jsonFuncs = []builtin.Func{
 		Decl: "private fun <reified T> jsonCast(json: Json?, orNull: Boolean): T",
 		Doc:  "Is decode for is, as and as?.",
 		Cost: builtin.Metered, Body: func(a args) val { return jsonArg(a).Cast(a.Run, value.As[*value.Type](a.At(2)), a.Bool(1)) },
+	},
+	{
+		Decl: "private fun <reified T> jsonMemberAs(json: Json, key: String): T",
+		Doc:  "Is json[key].decode<T>().",
+		Cost: builtin.Metered, Body: func(a args) val { return jsonArg(a).MemberAs(a.Run, a.At(1), value.As[*value.Type](a.At(2))) },
 	},
 	{
 		Decl: "private fun jsonKind(json: Json): String",

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/autolang/autolang/internal/ast"
+	"github.com/autolang/autolang/internal/builtin"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/ir"
 	"github.com/autolang/autolang/internal/lower"
@@ -27,6 +28,11 @@ func (c *checker) lowerCall(site *callSite, a *match) ir.Expr {
 	}
 	if k := target.fn.constructs; k != nil {
 		return c.out.After(setUp, c.noteWrittenNulls(c.construct(target, args, site), k, copied, site, a))
+	}
+	if f.code.Traits.Has(builtin.DecodesJSON) {
+		if json, key, isMember := lower.JSONMember(args[0]); isMember {
+			return c.callStandard("jsonMemberAs", site.name, operand{expr: json}, operand{expr: key}, operand{expr: c.reify(f.result, site.name)}).expr
+		}
 	}
 	return c.out.After(setUp, c.invoke(f, args, site.fromName(), a.instance != nil && a.instance.info == viaSuper))
 }

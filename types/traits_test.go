@@ -23,7 +23,7 @@ var languageNames = strings.Fields(`
 
 // calledByTheChecker are the functions that the library keeps for lowered code to call.
 var calledByTheChecker = strings.Fields(`inheritedText inheritedHash nameOfType simpleNameOf enumEntryNamed noBranchMatched leftOut
-	jsonIs jsonAs jsonAsOrNull jsonOf textOfChars delegateHolder writeDelegated evictThrough withWrittenNulls`)
+	jsonIs jsonAs jsonAsOrNull jsonOf textOfChars delegateHolder writeDelegated evictThrough withWrittenNulls jsonMemberAs`)
 
 // A string in these packages that is the name of a library function is probably a rule about that function, which should be a trait.
 func TestNoLibraryFunctionIsMatchedByName(t *testing.T) {

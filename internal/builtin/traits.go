@@ -45,6 +45,10 @@ const (
 	GivesThis
 	// sees-json-null: it tests a Json for null, so ?. does not skip it for a JSON null.
 	SeesJSONNull
+	// json-member and decodes-json: it reads a member of a Json, or is decode for its own result type.
+	// The two together, as in j["id"].asInt(), are done in one step, with no Json between them.
+	JSONMember
+	DecodesJSON
 
 	// range-until, range-down-to, range-step and range-indices: it makes a range that a for loop can count through with no object.
 	RangeUntil
@@ -58,6 +62,7 @@ var traitNames = map[string]Traits{
 	"inferred-read-only": InferredReadOnly, "chars-as-text": CharsAsText,
 	"asserts-true": AssertsTrue, "asserts-not-null": AssertsNotNull, "true-if-null": TrueIfNull, "compares": Compares,
 	"passed-by-name": PassedByName, "set-by-method": SetByMethod, "gives-this": GivesThis, "sees-json-null": SeesJSONNull,
+	"json-member": JSONMember, "decodes-json": DecodesJSON,
 	"range-until": RangeUntil, "range-down-to": RangeDownTo, "range-step": RangeStep, "range-indices": RangeIndices,
 }
 

@@ -24,22 +24,27 @@ type decoder struct {
 // Decode returns a copy of j as type t, or throws with the path of what does not fit. Unknown keys
 // are ignored. A missing one takes its parameter's default, or else null if that is allowed.
 func (j *JSON) Decode(r *builtin.Run, t *value.Type) value.Value {
-	if t.Class != nil {
-		const primitives = 1<<value.Bool | 1<<value.Int | 1<<value.String
-		if kind := uint16(1) << j.kind(); kind&primitives != 0 && t.Class.Kinds == kind {
-			return j.held[0]
-		}
-		if array, isText := j.asText(value.List); isText && isListOfJSON(t) {
-			return j.elements(r, array)
-		}
+	if isAlready(j.kind(), t) {
+		return j.Tree(r)
+	}
+	if array, isText := j.asText(value.List); isText && isListOfJSON(t) {
+		return j.elements(r, array)
 	}
 	d := decoder{run: r, root: j}
 	return d.value(j.Tree(r), t)
 }
 
+// isAlready reports whether a scalar of some kind decodes to itself.
+func isAlready(kind value.Kind, t *value.Type) bool {
+	if kind == value.Null {
+		return t.Nullable
+	}
+	return (kind == value.Bool || kind == value.Int || kind == value.String) && t.Class != nil && t.Class.Kinds == 1<<kind
+}
+
 func isListOfJSON(t *value.Type) bool {
 	item := typeArgument(t, 0)
-	return t.Class.Kinds == 1<<value.List && !item.Nullable && item.Class != nil && item.Class.Standard && item.Class.Name == "Json"
+	return t.Class != nil && t.Class.Kinds == 1<<value.List && !item.Nullable && item.Class != nil && item.Class.Standard && item.Class.Name == "Json"
 }
 
 // Cast is Decode for is, as and as?. With orNull, it returns null for the wrong kind of JSON, which is

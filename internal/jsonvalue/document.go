@@ -276,9 +276,15 @@ func (n Node) item(r *builtin.Run, index int) Node {
 // member returns the value of a key of an object.
 func (n Node) member(r *builtin.Run, name string) (found Node, has bool) {
 	r.Work(n.Len() >> 1 * (1 + len(name)>>6))
-	for key, member := range n.Members {
-		if key.Text(r) == name {
+	text, tokens := n.doc.text, n.doc.tokens
+	for at, end := n.at+2, tokens[n.at].end; at < end; {
+		key, member := tokens[at], Node{n.doc, at + 1}
+		if key.end&needsDecoding == 0 && text[key.start+1:key.end&offsetMask] == name || key.end&needsDecoding != 0 && (Node{n.doc, at}).decoded(r) == name {
 			found, has = member, true
+		}
+		at += 2
+		if t := tokens[member.at]; text[t.start]|0x20 == '{' {
+			at = t.end
 		}
 	}
 	return found, has

@@ -125,9 +125,28 @@ func (j *JSON) pathTo(r *builtin.Run, step value.Value) path {
 	return j.ownPath.then(step)
 }
 
+// mostSearched is how many members an object may have and still be read as text. A larger one is worth a table.
+const mostSearched = 128
+
+// MemberAs is Member and then Decode. A member that is already of the type needs no Json.
+func (j *JSON) MemberAs(r *builtin.Run, key value.Value, t *value.Type) value.Value {
+	r.Work(4)
+	if object, isText := j.asText(value.Map); isText {
+		if object.Len() <= mostSearched {
+			if found, has := object.member(r, key.Str()); has && isAlready(found.Kind(), t) {
+				return found.Build(r)
+			}
+		}
+	} else if j.kind() == value.Map {
+		if found := builtin.Lookup(r, j.Tree(r).Table(), key); isAlready(found.Kind(), t) {
+			return found
+		}
+	}
+	return value.As[*JSON](j.Member(r, key)).Decode(r, t)
+}
+
 // Member returns the Json under a key. It is a JSON null if the key is missing, or j is null.
 func (j *JSON) Member(r *builtin.Run, key value.Value) value.Value {
-	const mostSearched = 128 // a larger object is worth a table
 	r.Work(4)
 	member := JSON{held: j.held, node: j.node, path: j.pathTo(r, key), pastMissing: 1}
 	switch object, isText := j.asText(value.Map); {

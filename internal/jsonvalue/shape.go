@@ -23,7 +23,11 @@ type shape struct {
 func (j *JSON) Shape(r *builtin.Run) value.Value {
 	const mostLines = 20
 	root := new(shape)
-	root.add(r, j.Tree(r))
+	if node, isText := j.asText(j.kind()); isText {
+		root.addText(r, node)
+	} else {
+		root.add(r, j.Tree(r))
+	}
 	w := shapeWriter{run: r}
 	var lines []string
 	if text := w.typeOf(root, "$"+j.path.text(r)); root.objects == 0 {
@@ -39,7 +43,8 @@ func (j *JSON) Shape(r *builtin.Run) value.Value {
 	return value.OfString(strings.Join(lines, "\n"))
 }
 
-func (s *shape) add(r *builtin.Run, tree value.Value) {
+// enter counts a value of some kind. Ascend must follow.
+func (s *shape) enter(r *builtin.Run, kind value.Kind) {
 	const shapeSize = 160
 	if s.count == 0 {
 		r.Pay(builtin.Cost{Ops: 30, Bytes: shapeSize})
@@ -47,22 +52,58 @@ func (s *shape) add(r *builtin.Run, tree value.Value) {
 	r.Work(3)
 	r.Descend()
 	s.count++
-	s.kinds |= 1 << tree.Kind()
+	s.kinds |= 1 << kind
+	if kind == value.Map {
+		s.objects++
+	}
+}
+
+// elementsOf returns the shape of the items of an array that has so many.
+func (s *shape) elementsOf(length int) *shape {
+	s.longest = max(s.longest, length)
+	if s.elements == nil && length > 0 {
+		s.elements = new(shape)
+	}
+	return s.elements
+}
+
+func (s *shape) add(r *builtin.Run, tree value.Value) {
+	s.enter(r, tree.Kind())
 	switch tree.Kind() {
 	case value.List:
-		s.longest = max(s.longest, len(tree.List().Items))
+		elements := s.elementsOf(len(tree.List().Items))
 		for _, item := range tree.List().Items {
-			if s.elements == nil {
-				s.elements = new(shape)
-			}
-			s.elements.add(r, item)
+			elements.add(r, item)
 		}
 	case value.Map:
-		s.objects++
 		for key, item := range tree.Table().All {
 			r.Work(4)
 			if member := s.member(shortKey(key.Str())); member != nil {
 				member.add(r, item)
+			}
+		}
+	}
+	r.Ascend()
+}
+
+// addText is add for a value that may be too large to build.
+func (s *shape) addText(r *builtin.Run, n Node) {
+	if n.isContainer() && n.asBuilt().IsSet() {
+		s.add(r, n.asBuilt())
+		return
+	}
+	s.enter(r, n.Kind())
+	switch n.Kind() {
+	case value.List:
+		elements := s.elementsOf(n.Len())
+		for _, item := range n.Items {
+			elements.addText(r, item)
+		}
+	case value.Map:
+		for key, item := range n.Members {
+			r.Work(4)
+			if member := s.member(shortKey(key.Text(r))); member != nil {
+				member.addText(r, item)
 			}
 		}
 	}

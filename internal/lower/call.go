@@ -52,3 +52,12 @@ func StandardCall(x ir.Expr) (traits builtin.Traits, ok bool) {
 	}
 	return call.Traits, true
 }
+
+// JSONMember returns the operands of x, if that reads a member of a Json.
+func JSONMember(x ir.Expr) (json, key ir.Expr, isMember bool) {
+	if traits, _ := StandardCall(x); !traits.Has(builtin.JSONMember) {
+		return nil, nil, false
+	}
+	args := x.(*ir.Call).Args
+	return args[0], args[1], true
+}
