@@ -38,3 +38,11 @@ func TestARowThatIsKeptDoesNotKeepEveryPage(t *testing.T) {
 	require.NoError(t, err)
 	assert.EqualValues(t, 150, result.Value)
 }
+
+func TestAnArgumentIsPaidForAsItIsEncoded(t *testing.T) {
+	lib, limits := taking(t, `{"properties": {"text": {"type": "string"}}}`), autolang.WithLimits(autolang.Limits{Memory: 1 << 20})
+	_, err := run(lib, `api.f("\u0001".repeat(200_000)); 0`, limits)
+	assert.ErrorIs(t, err, autolang.ErrMemoryLimit)
+	_, err = run(lib, `api.f("a".repeat(200_000)); 0`, limits)
+	assert.NoError(t, err)
+}

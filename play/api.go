@@ -6,9 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"strings"
+	"unicode/utf8"
 
 	"github.com/autolang/autolang"
+	"github.com/autolang/autolang/internal/jsontext"
 )
 
 // maxRequest holds a script at the default limit on source, even if JSON escapes every byte.
@@ -93,14 +94,12 @@ func valueText(value any) string {
 	if value == nil {
 		return ""
 	}
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if encoder.Encode(value) != nil {
-		return fmt.Sprint(value) // JSON has no NaN or infinity
+	const mostShown = 4 << 20
+	start, characters := jsontext.Start(value, "  ", mostShown)
+	if characters > utf8.RuneCountInString(start) {
+		return fmt.Sprintf("%s\n[truncated: there were %d characters]", start, characters)
 	}
-	return strings.TrimSuffix(text.String(), "\n")
+	return start
 }
 
 func outcome(err error) string {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 
@@ -56,11 +57,15 @@ func colorize(text string) string {
 	return strings.Join(lines, "\n")
 }
 
-// printJSON prints a report of err, and returns err as a printedError.
-func (c *console) printJSON(report any, err error) error {
-	encoder := json.NewEncoder(c.out)
+func writeJSON(out io.Writer, report any) error {
+	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
-	if writeErr := encoder.Encode(report); writeErr != nil || err == nil {
+	return encoder.Encode(report)
+}
+
+// printed returns err, which has been reported as JSON, as a printedError, unless that could not be written.
+func printed(writeErr, err error) error {
+	if writeErr != nil || err == nil {
 		return writeErr
 	}
 	return printedError{err}

@@ -2,12 +2,15 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"io"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/autolang/autolang"
+	"github.com/autolang/autolang/internal/jsontext"
 )
 
 // limitFlags are zero where the default applies.
@@ -69,7 +72,27 @@ func (cmd *runCommand) Run(c *console) error {
 		return cmd.addResumeHint(err)
 	}
 	errors.As(err, &report.Pending)
-	return c.printJSON(report, err)
+	return printed(report.write(c.out), err)
+}
+
+// write puts the value, which may be very large, in the place of a null.
+func (r runReport) write(out io.Writer) error {
+	const key = `,"value":` // a quote inside the output, which comes before it, is escaped
+	var rest bytes.Buffer
+	value, result := r.Value, *r.Result
+	result.Value, r.Result = nil, &result
+	if err := writeJSON(&rest, r); err != nil {
+		return err
+	}
+	before, after, _ := strings.Cut(rest.String(), key+"null")
+	_, err := io.WriteString(out, before+key)
+	if err == nil {
+		err = jsontext.Write(out, value, "")
+	}
+	if err == nil {
+		_, err = io.WriteString(out, after)
+	}
+	return err
 }
 
 func (cmd *runCommand) execute(c *console, program *autolang.Program) (*autolang.Result, error) {

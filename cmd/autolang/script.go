@@ -65,7 +65,7 @@ func (cmd *checkCommand) Run(c *console) error {
 	if !cmd.JSON || status(err) == exitUsage {
 		return err
 	}
-	return c.printJSON(checkReport{diagnosticsOf(err), permissions(program)}, err)
+	return printed(writeJSON(c.out, checkReport{diagnosticsOf(err), permissions(program)}), err)
 }
 
 type disasmCommand struct {

@@ -3,6 +3,7 @@ package hostcall
 import (
 	"context"
 	"encoding/json"
+	"strings"
 	"sync"
 	"time"
 
@@ -133,12 +134,7 @@ func encodedSize(data any) int64 {
 	size := int64(scalarSize)
 	switch data := data.(type) {
 	case string:
-		size += int64(len(data))
-		for i := range len(data) {
-			if c := data[i]; c < ' ' || c == '<' || c == '>' || c == '&' || c == '"' || c == '\\' {
-				size += escapeSize
-			}
-		}
+		size += wire.EncodedSize(data) + escapeSize*int64(strings.Count(data, "<")+strings.Count(data, ">")+strings.Count(data, "&"))
 	case []byte:
 		size += 2 * int64(len(data))
 	case json.RawMessage:

@@ -117,7 +117,7 @@ func jsonValue(m wire.Meter, s shape, v wire.Value) (any, *wire.Mismatch) {
 			return nil, wire.Mismatchf("JSON has no number %v", f)
 		}
 	case wire.Text:
-		m.Charge(0, int64(len(v)))
+		m.Charge(int64(len(v)>>3), wire.EncodedSize(string(v)))
 		return v, s.admit(m, string(v))
 	case wire.List:
 		return jsonArray(m, *s.item, v)
@@ -145,7 +145,7 @@ func jsonTable(m wire.Meter, item shape, entries wire.Map) (_ map[string]any, ba
 	m.Charge(0, entrySize*int64(len(entries)))
 	object := make(map[string]any, len(entries))
 	for _, e := range entries {
-		m.Charge(0, int64(len(e.Name)))
+		m.Charge(int64(len(e.Name)>>3), wire.EncodedSize(e.Name))
 		if object[e.Name], bad = jsonValue(m, item, e.Value); bad != nil {
 			return nil, bad.In("[" + e.Name + "]")
 		}

@@ -240,3 +240,17 @@ func digitsOf(number string) string {
 	mantissa, _, _ := strings.Cut(strings.ToLower(number), "e")
 	return strings.Trim(strings.Replace(mantissa, ".", "", 1), "-0")
 }
+
+// EncodedSize returns the bytes that text takes in JSON, if what is special only to HTML is not escaped.
+func EncodedSize(text string) int64 {
+	size := int64(len(text))
+	for i := range len(text) {
+		switch c := text[i]; {
+		case c == '"' || c == '\\' || c == '\n' || c == '\r' || c == '\t':
+			size += int64(len(`\`))
+		case c < ' ':
+			size += int64(len(`\u000`))
+		}
+	}
+	return size
+}
