@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"strings"
 
 	"github.com/autolang/autolang"
 	"github.com/autolang/autolang/bindings"
@@ -18,6 +19,10 @@ var shop = []*bindings.Library{bindings.MustLibrary("bench/shop", shopDeclaratio
 var raised = autolang.WithLimits(autolang.Limits{Calls: 2_000_000})
 
 func compileAutolang(source string) func() string {
-	program := must(autolang.Compile(source, shop, raised))
+	var input autolang.Option
+	if strings.Contains(source, "= given") {
+		input = autolang.WithInput("given", orders(20))
+	}
+	program := must(autolang.Compile(source, shop, raised, input))
 	return func() string { return must(program.Run(context.Background())).Output }
 }

@@ -12,7 +12,7 @@ import (
 
 // inGo has each workload as plain Go, the ceiling for any engine.
 var inGo = map[string]func() string{
-	"small": goSmall, "report": goReport, "records": goRecords, "strings": goStrings, "json": goJSON, "typed": goJSON, "logs": goLogs,
+	"small": goSmall, "input": goSmall, "report": goReport, "records": goRecords, "strings": goStrings, "json": goJSON, "typed": goJSON, "logs": goLogs,
 	"fib": func() string { return fmt.Sprintln(fib(32)) },
 	"hostcall": func() string {
 		sum := 0

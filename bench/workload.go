@@ -32,6 +32,7 @@ var workloads = []workload{
 	{name: "json", target: 2}, {name: "typed", target: 3, ofPeers: "json"},
 	{name: "report", target: 2}, {name: "small", target: 0.8},
 	{name: "report", compiledOnce: true, target: 4}, {name: "small", compiledOnce: true, target: 1},
+	{name: "input", ofPeers: "small", target: 1}, {name: "input", ofPeers: "small", compiledOnce: true, target: 2},
 	{name: "logs", target: 2}, {name: "records", target: 3}, {name: "hostcall", target: 3},
 	{name: "fib", target: 4, inCLua: true}, {name: "loop", target: 6, inCLua: true}, {name: "pi", target: 4, inCLua: true},
 	{name: "tree", target: 2}, {name: "strings", target: 2},

@@ -58,6 +58,8 @@ type Program struct {
 
 	// Libraries is those that were granted, as they were then.
 	Libraries []*Library
+	// MayCallHost is false only if no run can reach a host function.
+	MayCallHost bool
 
 	// For a script of a session:
 	module  *types.Module
@@ -109,6 +111,7 @@ func Compile(s Script) (program *Program, mistakes diag.List, err error) {
 		return nil, mistakes.Sorted(), nil
 	}
 	program = &Program{Source: s.Source, Main: module.Main.Closure(), Globals: module.Globals, Funcs: funcs, Libraries: granted.libraries}
+	program.MayCallHost = s.Session || granted.linkedNatives
 	if s.Session {
 		program.module, program.state = module, in.Session.State
 	}

@@ -11,10 +11,11 @@ import (
 
 // grantedSet is the libraries that one compile may import. It links each on demand.
 type grantedSet struct {
-	libraries []*Library
-	implicit  []*types.Module
-	linking   []string // the chain of imports being followed
-	done      map[*Library]*types.Module
+	libraries     []*Library
+	implicit      []*types.Module
+	linking       []string // the chain of imports being followed
+	done          map[*Library]*types.Module
+	linkedNatives bool // a library that has been linked has a host function
 }
 
 func newGrantedSet(libraries []*Library) (*grantedSet, error) {
@@ -81,6 +82,7 @@ func (g *grantedSet) link(l *Library) (*types.Module, error) {
 		return nil, err
 	}
 	m, err := l.compiled(p, imports)
+	g.linkedNatives = g.linkedNatives || err == nil && len(m.Natives) > 0
 	if len(imports.modules) > 0 && err == nil {
 		if g.done == nil {
 			g.done = map[*Library]*types.Module{}

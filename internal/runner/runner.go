@@ -1,6 +1,6 @@
 // Package runner carries out one run: it joins the VM to the host's calls, output and clock, under a deadline.
 //
-// A run works on a goroutine of its own, because Go cannot stop one that is stuck in the host's code.
+// A run that can call the host's code works on a goroutine of its own, because Go cannot stop one that is stuck there.
 // At the deadline the run is closed, and the caller gets what there is so far.
 package runner
 
@@ -80,14 +80,11 @@ const (
 
 // Run runs a program. It returns by the deadline, whatever the host's code does.
 func Run(ctx context.Context, program *build.Program, config Config) Outcome {
-	x := &runner{Config: config, done: make(chan struct{})}
-	var timeout <-chan time.Time
+	x := &runner{Config: config}
 	if x.Calls.Approver == nil {
-		timer := time.NewTimer(config.Timeout)
-		defer timer.Stop()
 		x.timed.parent, x.timed.deadline = ctx, config.Start.Add(config.Timeout)
 		defer x.timed.release()
-		x.ctx, timeout = &x.timed, timer.C
+		x.ctx = &x.timed
 	} else {
 		clock := startPausable(ctx, config.Timeout)
 		defer clock.release()
@@ -97,7 +94,27 @@ func Run(ctx context.Context, program *build.Program, config Config) Outcome {
 		return Outcome{Failure: x.interruption()}
 	}
 	x.prepare(program)
-	go x.work()
+	if !program.MayCallHost && x.Output == nil && x.Calls.Journal == nil { // the VM notices the deadline by itself
+		x.work()
+		return x.close(true)
+	}
+	return x.workApart(ctx)
+}
+
+// workApart leaves the work behind if it has not ended soon after ctx, or the time limit.
+func (x *runner) workApart(ctx context.Context) Outcome {
+	var timeout <-chan time.Time
+	if x.Calls.Approver == nil {
+		timer := time.NewTimer(x.Timeout)
+		defer timer.Stop()
+		timeout = timer.C
+	}
+	x.done = make(chan struct{})
+	go func() {
+		defer close(x.done)
+		growStack(0)
+		x.work()
+	}()
 	select {
 	case <-x.done:
 		return x.close(true)
@@ -149,7 +166,6 @@ func growStack(at int) byte {
 }
 
 func (x *runner) work() {
-	growStack(0)
 	var usage run.Usage
 	failure := goroutineEnded
 	defer func() { x.finish(usage, failure) }()
@@ -161,7 +177,6 @@ var goroutineEnded = &run.Failure{Kind: run.Stopped, Message: "the host's code e
 
 // finish settles how the run ends, once the script has stopped.
 func (x *runner) finish(usage run.Usage, failure *run.Failure) {
-	defer close(x.done)
 	suspended := failure != nil && errors.Is(failure.Cause, hostcall.ErrSuspended)
 	pending, err := x.boundary.Finish(suspended)
 	var journal []byte
