@@ -74,7 +74,7 @@ func (p *Program) compile(ctx context.Context, script string, libs []*bindings.L
 	if err != nil {
 		return err
 	}
-	job := build.Script{Source: source, Libraries: libraries, Plain: p.defaults.plain, Context: ctx, Patience: p.defaults.limits.Timeout}
+	job := build.Script{Source: source, Libraries: libraries, Plain: p.defaults.plain, Context: ctx, LibraryWait: p.defaults.limits.Timeout}
 	if p.session != nil {
 		job.Session, job.Earlier = true, p.session.latest
 	}

@@ -79,7 +79,7 @@ func (s *Session) settle(ctx context.Context, limits Limits) error {
 		}
 	}
 	if s.latest != nil {
-		s.latest = s.latest.Settled(s.state.Slots)
+		s.latest = s.latest.AfterRun(s.state.Slots)
 	}
 	return nil
 }

@@ -29,11 +29,11 @@ type Tool struct {
 
 	libs     []*bindings.Library
 	opts     []autolang.Option
-	catalogs *catalogs
+	catalogs *catalogCache
 	session  *autolang.Session
 	maxReply int
 
-	// What the description was made from, and what that gave.
+	// The description is generated from inputs, policy and described. generated is that text, before any edit by the host.
 	inputs    string
 	policy    *policy.Policy
 	described *catalog
@@ -43,8 +43,8 @@ type Tool struct {
 // New returns a tool whose scripts can import libs. The options apply to every run.
 func New(libs []*bindings.Library, opts ...autolang.Option) (*Tool, error) {
 	t := &Tool{Name: "run_script", libs: slices.Clone(libs), opts: append(slices.Clip(opts), autolang.KeepOutput()), maxReply: defaultMaxReply}
-	t.catalogs = &catalogs{libs: t.libs}
-	// This and the catalog find what is wrong with the host's part now, not in front of a model.
+	t.catalogs = &catalogCache{libs: t.libs}
+	// Compiling an empty script and building the catalog report bad libraries or options now, and not later to a model.
 	probe, err := autolang.Compile("", libs, opts...)
 	if err == nil {
 		t.inputs, t.policy = probe.Inputs(), probe.Policy()
@@ -79,7 +79,7 @@ func (t *Tool) WithMaxReply(characters int) *Tool {
 // Refreshed returns the tool itself, or if an MCP server has changed its tools, a copy whose description and schema say so.
 // Scripts, search and describe follow such changes without it.
 func (t *Tool) Refreshed(ctx context.Context) *Tool {
-	current, err := t.catalogs.current(ctx, lookupPatience)
+	current, err := t.catalogs.current(ctx, lookupWait)
 	if err != nil || current == t.described {
 		return t
 	}
@@ -89,7 +89,8 @@ func (t *Tool) Refreshed(ctx context.Context) *Tool {
 	return &with
 }
 
-// redescribe keeps what the host has written around the description.
+// redescribe generates the description again, and keeps any text that the host has put around it.
+// The schema is replaced only if it gains properties.
 func (t *Tool) redescribe() {
 	generated, schema := t.prompt()
 	if len(propertiesOf(schema)) > len(propertiesOf(t.Schema)) {
@@ -151,7 +152,7 @@ func (t *Tool) run(ctx context.Context, script string, opts []autolang.Option) (
 }
 
 func (t *Tool) lookUp(ctx context.Context, query string, described []string, opts []autolang.Option) Reply {
-	current, err := t.catalogs.current(ctx, lookupPatience)
+	current, err := t.catalogs.current(ctx, lookupWait)
 	if err != nil {
 		return t.refusal(err)
 	}
@@ -159,7 +160,7 @@ func (t *Tool) lookUp(ctx context.Context, query string, described []string, opt
 	if err != nil {
 		return t.refusal(err)
 	}
-	v, text := current.under(probe.Policy()), ""
+	v, text := current.viewUnder(probe.Policy()), ""
 	if query != "" {
 		text = v.search(query) + "\n"
 	}

@@ -44,33 +44,33 @@ type entry struct {
 	native    *policy.Function // set if the host implements it
 }
 
-// lookupPatience is how long a lookup waits for a server whose tools are changing.
-const lookupPatience = 2 * time.Second
+// lookupWait is how long a lookup waits for a server whose tools are changing.
+const lookupWait = 2 * time.Second
 
-// catalogs keeps the catalog of some libraries up to date.
-type catalogs struct {
+// catalogCache keeps the catalog of some libraries up to date.
+type catalogCache struct {
 	libs []*bindings.Library
 
 	mu     sync.Mutex
 	latest *catalog
 }
 
-func (c *catalogs) current(ctx context.Context, patience time.Duration) (_ *catalog, err error) {
+func (c *catalogCache) current(ctx context.Context, maxWait time.Duration) (_ *catalog, err error) {
 	granted := make([]*build.Library, len(c.libs))
 	for i, lib := range c.libs {
 		granted[i] = (*build.Library)(lib)
 	}
-	granted = build.Current(ctx, granted, patience, func(string) bool { return true })
+	granted = build.Current(ctx, granted, maxWait, func(string) bool { return true })
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.latest != nil && slices.EqualFunc(c.latest.libraries, granted, (*library).isStill) {
+	if c.latest != nil && slices.EqualFunc(c.latest.libraries, granted, (*library).isUnchanged) {
 		return c.latest, nil
 	}
 	c.latest, err = newCatalog(granted)
 	return c.latest, err
 }
 
-func (l *library) isStill(now *build.Library) bool {
+func (l *library) isUnchanged(now *build.Library) bool {
 	return l.from == now || l.unavailable && now.Definition().Unavailable
 }
 

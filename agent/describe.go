@@ -7,10 +7,10 @@ import (
 	"unicode/utf8"
 )
 
-// inputsName is what describe knows the inputs by.
+// inputsName is the name that a model passes to describe to get the declarations of the inputs.
 const inputsName = "inputs"
 
-// describe returns, in so many characters, the declarations with the given names, then as many as fit of
+// describe returns, in at most room characters, the declarations with the given names, then as many as fit of
 // the types that those use, and then the names of what was left out.
 func (v *view) describe(names []string, inputs string, room int) string {
 	const mostNames = 100
@@ -100,7 +100,7 @@ func (d *description) text(room int) string {
 	return text + d.namesLeftOut(room-utf8.RuneCountInString(text))
 }
 
-// showRequested shortens the docs until the signatures all fit. Failing that, it shows the first.
+// showRequested shortens the docs until all the requested entries fit. Failing that, it shows those that do, and at least the first.
 func (d *description) showRequested() {
 	room := d.room
 	for _, longestDoc := range []int{wholeDoc, 400, 120, noDoc} {
@@ -112,12 +112,12 @@ func (d *description) showRequested() {
 			return
 		}
 	}
-	if d.shown == nil { // the reply is cut, which says more than its name would
+	if d.shown == nil { // a truncated declaration is more use than only its name
 		d.shown, d.leftOut = []part{{d.requested[0], d.declaration(d.requested[0], noDoc)}}, d.leftOut[1:]
 	}
 }
 
-// show adds an entry with the longest of some docs that fit.
+// show adds an entry, with its docs cut to the first of longestDocs that lets it fit, or else notes it as left out.
 func (d *description) show(e *entry, longestDocs ...int) {
 	for _, longestDoc := range longestDocs {
 		if d.room <= 0 {
@@ -126,7 +126,7 @@ func (d *description) show(e *entry, longestDocs ...int) {
 		p := part{e, d.declaration(e, longestDoc)}
 		size := utf8.RuneCountInString(p.text)
 		if last := len(d.shown) - 1; last < 0 || d.shown[last].library != e.library || d.shown[last].owner != e.owner {
-			size = utf8.RuneCountInString(e.library.importLine() + d.within(e.owner, p.text))
+			size = utf8.RuneCountInString(e.library.importLine() + d.nestIn(e.owner, p.text))
 		}
 		if size <= d.room {
 			d.shown, d.room = append(d.shown, p), d.room-size
@@ -151,14 +151,15 @@ func (d *description) typesOf(e *entry) (types []*entry) {
 	return types
 }
 
-// within puts members in their class, and that in its own. The doc of each is whole only if that was asked for.
-func (d *description) within(owner *entry, members string) string {
+// nestIn wraps the text of members in the declaration of owner, and of each class around that.
+// A class gets a long doc only if it was itself requested.
+func (d *description) nestIn(owner *entry, members string) string {
 	for ; owner != nil; owner = owner.owner {
 		longestDoc := 200
 		if d.seen[owner] {
 			longestDoc = 4000
 		}
-		members = d.around(owner, members, longestDoc)
+		members = d.withMembers(owner, members, longestDoc)
 	}
 	return members
 }
@@ -171,7 +172,7 @@ func (d *description) joined() string {
 		}
 		members.WriteString(p.text)
 		if next := i + 1; next == len(d.shown) || d.shown[next].library != p.library || d.shown[next].owner != p.owner {
-			b.WriteString(d.within(p.owner, members.String()))
+			b.WriteString(d.nestIn(p.owner, members.String()))
 			members.Reset()
 		}
 	}

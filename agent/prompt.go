@@ -36,7 +36,7 @@ const (
 
 // prompt returns the tool's description and schema.
 func (t *Tool) prompt() (string, map[string]any) {
-	v, head, inputs := t.described.under(t.policy), fmt.Sprintf(primer, withCommas(t.maxReply))+nothingIsKept, ""
+	v, head, inputs := t.described.viewUnder(t.policy), fmt.Sprintf(primer, withCommas(t.maxReply))+nothingIsKept, ""
 	if t.session != nil {
 		head = strings.Replace(head, nothingIsKept, allIsKept, 1)
 	}
@@ -66,7 +66,7 @@ func withCommas(n int) string {
 	return fmt.Sprintf("%s,%03d", withCommas(n/1000), n%1000)
 }
 
-// overview lists the libraries in as much detail as fits in so many bytes.
+// overview lists the libraries in as much detail as fits in room bytes.
 func (v *view) overview(room int) string {
 	for _, detail := range []struct{ samples, longestDoc int }{{5, 300}, {3, 120}, {0, 120}, {0, 40}, {0, noDoc}} {
 		var b strings.Builder

@@ -45,16 +45,16 @@ type searchField struct {
 
 var searchFields = []searchField{
 	{3, func(f *entry) string { return f.library.name + " " + f.path() }},
-	{2, func(f *entry) string { return opening(f.doc) }},
-	{0.6, func(f *entry) string { return link.ReplaceAllString(f.doc, "") }},
+	{2, func(f *entry) string { return firstWords(f.doc) }},
+	{0.6, func(f *entry) string { return urlPattern.ReplaceAllString(f.doc, "") }},
 	{0.3, func(f *entry) string { return f.signatureWith(noDoc) }},
-	{0.1, func(f *entry) string { return link.ReplaceAllString(f.signature, "") }},
+	{0.1, func(f *entry) string { return urlPattern.ReplaceAllString(f.signature, "") }},
 }
 
-var link = regexp.MustCompile(`https?://\S+`)
+var urlPattern = regexp.MustCompile(`https?://\S+`)
 
-// opening returns the first sentence of a doc, or its first few words.
-func opening(doc string) string {
+// firstWords returns the first sentence of a doc, or its first few words.
+func firstWords(doc string) string {
 	const mostWords = 10
 	sentence, _, _ := strings.Cut(doc, ". ")
 	words := strings.Fields(sentence)
@@ -109,7 +109,7 @@ func (x *searchIndex) rank(query string) (ranked []*entry) {
 	var found []int
 	for i, score := range scores {
 		if score > 0 {
-			found, scores[i] = append(found, i), score*(1+nameBonus*shareAsked(x.names[i], stems))
+			found, scores[i] = append(found, i), score*(1+nameBonus*fractionInQuery(x.names[i], stems))
 		}
 	}
 	slices.SortStableFunc(found, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
@@ -122,7 +122,7 @@ func (x *searchIndex) rank(query string) (ranked []*entry) {
 // nameBonus favours a function whose name has nothing that the query lacks: get_repo over get_repo_ruleset.
 const nameBonus = 0.5
 
-func shareAsked(name, query []string) float64 {
+func fractionInQuery(name, query []string) float64 {
 	asked := 0
 	for _, stem := range name {
 		if slices.Contains(query, stem) {
@@ -132,8 +132,8 @@ func shareAsked(name, query []string) float64 {
 	return float64(asked) / float64(max(len(name), 1))
 }
 
-// weightsOf also counts, for less, the words that a stem is a part of, if it is no word itself.
-// That finds the start of a word, and words in a language that has no spaces.
+// weightsOf returns a stem's weight in each function. One that is not in the index matches, at half weight, the words
+// that contain it. That finds the start of a word, and words in a language that has no spaces.
 func (x *searchIndex) weightsOf(stem string) map[int]float64 {
 	if weights := x.weights[stem]; weights != nil {
 		return weights
@@ -158,7 +158,7 @@ func (s stemmer) stems(text string) (stems []string) {
 		stem, met := s[word]
 		if !met {
 			if lower := strings.ToLower(word); !slices.Contains(stopWords, lower) {
-				stem = english.Stem(cmp.Or(usualWords[lower], lower), true)
+				stem = english.Stem(cmp.Or(synonyms[lower], lower), true)
 			}
 			s[word] = stem
 		}
@@ -171,8 +171,8 @@ func (s stemmer) stems(text string) (stems []string) {
 
 var stopWords = strings.Fields("a an the of to in on for by from with and or is are be it its that this as at s")
 
-// usualWords maps the short forms and synonyms that APIs use to one word.
-var usualWords = map[string]string{
+// synonyms maps the short forms and synonyms that APIs use to one word.
+var synonyms = map[string]string{
 	"repo": "repository", "repos": "repository", "org": "organization", "orgs": "organization", "organisation": "organization",
 	"config": "configuration", "env": "environment", "db": "database", "dir": "directory", "folder": "directory", "msg": "message",
 	"remove": "delete", "edit": "update", "modify": "update", "fetch": "get", "retrieve": "get",

@@ -136,7 +136,7 @@ func (b *entryBuilder) typeParams(params []ast.TypeParam) string {
 }
 
 func (b *entryBuilder) params(params []*ast.Param, indent string) string {
-	// A script that needs what came beside an answer finds this field by printing it.
+	// Hide the field that holds a tool's extra content. Few scripts need it, and printing the answer shows it.
 	params = slices.DeleteFunc(slices.Clone(params), func(p *ast.Param) bool {
 		return p.Name.Text == schema.ContentKey && p.Doc == "" && b.source(p.Type) == "Json?"
 	})

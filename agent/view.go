@@ -16,8 +16,9 @@ type view struct {
 	terms  map[*entry]string
 }
 
-// under hides the functions that p never allows, any object that this leaves empty, and a tool's second name. p may be nil.
-func (c *catalog) under(p *policy.Policy) *view {
+// viewUnder returns the catalog without the functions that p never allows, or any object that this leaves empty.
+// Of several functions that are the same tool, it shows only one. p may be nil.
+func (c *catalog) viewUnder(p *policy.Policy) *view {
 	v := &view{catalog: c, hidden: map[*entry]bool{}, terms: map[*entry]string{}}
 	c.each(func(e *entry) {
 		if e.native == nil {
@@ -36,7 +37,7 @@ func (v *view) shows(e *entry) bool {
 	return !v.hidden[e] && (!e.isObject() || len(e.members) == 0 || slices.ContainsFunc(e.members, v.shows))
 }
 
-// docOf returns an entry's doc in about so many characters, and then the policy's terms.
+// docOf returns an entry's doc, cut to longest characters, and then the conditions that the policy puts on it.
 func (v *view) docOf(e *entry, longest int) string {
 	if v.terms[e] == "" {
 		return summary(e.doc, longest)
@@ -79,7 +80,7 @@ func (v *view) declarations() string {
 	return b.String()
 }
 
-// declaration returns an entry with its members, in which no doc has more than so many characters.
+// declaration returns an entry with its members, each doc cut to longestDoc characters.
 func (v *view) declaration(e *entry, longestDoc int) string {
 	if !v.shows(e) {
 		return ""
@@ -88,11 +89,11 @@ func (v *view) declaration(e *entry, longestDoc int) string {
 	for _, member := range e.members {
 		members.WriteString(v.declaration(member, longestDoc))
 	}
-	return v.around(e, members.String(), longestDoc)
+	return v.withMembers(e, members.String(), longestDoc)
 }
 
-// around returns an entry with the given text of its members.
-func (v *view) around(e *entry, members string, longestDoc int) string {
+// withMembers returns an entry with the given text of its members.
+func (v *view) withMembers(e *entry, members string, longestDoc int) string {
 	doc, signature := v.docOf(e, longestDoc), e.signatureWith(longestDoc)
 	if members == "" {
 		return declare.Line(e.indent(), doc, signature)
@@ -100,7 +101,7 @@ func (v *view) around(e *entry, members string, longestDoc int) string {
 	return declare.Line(e.indent(), doc, signature+" {") + members + e.indent() + "}\n"
 }
 
-// legend explains what Kotlin lacks, if declarations have it.
+// legend returns the note that explains absentDefault, which is not Kotlin, if declarations use it.
 func legend(declarations string) string {
 	if strings.Contains(declarations, "= "+absentDefault) {
 		return absentLegend

@@ -47,7 +47,8 @@ func (h *handler) call(ctx context.Context, request *sdk.CallToolRequest) (*sdk.
 	return &sdk.CallToolResult{InputRequests: questions, RequestState: h.paused.hold(waiting)}, nil
 }
 
-// begin first runs the script as the tool's own options say, since they may have an approver.
+// begin starts a script, and returns its reply or the run that waits for approval. It first uses only the tool's
+// own options, since they may have an approver. If that run needs approval, it goes on in the way that the client supports.
 func (h *handler) begin(ctx context.Context, request *sdk.CallToolRequest) (agent.Reply, *pausedRun) {
 	arguments := string(request.Params.Arguments)
 	reply := h.tool.Call(ctx, arguments)
@@ -74,9 +75,9 @@ func (h *handler) begin(ctx context.Context, request *sdk.CallToolRequest) (agen
 			return isYes(answer), err
 		})), nil
 	case pending == nil:
-		return h.inMemory(ctx, arguments)
+		return h.runInMemory(ctx, arguments)
 	}
-	return h.fromJournal(arguments, reply)
+	return h.pauseWithJournal(arguments, reply)
 }
 
 func canElicit(client *sdk.ClientCapabilities) bool {
@@ -89,8 +90,8 @@ func question(call autolang.PendingCall) *sdk.ElicitParams {
 
 func isYes(answer *sdk.ElicitResult) bool { return answer != nil && answer.Action == "accept" }
 
-// fromJournal returns the reply if the run has ended, or else how to resume it.
-func (h *handler) fromJournal(arguments string, reply agent.Reply) (agent.Reply, *pausedRun) {
+// pauseWithJournal returns the reply if the run has ended, or else how to resume it.
+func (h *handler) pauseWithJournal(arguments string, reply agent.Reply) (agent.Reply, *pausedRun) {
 	var pending *autolang.PendingError
 	if !errors.As(reply.Err, &pending) {
 		return reply, nil
@@ -104,13 +105,14 @@ func (h *handler) fromJournal(arguments string, reply agent.Reply) (agent.Reply,
 		for i, call := range pending.Calls {
 			opts = append(opts, autolang.WithApproval(call.Key, yes[i]))
 		}
-		return h.fromJournal(arguments, h.tool.Call(ctx, arguments, opts...))
+		return h.pauseWithJournal(arguments, h.tool.Call(ctx, arguments, opts...))
 	}
 	return agent.Reply{}, waiting
 }
 
-// inMemory is for a run with a session or handles. It outlives the request, and waits in its approver.
-func (h *handler) inMemory(ctx context.Context, arguments string) (agent.Reply, *pausedRun) {
+// runInMemory is for a run that cannot have a journal, as it uses a session or handles.
+// The run's goroutine outlives the request, and blocks in its approver until the answer comes.
+func (h *handler) runInMemory(ctx context.Context, arguments string) (agent.Reply, *pausedRun) {
 	runCtx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	questions, answers, replies := make(chan autolang.PendingCall, 1), make(chan bool, 1), make(chan agent.Reply, 1)
 	go func() {
@@ -132,7 +134,7 @@ func (h *handler) inMemory(ctx context.Context, arguments string) (agent.Reply, 
 		case reply := <-replies:
 			return reply, nil
 		case call := <-questions:
-			const share = mostHeldSize / 16 // what it really holds is known only to be under its limit
+			const share = mostHeldSize / 16 // a guess, as the memory that a live run holds is not measured
 			return agent.Reply{}, &pausedRun{calls: []autolang.PendingCall{call}, size: share, drop: cancel,
 				resume: func(ctx context.Context, yes []bool) (agent.Reply, *pausedRun) {
 					answers <- yes[0]

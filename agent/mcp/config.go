@@ -18,8 +18,8 @@ import (
 	"github.com/autolang/autolang/internal/schema"
 )
 
-// entry is one server of a configuration. Other hosts add keys of their own, so unknown ones are ignored.
-type entry struct {
+// serverConfig is one server of a configuration. Other hosts add keys of their own, so unknown ones are ignored.
+type serverConfig struct {
 	Type          string
 	Disabled      bool
 	Enabled       *bool
@@ -44,10 +44,10 @@ func (s *scalar) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-func parseConfig(config []byte) (map[string]*entry, error) {
+func parseConfig(config []byte) (map[string]*serverConfig, error) {
 	var file struct {
-		MCPServers, Servers map[string]entry
-		MCP                 struct{ Servers map[string]entry } // in VS Code's settings
+		MCPServers, Servers map[string]serverConfig
+		MCP                 struct{ Servers map[string]serverConfig } // in VS Code's settings
 	}
 	// The line end lets a comment be last.
 	standard, err := hujson.Standardize(slices.Concat(bytes.TrimPrefix(config, []byte("\uFEFF")), []byte("\n")))
@@ -58,7 +58,7 @@ func parseConfig(config []byte) (map[string]*entry, error) {
 		return nil, fmt.Errorf("reading the configuration, which must be JSON in UTF-8: %w", err)
 	}
 	listed := file.MCPServers
-	for _, other := range []map[string]entry{file.Servers, file.MCP.Servers} {
+	for _, other := range []map[string]serverConfig{file.Servers, file.MCP.Servers} {
 		if listed == nil {
 			listed = other
 		}
@@ -66,7 +66,7 @@ func parseConfig(config []byte) (map[string]*entry, error) {
 	if listed == nil {
 		return nil, errors.New(`the configuration has no "mcpServers" or "servers" object`)
 	}
-	entries := map[string]*entry{}
+	entries := map[string]*serverConfig{}
 	for _, name := range slices.Sorted(maps.Keys(listed)) {
 		e := listed[name]
 		if e.Disabled || e.Enabled != nil && !*e.Enabled {
@@ -85,7 +85,7 @@ func parseConfig(config []byte) (map[string]*entry, error) {
 }
 
 // expand replaces the variables. One that is unset stays as it is in an argument, where it may be meant for a shell.
-func (e *entry) expand() (err error) {
+func (e *serverConfig) expand() (err error) {
 	expandAll := func(texts ...*scalar) {
 		for _, text := range texts {
 			var unset []string

@@ -27,8 +27,9 @@ type startError struct {
 
 func (e *startError) Unwrap() error { return e.error }
 
-// dial starts a server or reaches it. With listens, it keeps a request open over HTTP for news of the tools.
-func dial(lifetime context.Context, e *entry, log *slog.Logger, listens bool, onToolsChanged func()) (_ *connection, err error) {
+// dial starts a server's process or connects to its URL. With listens, it keeps a request open over HTTP
+// for notifications that the tools have changed.
+func dial(lifetime context.Context, e *serverConfig, log *slog.Logger, listens bool, onToolsChanged func()) (_ *connection, err error) {
 	ctx, cancel := context.WithTimeout(lifetime, startTimeout)
 	defer cancel()
 	c := new(connection)
@@ -82,7 +83,7 @@ func newClient(subscribes bool, onToolsChanged func()) *sdk.Client {
 
 // close returns in good time, whatever the server does.
 func (c *connection) close() error {
-	const patience = 1500 * time.Millisecond
+	const timeout = 1500 * time.Millisecond
 	closed := make(chan error, 1)
 	go func() { closed <- c.session.Close() }()
 	if c.process != nil {
@@ -91,7 +92,7 @@ func (c *connection) close() error {
 	select {
 	case err := <-closed:
 		return withoutURL(err)
-	case <-time.After(patience):
+	case <-time.After(timeout):
 		return errors.New("the server did not answer the end of its session")
 	}
 }

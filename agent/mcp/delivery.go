@@ -14,7 +14,8 @@ import (
 	"github.com/autolang/autolang/bindings"
 )
 
-// delivery is what a transport saw of one call, which says whether the server may have taken it. Its methods accept nil.
+// delivery is what a transport saw of one call, from which follows whether the server may have acted on it.
+// noteSent may be called on nil.
 type delivery struct {
 	mu         sync.Mutex
 	sent       bool
@@ -25,7 +26,7 @@ type delivery struct {
 
 type keyOfDelivery struct{}
 
-func (d *delivery) in(ctx context.Context) context.Context {
+func (d *delivery) addTo(ctx context.Context) context.Context {
 	return context.WithValue(ctx, keyOfDelivery{}, d)
 }
 
@@ -48,7 +49,7 @@ func (d *delivery) noteStatus(status int, hadSession bool, retryAfter time.Durat
 	d.status, d.hadSession, d.retryAfter = status, hadSession, retryAfter
 }
 
-// needsNewSession reports whether the call was not taken, and might be on another connection.
+// needsNewSession reports whether the server cannot have acted on the call, and a new connection might get it through.
 // A server that has forgotten a session must answer 404, and many answer 400.
 func (d *delivery) needsNewSession() bool {
 	d.mu.Lock()

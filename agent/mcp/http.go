@@ -18,7 +18,7 @@ import (
 // maxBody is the most bytes of an answer that comes as plain JSON.
 const maxBody = 64 << 20
 
-func httpTransport(e *entry, listens bool) (sdk.Transport, error) {
+func httpTransport(e *serverConfig, listens bool) (sdk.Transport, error) {
 	endpoint, err := url.Parse(string(e.URL))
 	if err != nil {
 		return nil, err
@@ -69,7 +69,7 @@ func deliver(request *http.Request, d *delivery) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.noteSent(true) // a transport other than Go's own tells no trace
+	d.noteSent(true) // a replaced http.DefaultTransport may not call the trace
 	if response.StatusCode < http.StatusBadRequest {
 		return response, nil
 	}
@@ -93,8 +93,8 @@ func retryAfter(header string) time.Duration {
 	return 0
 }
 
-// listen answers the SDK's request for a stream of news at once, and fills that from the server for as long as it can.
-// The SDK would wait for a server that holds back its headers, and end the session if the stream failed.
+// listen answers the SDK's request for the notification stream at once, and copies the server's stream into the body,
+// reconnecting as needed. The SDK would wait for a server that holds back its headers, and end the session if the stream failed.
 func listen(request *http.Request) *http.Response {
 	reader, writer := io.Pipe()
 	go func() {
@@ -124,6 +124,6 @@ func relay(request *http.Request, to io.Writer) bool {
 	if response.StatusCode != http.StatusOK || !isStream(response) {
 		return response.StatusCode >= http.StatusInternalServerError && response.StatusCode != http.StatusNotImplemented
 	}
-	_, _ = io.Copy(to, response.Body) // however it ends, there is another
+	_, _ = io.Copy(to, response.Body) // the caller reconnects, whatever ended it
 	return true
 }

@@ -23,7 +23,8 @@ const (
 	// listTimeout is how long a script waits for a list of tools that has changed, before it makes do with the old one.
 	listTimeout = 5 * time.Second
 
-	// The pause between attempts to connect doubles from the first to the longest. A caller sits out only a short one.
+	// The pause between attempts to connect doubles from firstPause to longestPause.
+	// A call waits for the next attempt if that is within shortPause, and otherwise fails at once.
 	firstPause, shortPause, longestPause = 100 * time.Millisecond, 500 * time.Millisecond, 5 * time.Second
 )
 
@@ -32,7 +33,7 @@ var errClosed = errors.New("the connection has been closed")
 // link keeps one server of a configuration connected, and its library up to date.
 type link struct {
 	name    string
-	entry   *entry
+	config  *serverConfig
 	log     *slog.Logger
 	listens bool
 	ctx     context.Context // ends at close
@@ -51,8 +52,8 @@ type link struct {
 	first, current *build.Library
 }
 
-func newLink(name string, e *entry, log *slog.Logger, listens bool) *link {
-	l := &link{name: name, entry: e, log: log, listens: listens}
+func newLink(name string, e *serverConfig, log *slog.Logger, listens bool) *link {
+	l := &link{name: name, config: e, log: log, listens: listens}
 	l.ctx, l.cancel = context.WithCancel(context.Background())
 	return l
 }
@@ -161,12 +162,12 @@ func (l *link) connectAt(notBefore time.Time) (*connection, error) {
 	if l.ctx.Err() != nil {
 		return nil, errClosed
 	}
-	c, err := dial(l.ctx, l.entry, l.log, l.listens, func() { l.stale.Store(true) })
+	c, err := dial(l.ctx, l.config, l.log, l.listens, func() { l.stale.Store(true) })
 	if err != nil {
 		return nil, err
 	}
 	if err := l.list(c, startTimeout); err != nil {
-		_ = c.close() // the listing says more
+		_ = c.close() // the listing's error is the one to report
 		return nil, fmt.Errorf("listing its tools: %w", withoutURL(err))
 	}
 	return c, nil
@@ -182,7 +183,7 @@ func (l *link) list(c *connection, timeout time.Duration) error {
 		return err
 	}
 	enabled := listed
-	enabled.tools = slices.DeleteFunc(slices.Clone(listed.tools), func(t *sdk.Tool) bool { return slices.Contains(l.entry.DisabledTools, t.Name) })
+	enabled.tools = slices.DeleteFunc(slices.Clone(listed.tools), func(t *sdk.Tool) bool { return slices.Contains(l.config.DisabledTools, t.Name) })
 	made, err := enabled.library(l.name, l.call)
 	if err != nil {
 		return err
@@ -197,7 +198,7 @@ func (l *link) list(c *connection, timeout time.Duration) error {
 		l.first = (*build.Library)(made)
 	}
 	if l.first != current {
-		current = current.After(l.first)
+		current = current.WithFirst(l.first)
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -232,7 +233,7 @@ func (l *link) drop(c *connection, cause error) {
 	}
 }
 
-// call sends a request again only if it is known not to have been taken.
+// call calls a tool. It retries once, on a new connection, only if the server cannot have acted on the request.
 func (l *link) call(ctx context.Context, params *sdk.CallToolParams) (*sdk.CallToolResult, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -243,7 +244,7 @@ func (l *link) call(ctx context.Context, params *sdk.CallToolParams) (*sdk.CallT
 			return nil, fmt.Errorf("it was not called, as the server is not available: %w", err)
 		}
 		d := new(delivery)
-		result, err := c.session.CallTool(d.in(ctx), params)
+		result, err := c.session.CallTool(d.addTo(ctx), params)
 		if err == nil || isServersAnswer(err) {
 			l.mu.Lock()
 			l.failures = 0
@@ -261,8 +262,8 @@ func (l *link) call(ctx context.Context, params *sdk.CallToolParams) (*sdk.CallT
 }
 
 func (l *link) close() (err error) {
-	const patience = 1900 * time.Millisecond
-	deadline := time.After(patience)
+	const timeout = 1900 * time.Millisecond
+	deadline := time.After(timeout)
 	l.cancel()
 	l.mu.Lock()
 	c, updating := l.connection, l.updating

@@ -22,14 +22,14 @@ type process struct {
 	stop    func() error
 }
 
-func startProcess(e *entry, stderr io.Writer) (*process, error) {
-	// lastWords is how long the pipes are read after the exit, as a child of the server may keep them open.
-	const lastWords = 200 * time.Millisecond
+func startProcess(e *serverConfig, stderr io.Writer) (*process, error) {
+	// drainTime is how long the pipes are read after the exit, as a child of the server may keep them open.
+	const drainTime = 200 * time.Millisecond
 	command := exec.Command(string(e.Command))
 	for _, arg := range e.Args {
 		command.Args = append(command.Args, string(arg))
 	}
-	command.Dir, command.Env, command.Stderr, command.WaitDelay = string(e.Cwd), environment(e.Env), stderr, lastWords
+	command.Dir, command.Env, command.Stderr, command.WaitDelay = string(e.Cwd), environment(e.Env), stderr, drainTime
 	stdout, serversEnd, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -50,7 +50,7 @@ func startProcess(e *entry, stderr io.Writer) (*process, error) {
 			p.exit = err
 		}
 		close(p.exited)
-		time.AfterFunc(lastWords, func() { _ = stdout.Close() })
+		time.AfterFunc(drainTime, func() { _ = stdout.Close() })
 	}()
 	return p, nil
 }
@@ -82,11 +82,11 @@ func (p *process) shutDown() error {
 	return nil
 }
 
-func (p *process) exitsWithin(patience time.Duration) bool {
+func (p *process) exitsWithin(timeout time.Duration) bool {
 	select {
 	case <-p.exited:
 		return true
-	case <-time.After(patience):
+	case <-time.After(timeout):
 		return false
 	}
 }

@@ -15,7 +15,8 @@ import (
 	"github.com/autolang/autolang/internal/schema"
 )
 
-// answerOf returns a tool's result as JSON. Content that says more than the structured part goes beside its keys.
+// answerOf returns a tool's result as JSON. Content blocks that do not merely repeat a structured
+// object are added to it, under schema.ContentKey.
 func answerOf(tool string, result *sdk.CallToolResult) (json.RawMessage, error) {
 	object, isObject := result.StructuredContent.(map[string]any)
 	isEmpty := isObject && len(object) == 0 || reflect.DeepEqual(result.StructuredContent, json.RawMessage("null"))

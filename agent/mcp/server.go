@@ -14,38 +14,38 @@ import (
 // When the policy asks about a call, the server asks the client's user, and refuses the call if it cannot.
 // When the tools behind it change, so does its description.
 func NewServer(tool *agent.Tool) *sdk.Server {
-	o := &offer{server: sdk.NewServer(implementation(), nil), handler: &handler{tool: tool}}
-	o.publish(tool)
-	o.server.AddReceivingMiddleware(func(next sdk.MethodHandler) sdk.MethodHandler {
+	p := &publisher{server: sdk.NewServer(implementation(), nil), handler: &handler{tool: tool}}
+	p.publish(tool)
+	p.server.AddReceivingMiddleware(func(next sdk.MethodHandler) sdk.MethodHandler {
 		return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
 			switch method {
 			case "tools/list":
-				o.refresh(ctx)
+				p.refresh(ctx)
 			case "tools/call":
-				defer func() { go o.refresh(context.WithoutCancel(ctx)) }()
+				defer func() { go p.refresh(context.WithoutCancel(ctx)) }()
 			}
 			return next(ctx, method, request)
 		}
 	})
-	return o.server
+	return p.server
 }
 
-// offer keeps a server's description of its tool up to date.
-type offer struct {
+// publisher keeps a server's description of its tool up to date.
+type publisher struct {
 	server  *sdk.Server
 	handler *handler
 	tool    atomic.Pointer[agent.Tool]
 }
 
-func (o *offer) publish(tool *agent.Tool) {
-	o.tool.Store(tool)
-	o.server.AddTool(&sdk.Tool{Name: tool.Name, Description: tool.Description, InputSchema: tool.Schema}, o.handler.call)
+func (p *publisher) publish(tool *agent.Tool) {
+	p.tool.Store(tool)
+	p.server.AddTool(&sdk.Tool{Name: tool.Name, Description: tool.Description, InputSchema: tool.Schema}, p.handler.call)
 }
 
-func (o *offer) refresh(ctx context.Context) {
-	published := o.tool.Load()
+func (p *publisher) refresh(ctx context.Context) {
+	published := p.tool.Load()
 	if tool := published.Refreshed(ctx); tool != published {
-		o.publish(tool)
+		p.publish(tool)
 	}
 }
 

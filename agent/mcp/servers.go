@@ -32,7 +32,7 @@ func Connect(ctx context.Context, config []byte) (*Servers, error) {
 		return nil, err
 	}
 	if err := errors.Join(s.each(func(l *link) error { return l.start(ctx) })...); err != nil {
-		_ = s.Close() // what failed first says more
+		_ = s.Close() // the error from connecting is the one to report
 		return nil, err
 	}
 	return s, nil
@@ -42,7 +42,7 @@ func Connect(ctx context.Context, config []byte) (*Servers, error) {
 // seconds, gets a warning in the log, and is tried again as scripts are compiled. Only a bad configuration is an error.
 // Over HTTP it also keeps a request open to hear of new tools.
 func Start(ctx context.Context, config []byte, log *slog.Logger) (*Servers, error) {
-	const patience = 10 * time.Second
+	const timeout = 10 * time.Second
 	if log == nil {
 		log = slog.Default()
 	}
@@ -50,7 +50,7 @@ func Start(ctx context.Context, config []byte, log *slog.Logger) (*Servers, erro
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	for i, err := range s.each(func(l *link) error { return l.start(ctx) }) {
 		if err != nil {

@@ -24,7 +24,8 @@ const maxMessage = sdk.DefaultMaxEventSize
 
 var errTooLarge = errors.New("the answer passes the limit of " + message.ByteCount(maxMessage))
 
-// stdio is the transport to a process. Unlike the SDK's, it outlives a stray line and an answer that is too large.
+// stdio is the transport to a process. Unlike the SDK's, it keeps the session open after
+// a line that is not MCP, or an answer that is too large.
 type stdio struct {
 	process        *process
 	log            *slog.Logger
@@ -33,7 +34,7 @@ type stdio struct {
 	lines    *bufio.Reader
 	queue    []jsonrpc.Message
 	indented []byte // the lines so far of an object that is printed over several
-	strays   int
+	skipped  int
 	writing  chan struct{} // holds a token during a write
 }
 
@@ -93,7 +94,7 @@ func (s *stdio) Read(context.Context) (jsonrpc.Message, error) {
 		case tail != nil:
 			err = s.skipOversized(line, tail)
 		case len(line) > 0:
-			s.take(line)
+			s.queueLine(line)
 		case err != nil:
 			return nil, errors.New("the server has closed its output")
 		}
@@ -151,8 +152,8 @@ func (s *stdio) skipOversized(start, tail []byte) error {
 	return nil
 }
 
-// take queues the messages of a line, or skips it.
-func (s *stdio) take(line []byte) {
+// queueLine queues the messages of a line, or skips it.
+func (s *stdio) queueLine(line []byte) {
 	text := bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF")))
 	isPart := s.indented != nil && (line[0] == ' ' || line[0] == '\t') && len(s.indented) < maxMessage
 	switch {
@@ -164,13 +165,13 @@ func (s *stdio) take(line []byte) {
 	case string(text) == "}" && s.indented != nil:
 		whole := append(s.indented, text...)
 		s.indented = nil
-		s.take(whole)
-	case !s.takeMessages(text) && !s.takeAnswerAfterText(text):
+		s.queueLine(whole)
+	case !s.queueMessages(text) && !s.queueAnswerAfterText(text):
 		s.skip(text)
 	}
 }
 
-func (s *stdio) takeMessages(text []byte) bool {
+func (s *stdio) queueMessages(text []byte) bool {
 	var batch []json.RawMessage
 	if text[0] != '[' || json.Unmarshal(text, &batch) != nil {
 		batch = []json.RawMessage{text}
@@ -186,8 +187,9 @@ func (s *stdio) takeMessages(text []byte) bool {
 
 var startOfMessage = regexp.MustCompile(`\{\s*"(?:jsonrpc|id|result|error)"`)
 
-// takeAnswerAfterText finds an answer behind a print that had no line end. A request there is more likely the log of one of ours.
-func (s *stdio) takeAnswerAfterText(text []byte) bool {
+// queueAnswerAfterText finds a response that follows text which the server printed with no line end.
+// It ignores a request in that position, which is more likely the server logging one of ours.
+func (s *stdio) queueAnswerAfterText(text []byte) bool {
 	const mostTries = 4
 	for _, at := range startOfMessage.FindAllIndex(text, mostTries) {
 		msg, _ := jsonrpc.DecodeMessage(text[at[0]:])
@@ -202,8 +204,8 @@ func (s *stdio) takeAnswerAfterText(text []byte) bool {
 
 func (s *stdio) skip(text []byte) {
 	const mostLogged = 100
-	s.strays++
-	if s.strays <= mostLogged || s.strays%1000 == 0 {
-		s.log.Warn("skipped a line of output that is not MCP", "line", fmt.Sprintf("%.200s", text), "count", s.strays)
+	s.skipped++
+	if s.skipped <= mostLogged || s.skipped%1000 == 0 {
+		s.log.Warn("skipped a line of output that is not MCP", "line", fmt.Sprintf("%.200s", text), "count", s.skipped)
 	}
 }

@@ -38,14 +38,15 @@ func StandardClass(name string) *value.Class { return standard().Class(name) }
 type Script struct {
 	Source    *diag.Source
 	Libraries []*Library
-	// Session keeps the script's variables for later ones. Earlier is the script before it, as [Program.Settled] returned it.
+	// Session keeps the script's variables for later ones. Earlier is the script before it, as [Program.AfterRun] returned it.
 	Session bool
 	Earlier *Program
-	// Plain turns off the compiler's shortcuts.
+	// Plain turns off the compiler's optimizations.
 	Plain bool
-	// Context and Patience bound the wait for an imported library that is changing. They are needed only if one can.
-	Context  context.Context
-	Patience time.Duration
+	// Context and LibraryWait bound the wait for an imported library that is being updated.
+	// They are needed only if a library has a Definition.Current.
+	Context     context.Context
+	LibraryWait time.Duration
 }
 
 // Program is a compiled script. It is immutable.
@@ -62,9 +63,9 @@ type Program struct {
 	MayCallHost bool
 
 	// For a script of a session:
-	module  *types.Module
-	state   session.State // before the script ran, or after if settled is set
-	settled bool
+	module *types.Module
+	state  session.State // before the script ran, or after if hasRun is set
+	hasRun bool
 }
 
 // Bug is a panic of ours, met while compiling.
@@ -86,7 +87,7 @@ func recoverAsBug(err *error) {
 func Compile(s Script) (program *Program, mistakes diag.List, err error) {
 	defer recoverAsBug(&err)
 	file, mistakes := parser.Parse(s.Source)
-	granted, err := newGrantedSet(Current(s.Context, s.Libraries, s.Patience, func(name string) bool { return s.imports(file, name) }))
+	granted, err := newGrantedSet(Current(s.Context, s.Libraries, s.LibraryWait, func(name string) bool { return s.imports(file, name) }))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -127,14 +128,14 @@ func (s Script) imports(file *ast.File, library string) bool {
 		s.Earlier != nil && s.Earlier.module.Imports(library)
 }
 
-// Settled returns p, a script of a session that has run, as the next script must see it.
+// AfterRun returns p, a script of a session that has run, as the next script must see it.
 // It empties the slots that nothing can read any more.
-func (p *Program) Settled(slots []value.Value) *Program {
+func (p *Program) AfterRun(slots []value.Value) *Program {
 	after := *p
-	if !p.settled {
+	if !p.hasRun {
 		main := p.module.Main
 		lasting := slices.DeleteFunc(slices.Clone(p.Funcs), func(f *bytecode.Func) bool { return f == main })
-		after.state, after.settled = p.state.After(session.Script{Variables: p.module.Variables(), Funcs: lasting}, slots), true
+		after.state, after.hasRun = p.state.After(session.Script{Variables: p.module.Variables(), Funcs: lasting}, slots), true
 	}
 	after.state.Release(slots)
 	return &after

@@ -6,26 +6,26 @@ import (
 	"time"
 )
 
-// Current returns libraries with each that changes as it is now. It waits for news only of
-// those that wanted accepts, and then for no longer than patience.
-func Current(ctx context.Context, libraries []*Library, patience time.Duration, wanted func(name string) bool) []*Library {
+// Current returns libraries with each one that can change, such as an MCP server's, replaced by its latest version.
+// It waits for an update under way only if wanted accepts the library's name, and for at most maxWait in all.
+func Current(ctx context.Context, libraries []*Library, maxWait time.Duration, wanted func(name string) bool) []*Library {
 	changes := func(l *Library) bool { return l != nil && l.def.Current != nil }
 	if !slices.ContainsFunc(libraries, changes) {
 		return libraries
 	}
-	patient, cancel := context.WithTimeout(ctx, patience)
+	waiting, cancel := context.WithTimeout(ctx, maxWait)
 	defer cancel()
-	ended, end := context.WithCancel(ctx)
-	end()
+	noWait, cancelNow := context.WithCancel(ctx)
+	cancelNow()
 	current := slices.Clone(libraries)
-	for i, l := range libraries { // all are asked first, so that their waits overlap
+	for i, l := range libraries { // this starts every update, so that the waits below overlap
 		if changes(l) {
-			current[i] = l.def.Current(ended)
+			current[i] = l.def.Current(noWait)
 		}
 	}
 	for i, l := range libraries {
 		if changes(l) && wanted(l.def.Name) {
-			current[i] = l.def.Current(patient)
+			current[i] = l.def.Current(waiting)
 		}
 	}
 	return current
@@ -36,8 +36,8 @@ func Unavailable(name string, reason error) *Library {
 	return NewLibrary(Definition{Name: name, Unavailable: true, Text: func() (string, error) { return "", reason }})
 }
 
-// After returns a copy of l that remembers how it first was.
-func (l *Library) After(first *Library) *Library {
+// WithFirst returns a copy of l whose Definition.First is first.
+func (l *Library) WithFirst(first *Library) *Library {
 	def := l.def
 	def.First = first
 	return &Library{def: def, parse: l.parse, linked: slices.Clone(l.linked)}

@@ -26,13 +26,14 @@ type Definition struct {
 	AutoImport bool
 	// Bind gives each @native function its body, or says why it cannot.
 	Bind func([]*bytecode.Host) error
-	// Annotate, if set, says more of the classes than their declarations can. It is given a way to find each by name.
+	// Annotate, if set, adds to the compiled classes what their declarations cannot express. class finds one by name.
 	Annotate func(class func(name string) *value.Class)
-	// Former, if set, returns the texts that the first release may have derived from the same source, which its journals hash.
+	// Former, if set, returns the declarations that the first release may have generated for this library.
+	// A journal from that release has the hash of one of them, and can still be resumed.
 	Former func() []string
 
-	// Current, if set, makes the library a stand-in for one that changes, and only Name applies.
-	// It returns that library as it is now, and may wait for news of it until the context ends.
+	// Current, if set, makes the library a placeholder for one that changes; of the other fields only Name applies.
+	// It returns the latest version, and may wait for an update under way until the context ends.
 	Current func(context.Context) *Library
 	// Unavailable says that Text fails for now, so which functions there are is not known.
 	Unavailable bool
@@ -105,7 +106,7 @@ func (l *Library) Prepare() (err error) {
 func (l *Library) SetFormer(text string) { l.def.Former = func() []string { return []string{text} } }
 
 // Native returns the function declared @native(key) in a library that is prepared and imports no other.
-// Its maker may adjust it before the library is shared, and no call then takes the shortcut past it.
+// The caller may change it before the library is shared. Native clears its Direct, which would bypass such a change.
 func (l *Library) Native(key string) *wire.Function {
 	hosts := l.linked[0].module.Natives
 	host := hosts[slices.IndexFunc(hosts, func(host *bytecode.Host) bool { return host.Key == key })]

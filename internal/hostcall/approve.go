@@ -34,8 +34,9 @@ func (c *call) pending(need Need) Pending {
 	return Pending{Need: need, Key: c.key(), Function: c.function.Path, Reason: c.decision.Reason, Args: c.argsJSON, Line: c.site.line()}
 }
 
-// leavePending returns the calls that a suspended run waits for. Their last audit records are for a later attempt to write.
-func (b *Boundary) leavePending() (pending []Pending) {
+// takePending returns the calls that a suspended run waits for, and forgets every open call.
+// The attempt that resumes the run writes their last audit records.
+func (b *Boundary) takePending() (pending []Pending) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	for _, c := range b.open {
@@ -52,11 +53,12 @@ func (b *Boundary) leavePending() (pending []Pending) {
 	return pending
 }
 
-// approve passes the turn at a question, so that a suspended run has the questions of all its strands.
+// approve settles whether the call is made. Before it asks a person it lets the other strands run,
+// so that a run which is then suspended reports the questions of all its strands at once.
 func (c *call) approve() error {
 	wanted := true
 	if c.decision.Effect == policy.Ask {
-		if err := c.raiseQuestion(); err != nil {
+		if err := c.beginAsking(); err != nil {
 			return err
 		}
 		wanted = c.caller.PassTurn()
@@ -67,7 +69,7 @@ func (c *call) approve() error {
 	case recorded == nil:
 		err = c.admit(wanted)
 	case recorded.Kind == journal.Refusal:
-		c.adopt(recorded)
+		c.adoptDecision(recorded)
 	default:
 		err = c.readmit()
 	}
@@ -81,12 +83,12 @@ func (c *call) approve() error {
 	return c.enforce()
 }
 
-func (c *call) raiseQuestion() error {
+func (c *call) beginAsking() error {
 	if err := c.setState(asking); err != nil {
 		return err
 	}
 	if c.replayed != nil {
-		return c.recallVerdict()
+		return c.replayVerdict()
 	}
 	return c.writeRecord(policy.Waiting)
 }
@@ -95,7 +97,7 @@ func (c *call) raiseQuestion() error {
 func (c *call) admit(wanted bool) (err error) {
 	asked := c.decision.Effect == policy.Ask
 	if c.replayed != nil {
-		if err := c.consultAgain(); err != nil {
+		if err := c.askPolicyAgain(); err != nil {
 			return err
 		}
 	}
@@ -112,7 +114,7 @@ func (c *call) admit(wanted bool) (err error) {
 	if c.decision.Effect != policy.Deny {
 		c.boundary.ledger.Charge(&c.decision, c.data)
 	}
-	c.goLive()
+	c.noteNewWork()
 	if c.decision.Effect == policy.Deny {
 		return c.recordStep(journal.Refusal)
 	}
@@ -129,7 +131,7 @@ func (c *call) readmit() error {
 	if j.Find(journal.Answer, c.number) != nil || j.Perform != c.key() && !j.Retries[c.key()] {
 		return runPredicates(func() { b.ledger.Restore(c.guard, c.data) })
 	}
-	if err := c.consultAgain(); err != nil {
+	if err := c.askPolicyAgain(); err != nil {
 		return err
 	}
 	if c.decision.Effect != policy.Deny {
@@ -138,8 +140,8 @@ func (c *call) readmit() error {
 	if c.decision.Effect != policy.Deny {
 		return nil
 	}
-	c.goLive()
-	if err := c.list(inDoubt); err != nil {
+	c.noteNewWork()
+	if err := c.countAsMade(inDoubt); err != nil {
 		return err
 	}
 	return &Stop{(&Refused{c.function.Path, c.decision.Reason}).Error(), ErrDenied}
@@ -176,8 +178,9 @@ func (c *call) ask() error {
 	return nil
 }
 
-// recallVerdict finds the answer to a question that an earlier attempt at the run put.
-func (c *call) recallVerdict() error {
+// replayVerdict sets c.verdict for a call that an earlier attempt asked about. It takes the answer from the
+// journal, or else from the approvals that the host gave this attempt, and then journals it.
+func (c *call) replayVerdict() error {
 	j := c.boundary.Journal
 	if note := j.Find(journal.Verdict, c.number); note != nil {
 		c.verdict = note.Decision
@@ -196,7 +199,7 @@ func (c *call) recallVerdict() error {
 	return j.Add(note)
 }
 
-// isOpenQuestion reports whether the journal has a question about a replayed call, and not what came of it.
+// isOpenQuestion reports whether the journal says that a replayed call needs approval, and has neither its start nor its refusal.
 func (c *call) isOpenQuestion() bool {
 	j := c.boundary.Journal
 	return c.replayed.Decision == policy.Ask && j.Find(journal.Start, c.number) == nil && j.Find(journal.Refusal, c.number) == nil

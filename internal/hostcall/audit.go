@@ -32,9 +32,9 @@ func (s state) outcome() policy.Outcome {
 	return policy.NotMade
 }
 
-// goLive notes that this attempt at the run has done something new for the call, which the audit must then
-// hear of, and brings the call's record up to date. A replay repeats no record.
-func (c *call) goLive() {
+// noteNewWork marks the call as no longer a mere replay, and makes or updates its audit record.
+// A call that is only replayed has no record, so the audit does not hear of it twice.
+func (c *call) noteNewWork() {
 	b := c.boundary
 	c.replayed = nil
 	if b.Audits == nil {
@@ -54,7 +54,7 @@ func (c *call) goLive() {
 	})
 }
 
-// writeRecord tells the audits how far a call has got, unless they are due no record of it.
+// writeRecord tells the audits how far a call has got. It does nothing for a call that has no record.
 func (c *call) writeRecord(outcome policy.Outcome) error {
 	b := c.boundary
 	if b.Audits == nil {
@@ -98,7 +98,8 @@ func (c *call) writeLocked(outcome policy.Outcome) (first error) {
 	return Stopped("the audit record could not be written", first)
 }
 
-// takeRecord returns the call's record with an outcome. After a final one, no other is due.
+// takeRecord returns a copy of the call's record with the given outcome, and false if it has none.
+// A final outcome removes the record, so that it is written only once.
 func (c *call) takeRecord(outcome policy.Outcome) (record policy.Record, due bool) {
 	c.boundary.mu.Lock()
 	defer c.boundary.mu.Unlock()

@@ -2,6 +2,9 @@
 //
 // A call is a function and a tree of plain arguments. It passes through [stages], where a policy, an approver,
 // an audit and a journal each act if the run has them. Nothing here sees a value of the VM.
+//
+// A strand is one thread of parallelMap. Only one strand runs script code at a time, and is said to have the turn.
+// A run that is suspended is resumed by running the script again against its journal; each such pass is an attempt.
 package hostcall
 
 import (
@@ -66,7 +69,8 @@ type Site struct {
 
 func (s Site) line() int { return s.Source.Line(s.Offset) }
 
-// Answer is what a native returned. A run with a journal gets it as that stores it, so it cannot differ from its replay.
+// Answer is what a native returned. A run with a journal gets only Recorded, the encoded form,
+// so that the script sees the same value now as in a replay.
 type Answer struct {
 	Live     reflect.Value
 	Recorded json.RawMessage
@@ -88,15 +92,16 @@ const maxListed = 1000
 type Boundary struct {
 	*Config
 	ctx      context.Context
-	attempts int // numbers the calls, made or not
+	lastCall int // the number of the latest call, made or not
 	reserved int // places under MaxCalls that are taken
 	ledger   policy.Ledger
 	audit    auditLog
-	writes   gate
+	writes   activeWrites
 	stopping atomic.Bool
 	count    atomic.Int64 // of the calls that were made
 
-	// mu guards what is read if the run is left behind: the rest, and the state and record of each call.
+	// mu guards the fields below, and the state and record of each call. Close reads them from another goroutine
+	// if the run is still stuck in the host's code at its deadline.
 	mu     sync.Mutex
 	open   []*call // in the order of their numbers
 	made   []Made
@@ -106,8 +111,8 @@ type Boundary struct {
 // Init prepares a zero Boundary. Natives get ctx, whose end stops the run.
 func (b *Boundary) Init(ctx context.Context, config *Config) { b.ctx, b.Config = ctx, config }
 
-// Shortcut counts a call that the script's side will make itself, and reports whether it may.
-// That is so only when no stage would do more than count it.
+// Shortcut reports whether the runner may call a native directly, skipping the stages, and if so counts the call.
+// It may once the list of calls is full, in a run with no policy, audit or journal.
 func (b *Boundary) Shortcut() bool {
 	if b.count.Load() < maxListed || b.reserved >= b.MaxCalls || b.Rules != nil || b.Audits != nil || b.Journal != nil || b.stopping.Load() {
 		return false
@@ -124,7 +129,7 @@ func (b *Boundary) Stop() { b.stopping.Store(true) }
 func (b *Boundary) Stopping() bool { return b.stopping.Load() }
 
 // Write runs one of the host's writers, unless the run has returned. Any goroutine may call it.
-func (b *Boundary) Write(who string, write func() error) error { return b.writes.pass(who, write) }
+func (b *Boundary) Write(who string, write func() error) error { return b.writes.run(who, write) }
 
 // Finish ends the calls of a script that has stopped. It waits for those under way, while there is time.
 // If the run is suspended, it returns the calls that are pending, or why the run cannot wait for them.
@@ -135,15 +140,16 @@ func (b *Boundary) Finish(suspended bool) (pending []Pending, err error) {
 		}
 	}
 	if suspended && err == nil {
-		return b.leavePending(), nil
+		return b.takePending(), nil
 	}
 	b.writeLastRecords()
 	return nil, err
 }
 
 // Close returns the calls that were made, which nothing can change afterwards, and their number. It is for the
-// goroutine that started the run. No write begins after it, and it waits for those under way up to the given time.
-func (b *Boundary) Close(finished bool, patience time.Duration) (_ []Made, count int) {
+// goroutine that started the run. No write begins after it, and it waits up to timeout for those under way.
+// finished says that Finish has returned; if not, Close writes the last audit records itself.
+func (b *Boundary) Close(finished bool, timeout time.Duration) (_ []Made, count int) {
 	b.freeze()
 	if !finished && b.Audits != nil {
 		started, done := make(chan struct{}), make(chan struct{})
@@ -153,20 +159,20 @@ func (b *Boundary) Close(finished bool, patience time.Duration) (_ []Made, count
 			b.writeLastRecords()
 		}()
 		<-started // a busy scheduler must not use up the time
-		patience = await(done, patience)
+		timeout = await(done, timeout)
 	}
 	if idle := b.writes.close(); idle != nil {
-		await(idle, patience)
+		await(idle, timeout)
 	}
 	return b.made, int(b.count.Load())
 }
 
 // await waits for done up to the given time, and returns how much of that is left.
-func await(done <-chan struct{}, patience time.Duration) time.Duration {
-	deadline := time.Now().Add(patience)
+func await(done <-chan struct{}, timeout time.Duration) time.Duration {
+	deadline := time.Now().Add(timeout)
 	select {
 	case <-done:
-	case <-time.After(patience):
+	case <-time.After(timeout):
 	}
 	return time.Until(deadline)
 }

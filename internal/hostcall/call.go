@@ -19,7 +19,7 @@ var stages = [...]func(*call) error{
 	(*call).decide,  // ask the policy
 	(*call).prepare, // check the arguments against the native's own types
 	(*call).approve, // ask a person, charge the quotas, and journal the start
-	(*call).invoke,  // make the call, or recall its answer, or leave it pending
+	(*call).invoke,  // make the call, or replay its answer, or leave it pending
 	(*call).collect, // wait for the turn, and then for the answer
 }
 
@@ -42,7 +42,7 @@ const (
 	unknown
 )
 
-// call is one attempt to call a host function.
+// call is one call of a host function, whether or not it comes to be made.
 type call struct {
 	boundary *Boundary
 	caller   Caller
@@ -74,7 +74,7 @@ type call struct {
 	began  time.Time
 	record *policy.Record // set while the audit is due a last record
 
-	// done is made if the native runs on a goroutine of its own, which owns the rest until it closes that.
+	// done is made if the native runs on a goroutine of its own, which owns the fields below until it closes done.
 	done    chan struct{}
 	answer  Answer
 	failure *Failed
@@ -84,8 +84,8 @@ type call struct {
 // Call takes a call through every stage. Its error is one of this package's, or the one from caller.Arguments,
 // a *wire.Mismatch, a *hostcode.Panic or a journal.Err.
 func (b *Boundary) Call(caller Caller, function *wire.Function, site Site) (Answer, error) {
-	b.attempts++
-	c := &call{boundary: b, caller: caller, function: function, guard: b.Rules.Guard(function), site: site, number: b.attempts}
+	b.lastCall++
+	c := &call{boundary: b, caller: caller, function: function, guard: b.Rules.Guard(function), site: site, number: b.lastCall}
 	for _, stage := range stages {
 		if err := stage(c); err != nil {
 			return Answer{}, err
@@ -100,11 +100,12 @@ func (c *call) reserve() error {
 	if err := b.update(func() { b.open = append(b.open, c) }); err != nil {
 		return err
 	}
-	// Older journals have the decision before any call that converting the arguments makes, so it is taken now.
+	// Converting the arguments can run script code that makes calls of its own. Older journals have this call's
+	// decision ahead of those, so the step is replayed now if it is next.
 	if b.Journal != nil && b.Journal.IsNext(c.step(journal.Call)) {
 		c.replayed, _ = b.Journal.Replay(c.step(journal.Call)) // it cannot fail on the next step
 	} else if b.Journal == nil || !b.Journal.Offline && b.Journal.CheckReplayed() == nil {
-		c.goLive()
+		c.noteNewWork()
 	}
 	c.caller.Charge(callCost, 0)
 	if b.reserved >= b.MaxCalls {
@@ -152,7 +153,7 @@ func (c *call) prepare() error {
 	if err == nil {
 		c.native, err = c.function.Prepare(c.caller, c.args)
 	}
-	c.args = nil // the run has paid only for the copies
+	c.args = nil // the memory budget covers the copies, and not these as well
 	if err != nil {
 		c.boundary.reserved-- // it was never a call that the host could have got
 		return c.endUnmade(err)

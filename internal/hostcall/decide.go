@@ -43,13 +43,13 @@ func (c *call) decide() error {
 		return err
 	}
 	if recorded != nil {
-		c.adopt(recorded)
+		c.adoptDecision(recorded)
 		return c.enforce()
 	}
-	if err := c.consult(); err != nil {
+	if err := c.askPolicy(); err != nil {
 		return err
 	}
-	c.goLive()
+	c.noteNewWork()
 	if err := c.recordStep(journal.Call); err != nil {
 		return err
 	}
@@ -68,7 +68,7 @@ func (c *call) copyForPolicy() {
 	c.caller.Charge(testCost*copier.Values+decimalSumCost*copier.Floats, 0)
 }
 
-func (c *call) consult() error {
+func (c *call) askPolicy() error {
 	switch {
 	case c.guard == nil:
 		c.decision.Effect = policy.Allow
@@ -80,10 +80,10 @@ func (c *call) consult() error {
 	return nil
 }
 
-// consultAgain is for a call that was decided in an earlier attempt at the run, perhaps under another policy.
-func (c *call) consultAgain() error {
+// askPolicyAgain is for a call that was decided in an earlier attempt at the run, perhaps under another policy.
+func (c *call) askPolicyAgain() error {
 	asked := c.decision.Effect == policy.Ask
-	if err := c.consult(); err != nil {
+	if err := c.askPolicy(); err != nil {
 		return err
 	}
 	if c.decision.Effect == policy.Ask && !asked {
@@ -96,7 +96,7 @@ func runPredicates(work func()) error {
 	return hostcode.Run("a predicate of the policy", func() error { work(); return nil })
 }
 
-func (c *call) adopt(step *journal.Entry) {
+func (c *call) adoptDecision(step *journal.Entry) {
 	c.decision.Effect, c.decision.Rule, c.decision.Reason = step.Decision, step.Rule, step.Reason
 }
 

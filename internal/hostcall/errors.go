@@ -17,7 +17,7 @@ var (
 	ErrUnknownOutcome = errors.New("no answer was received, so it may or may not have taken effect")
 )
 
-// The reasons to stop that the script's side puts in its own words.
+// The reasons to stop, for which package runner writes the message.
 var (
 	ErrInterrupted = errors.New("the run's context has ended")
 	ErrSuspended   = errors.New("the run is suspended")
@@ -42,7 +42,8 @@ type Failed struct {
 
 func (e *Failed) Error() string { return e.Message }
 
-// failedBy reads what a native's safe error says of itself.
+// failedBy returns the failure for a native's error, with its status and retry delay if it has them.
+// err must have been through hostcode.Safe.
 func failedBy(err error) *Failed {
 	f := &Failed{Message: message.Clip(err.Error()), Cause: err}
 	f.Unknown = errors.Is(err, ErrUnknownOutcome)
@@ -75,7 +76,8 @@ type Stop struct {
 
 func (e *Stop) Error() string { return e.Message }
 
-// Stopped returns the error that ends a run because some of the host's code failed to do something, or nil if it did not.
+// Stopped wraps an error of the host's code in a *Stop whose message starts with problem.
+// It returns nil, a panic and ErrInterrupted unchanged.
 func Stopped(problem string, err error) error {
 	if !isHostError(err) {
 		return err

@@ -21,22 +21,22 @@ func (c *call) invoke() error {
 	}
 	switch answer := j.Find(journal.Answer, c.number); {
 	case answer != nil:
-		return c.recall(answer)
+		return c.replayAnswer(answer)
 	case j.Perform == c.key():
 		if err := c.launch(); err != nil {
 			return err
 		}
 		return ErrSuspended
 	case j.Defer:
-		return c.list(deferred)
+		return c.countAsMade(deferred)
 	case c.replayed != nil:
-		return c.list(inDoubt)
+		return c.countAsMade(inDoubt)
 	}
 	return c.launch()
 }
 
-// list counts a call as made, unless it is already, and moves it to a state.
-func (c *call) list(to state) error {
+// countAsMade moves a call to a state and, the first time, adds it to the calls that were made, with an unknown outcome.
+func (c *call) countAsMade(to state) error {
 	b := c.boundary
 	if b.ctx.Err() != nil {
 		return ErrInterrupted
@@ -56,13 +56,13 @@ func (c *call) list(to state) error {
 	})
 }
 
-// launch runs the native. A strand's runs on a goroutine of its own, so that the others can go on.
+// launch runs the native. Inside parallelMap it does so on a new goroutine, so that the other strands can go on.
 func (c *call) launch() error {
-	c.goLive()
+	c.noteNewWork()
 	if err := c.writeRecord(policy.Started); err != nil {
 		return err
 	}
-	if err := c.list(inFlight); err != nil {
+	if err := c.countAsMade(inFlight); err != nil {
 		return err
 	}
 	if c.site.Strand == 0 {
@@ -85,7 +85,7 @@ func IdempotencyKey(ctx context.Context) string {
 	return key
 }
 
-// run calls the native, and records how that ended at once, since the call's turn may never come.
+// run calls the native and records the outcome at once, since the run may end before this strand has the turn again.
 func (c *call) run() {
 	b, returned := c.boundary, false
 	defer func() {
@@ -102,7 +102,7 @@ func (c *call) run() {
 		return err
 	})
 	c.native = nil
-	c.stop = c.conclude(b.Outcome(err))
+	c.stop = c.recordOutcome(b.Outcome(err))
 	returned = true
 }
 
@@ -122,8 +122,8 @@ func (b *Boundary) Outcome(err error) error {
 	return failedBy(err)
 }
 
-// conclude records the outcome of a call that was made. It returns why the run must stop, or nil.
-func (c *call) conclude(outcome error) (stop error) {
+// recordOutcome records the outcome of a call that was made. It returns why the run must stop, or nil.
+func (c *call) recordOutcome(outcome error) (stop error) {
 	ended := succeeded
 	switch {
 	case outcome == nil:
@@ -134,7 +134,7 @@ func (c *call) conclude(outcome error) (stop error) {
 	default:
 		ended, stop = unknown, outcome
 	}
-	if err := c.settle(ended); err != nil {
+	if err := c.setFinalState(ended); err != nil {
 		return err
 	}
 	if stop == nil && c.boundary.Journal != nil {
@@ -146,8 +146,8 @@ func (c *call) conclude(outcome error) (stop error) {
 	return stop
 }
 
-// settle puts a call that is listed in its last state.
-func (c *call) settle(ended state) error {
+// setFinalState puts a call in its last state, and updates its audit record and its entry among the calls that were made.
+func (c *call) setFinalState(ended state) error {
 	b := c.boundary
 	return b.update(func() {
 		c.state = ended
@@ -171,23 +171,23 @@ func (c *call) settle(ended state) error {
 	})
 }
 
-// recall gives a call the answer that its journal has.
-func (c *call) recall(answer *journal.Entry) error {
-	if err := c.list(inFlight); err != nil {
+// replayAnswer gives a call the answer that its journal has.
+func (c *call) replayAnswer(answer *journal.Entry) error {
+	if err := c.countAsMade(inFlight); err != nil {
 		return err
 	}
 	c.adoptAnswer(answer)
 	if answer.Error == nil {
-		return c.settle(succeeded)
+		return c.setFinalState(succeeded)
 	}
 	c.failure = &Failed{*answer.Error, errors.New(*answer.Error), answer.ErrorDetails}
-	return c.settle(c.failure.state())
+	return c.setFinalState(c.failure.state())
 }
 
 func (c *call) collect() error {
 	wanted := c.caller.PassTurn()
 	if c.boundary.Journal != nil && c.currentState() < inFlight {
-		if err := c.resolve(); err != nil {
+		if err := c.resolvePending(); err != nil {
 			return err
 		}
 	}
@@ -219,8 +219,9 @@ func (c *call) wait() error {
 	}
 }
 
-// resolve is for a call that is pending when its turn comes. It suspends the run unless the host has decided about that.
-func (c *call) resolve() error {
+// resolvePending is for a call that is still deferred or in doubt when its strand needs the answer. It applies the
+// host's retry decisions to every open call, and suspends the run if this one is still pending.
+func (c *call) resolvePending() error {
 	j := c.boundary.Journal
 	if err := j.CheckReplayed(); err != nil {
 		return err
@@ -229,7 +230,7 @@ func (c *call) resolve() error {
 		return journal.Errorf("it ends before the answer to %s, and a replay never calls the host", c.function.Path)
 	}
 	for _, each := range c.boundary.open {
-		if err := each.settleDoubt(); err != nil {
+		if err := each.applyRetryDecision(); err != nil {
 			return err
 		}
 	}
@@ -239,8 +240,9 @@ func (c *call) resolve() error {
 	return nil
 }
 
-// settleDoubt does what the host has decided about a call that was started and never answered.
-func (c *call) settleDoubt() error {
+// applyRetryDecision acts on a call that was started and never answered, if the host has decided about it:
+// it makes the call again, or fails it with ErrUnknownOutcome.
+func (c *call) applyRetryDecision() error {
 	j := c.boundary.Journal
 	retry, decided := j.Retries[c.key()]
 	switch {
@@ -254,5 +256,5 @@ func (c *call) settleDoubt() error {
 	if err := j.Add(answer); err != nil {
 		return err
 	}
-	return c.recall(&answer)
+	return c.replayAnswer(&answer)
 }

@@ -44,7 +44,7 @@ func (b *Boundary) Now(m wire.Meter, strand int) (time.Time, error) {
 	return time.Unix(0, step.Nanos), b.Journal.record(step)
 }
 
-// WaitUntil returns at the given time, or with ErrInterrupted. A wait that the journal has seen the end of takes no time.
+// WaitUntil returns at the given time, or with ErrInterrupted. If the journal records that the wait ended, it returns at once.
 func (b *Boundary) WaitUntil(wake time.Time, strand int) error {
 	step := journal.Entry{Kind: journal.Clock, Strand: strand}
 	if b.Journal != nil {

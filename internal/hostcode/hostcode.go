@@ -20,7 +20,7 @@ func (p *Panic) Error() string { return p.Who + " panicked" }
 // IsPanic reports whether err is a *Panic.
 func IsPanic(err error) bool { return err != nil && errors.As(err, new(*Panic)) }
 
-// Recovered returns the error for a panic that a deferred function has just recovered.
+// Recovered returns the *Panic for a value that a deferred function has just got from recover.
 func Recovered(who string, cause any) error { return &Panic{who, cause, debug.Stack()} }
 
 // Run calls code, and returns its error made [Safe], or a *Panic.
@@ -62,4 +62,5 @@ func Safe(err error) (safe error) {
 	return err
 }
 
+// errInNoChain matches no error, so errors.Is walks the whole chain in search of it.
 var errInNoChain = errors.New("in no chain")

@@ -11,7 +11,7 @@ import (
 	"sync"
 )
 
-// Err is behind every reason why a run cannot have, or follow, a journal.
+// Err is wrapped by every error that says why a run cannot be recorded or replayed.
 var Err = errors.New("journal")
 
 // Errorf returns an error that wraps Err.
@@ -19,7 +19,8 @@ func Errorf(format string, args ...any) error {
 	return fmt.Errorf("%w: %w", Err, fmt.Errorf(format, args...))
 }
 
-// Journal belongs to the strand that has the turn. Only Add, Find, Key and Text are for any goroutine.
+// Journal is the entries of one run. Add, Find, Key and Text are safe on any goroutine.
+// The other methods are only for the strand (thread of parallelMap) that is running script code.
 type Journal struct {
 	// Offline forbids going past the end of what was loaded.
 	Offline bool
@@ -49,7 +50,8 @@ func New(script string, declarations map[string]string) *Journal {
 	return j
 }
 
-// textDigest ignores what an editor or a checkout changes, and the lexer does not see.
+// textDigest hashes source text without its byte order mark, CRs before line feeds and final line feeds.
+// An editor or a checkout may change those, and they do not affect the program.
 func textDigest(text string) string {
 	return Digest([]byte(strings.TrimRight(strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n"), "\n")))
 }
@@ -115,7 +117,8 @@ func (j *Journal) Record(step Entry) error {
 	return j.Add(step)
 }
 
-// Add appends an entry and stores it. After one failure it does neither, as nothing may follow a gap.
+// Add appends an entry and stores it. Once storing has failed it only returns that error,
+// as a journal with a missing entry could not be replayed.
 func (j *Journal) Add(e Entry) error {
 	line, _ := e.line(j.head.Run)
 	j.mu.Lock()

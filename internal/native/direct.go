@@ -15,7 +15,7 @@ func Direct(fn any) wire.Direct {
 	if bits.UintSize < 64 { // an int would need its range checked
 		return nil
 	}
-	return first(fn, returning[int], returning[int64], returning[float64], returning[string], returning[bool],
+	return firstMatch(fn, returning[int], returning[int64], returning[float64], returning[string], returning[bool],
 		action0, action1[int], action1[int64], action1[string], action2[int, int], action2[string, string], action2[string, int])
 }
 
@@ -54,7 +54,7 @@ func (f *function) reflectAnswer(answer wire.Scalar) reflect.Value {
 	return reflect.ValueOf(get[int64](&answer))
 }
 
-func first(fn any, matchers ...func(any) wire.Direct) wire.Direct {
+func firstMatch(fn any, matchers ...func(any) wire.Direct) wire.Direct {
 	for _, match := range matchers {
 		if call := match(fn); call != nil {
 			return call
@@ -64,7 +64,7 @@ func first(fn any, matchers ...func(any) wire.Direct) wire.Direct {
 }
 
 func returning[R scalar](fn any) wire.Direct {
-	return first(fn, query0[R], query1[int, R], query1[int64, R], query1[float64, R], query1[string, R], query1[bool, R],
+	return firstMatch(fn, query0[R], query1[int, R], query1[int64, R], query1[float64, R], query1[string, R], query1[bool, R],
 		query2[int, int, R], query2[int64, int64, R], query2[float64, float64, R], query2[string, string, R],
 		query2[string, int, R], query2[int, string, R], query2[float64, int, R], query2[int, float64, R], query2[string, float64, R],
 		query2[string, int64, R], query2[int, bool, R], query2[string, bool, R], query3[int, R], query3[int64, R], query3[float64, R], query3[string, R])
@@ -113,6 +113,8 @@ type (
 	args = *[wire.MaxDirect]wire.Scalar
 )
 
+// queryN matches a function of N arguments that returns a scalar, and actionN one that returns none.
+// Either may also take a context and return an error. Each gives nil if fn has another signature.
 func query0[R scalar](fn any) wire.Direct {
 	switch f := fn.(type) {
 	case func() R:

@@ -68,20 +68,20 @@ func Bind(into *wire.Function, fn any, signature Signature, direct wire.Direct) 
 
 type reflectedCall struct {
 	*function
-	args []reflect.Value // the first is left for the context
-	room [3]reflect.Value
+	args   []reflect.Value  // the first is left for the context
+	buffer [3]reflect.Value // backs args when they are few
 }
 
 func (f *function) prepare(m wire.Meter, args []wire.Value) (wire.Call, error) {
 	const reflectionCost, argumentCost = 20, 4
 	m.Charge(int64(reflectionCost+argumentCost*len(args)), 0)
 	c := &reflectedCall{function: f}
-	c.args = slices.Grow(c.room[:0], 1+len(args))[:1+len(args)]
+	c.args = slices.Grow(c.buffer[:0], 1+len(args))[:1+len(args)]
 	for i, arg := range args {
 		param := &f.params.Fields[i]
 		c.args[1+i] = reflect.New(f.Params[i]).Elem()
 		if err := store(m, arg, param.Type, c.args[1+i]); err != nil {
-			return nil, within(param.Name, err)
+			return nil, prependStep(param.Name, err)
 		}
 	}
 	return c.run, nil

@@ -11,7 +11,7 @@ import (
 	"github.com/autolang/autolang/internal/wire"
 )
 
-// store pays for putting v, which has the form t, in Go data that is settable and zero.
+// store puts v, which has the form t, in Go data that is settable and zero, and charges m for that.
 // Its error is a *wire.Mismatch, or a *hostcode.Panic.
 func store(m wire.Meter, v wire.Value, t *wire.Type, into reflect.Value) error {
 	switch v := v.(type) {
@@ -57,8 +57,8 @@ func store(m wire.Meter, v wire.Value, t *wire.Type, into reflect.Value) error {
 	return nil
 }
 
-// within puts a step before the path of a mismatch.
-func within(step string, err error) error {
+// prependStep puts a step before the path of a mismatch.
+func prependStep(step string, err error) error {
 	if bad := (*wire.Mismatch)(nil); errors.As(err, &bad) {
 		return bad.In(step)
 	}
@@ -102,7 +102,8 @@ func storeText(m wire.Meter, text string, t *wire.Type, into reflect.Value) erro
 	return nil
 }
 
-// unmarshal gives a pointer to the host's data to code that calls a method of it.
+// unmarshal passes the address of into to call, which runs the host's UnmarshalJSON or UnmarshalText.
+// An error from that becomes a *wire.Mismatch.
 func unmarshal(m wire.Meter, into reflect.Value, call func(target any) error) error {
 	const methodCost = 20
 	m.Charge(methodCost, 0)
@@ -123,7 +124,7 @@ func storeList(m wire.Meter, list wire.List, t *wire.Type, into reflect.Value) e
 	}
 	for i, item := range list {
 		if err := store(m, item, t.Item, into.Index(i)); err != nil {
-			return within("["+strconv.Itoa(i)+"]", err)
+			return prependStep("["+strconv.Itoa(i)+"]", err)
 		}
 	}
 	return nil
@@ -139,10 +140,10 @@ func storeMap(m wire.Meter, entries wire.Map, t *wire.Type, into reflect.Value) 
 		key.SetZero()
 		item.SetZero()
 		if err := store(m, e.Key, t.Key, key); err != nil {
-			return within("[key]", err)
+			return prependStep("[key]", err)
 		}
 		if err := store(m, e.Value, t.Item, item); err != nil {
-			return within("["+e.Name+"]", err)
+			return prependStep("["+e.Name+"]", err)
 		}
 		into.SetMapIndex(key, item)
 	}
@@ -156,8 +157,8 @@ func storeRecord(m wire.Meter, record wire.Record, into reflect.Value) error {
 		if field.OmitsNil && isLeftOut(v) {
 			v = nil
 		}
-		if err := store(m, v, field.Type, reach(into, field.Index)); err != nil {
-			return within("."+field.Name, err)
+		if err := store(m, v, field.Type, fieldByIndex(into, field.Index)); err != nil {
+			return prependStep("."+field.Name, err)
 		}
 	}
 	return nil
@@ -173,8 +174,8 @@ func isLeftOut(v wire.Value) bool {
 	return false
 }
 
-// reach returns a field of a struct, and makes each embedded pointer on the way to it.
-func reach(of reflect.Value, index []int) reflect.Value {
+// fieldByIndex returns a field of a struct, and makes each embedded pointer on the way to it.
+func fieldByIndex(of reflect.Value, index []int) reflect.Value {
 	for _, i := range index {
 		if of.Kind() == reflect.Pointer {
 			if of.IsNil() {

@@ -21,12 +21,12 @@ type timedContext struct {
 	released bool
 }
 
-func (c *timedContext) real() context.Context {
+func (c *timedContext) get() context.Context {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.made == nil {
 		parent := c.parent
-		if c.released { // that came first, whatever has happened since
+		if c.released { // so it must report cancellation, even if the deadline has passed since
 			var cancel context.CancelFunc
 			parent, cancel = context.WithCancel(context.WithoutCancel(parent))
 			cancel()
@@ -48,15 +48,15 @@ func (c *timedContext) release() {
 	}
 }
 
-func (c *timedContext) Deadline() (time.Time, bool) { return c.real().Deadline() }
-func (c *timedContext) Done() <-chan struct{}       { return c.real().Done() }
-func (c *timedContext) Value(key any) any           { return c.real().Value(key) }
+func (c *timedContext) Deadline() (time.Time, bool) { return c.get().Deadline() }
+func (c *timedContext) Done() <-chan struct{}       { return c.get().Done() }
+func (c *timedContext) Value(key any) any           { return c.get().Value(key) }
 
-func (c *timedContext) String() string { return fmt.Sprint(c.real()) }
+func (c *timedContext) String() string { return fmt.Sprint(c.get()) }
 
 func (c *timedContext) Err() error {
 	if !c.touched.Load() && c.parent.Err() == nil && time.Until(c.deadline) > 0 {
 		return nil
 	}
-	return c.real().Err()
+	return c.get().Err()
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/autolang/autolang/internal/wire"
 )
 
-// ErrTimeout is behind the failure of a run that passed its deadline.
+// ErrTimeout is wrapped by the failure of a run that passed its deadline.
 var ErrTimeout = errors.New("time limit passed")
 
 // raise ends a call that has an error. It throws if the script may survive that, and otherwise stops the run.
@@ -47,7 +47,7 @@ func throwUnfitAnswer(r *builtin.Run, host *bytecode.Host, bad *wire.Mismatch) {
 	run.ThrowFor(r, "HostException", text, run.Trace{})
 }
 
-// failureOf puts an error of the host's side that ends the run in the VM's terms.
+// failureOf converts an error of package hostcall that ends the run to the VM's failure.
 func (x *runner) failureOf(err error) *run.Failure {
 	var (
 		failure  *run.Failure

@@ -52,7 +52,8 @@ func (x *runner) inputDigests() map[string]string {
 	return digests
 }
 
-// inScratchVM reads a host's data for the journal on a machine of its own. A replay does not do that, so the run must not pay for it.
+// inScratchVM runs work, which encodes the host's data for the journal, in a separate VM. A replay skips
+// that work, so charging it to the run would make the two use different amounts of their budgets.
 func (x *runner) inScratchVM(work func(*builtin.Run, *run.State)) *run.Failure {
 	job := run.Job{Limits: x.Limits, State: new(run.State), Host: withoutDeadline{x}, Class: build.StandardClass}
 	job.Start = func(r *builtin.Run) {
@@ -63,7 +64,8 @@ func (x *runner) inScratchVM(work func(*builtin.Run, *run.State)) *run.Failure {
 	return failure
 }
 
-// withoutDeadline lets an answer that has come be written down, even as the run is stopped.
+// withoutDeadline is a run.Host that ignores the deadline, so that an answer which has
+// arrived is journalled even while the run is being stopped.
 type withoutDeadline struct{ run.Host }
 
 func (withoutDeadline) Poll(run.Usage) {}

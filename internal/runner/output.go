@@ -11,14 +11,14 @@ func (x *runner) Print(r *builtin.Run, text []byte) {
 	const lockCost, writeCost = 2, 30
 	r.Work(lockCost + len(text)>>4)
 	if x.Output == nil {
-		x.note(text)
+		x.recordOutput(text)
 		return
 	}
 	r.Work(writeCost)
 	if x.boundary.Stopping() {
 		panic(x.interruption())
 	}
-	x.note(text)
+	x.recordOutput(text)
 	err := x.boundary.Write("the output writer", func() error {
 		_, err := x.Output.Write(text)
 		return err
@@ -28,8 +28,8 @@ func (x *runner) Print(r *builtin.Run, text []byte) {
 	}
 }
 
-// note counts printed text, and keeps it if that is wanted. It only ever appends, so the text that close has handed out stays as it was.
-func (x *runner) note(text []byte) {
+// recordOutput counts printed text, and keeps it if that is wanted. It only ever appends, so the text that close has handed out stays as it was.
+func (x *runner) recordOutput(text []byte) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	x.outcome.Printed += int64(len(text))

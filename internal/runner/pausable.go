@@ -7,28 +7,29 @@ import (
 	"github.com/autolang/autolang/internal/hostcall"
 )
 
-// pausable is a time limit that stands still while a person is asked. So its context has no deadline of its own.
-type pausable struct {
+// pausableTimeout is a time limit that does not count the time spent waiting for a person's approval.
+// As the end can move, its context has no deadline of its own and is cancelled by a timer.
+type pausableTimeout struct {
 	ctx      context.Context
 	cancel   context.CancelCauseFunc
 	timer    *time.Timer
 	deadline time.Time
 }
 
-func startPausable(parent context.Context, limit time.Duration) *pausable {
-	p := &pausable{deadline: time.Now().Add(limit)}
+func startPausableTimeout(parent context.Context, limit time.Duration) *pausableTimeout {
+	p := &pausableTimeout{deadline: time.Now().Add(limit)}
 	p.ctx, p.cancel = context.WithCancelCause(parent)
 	p.timer = time.AfterFunc(limit, func() { p.cancel(ErrTimeout) })
 	return p
 }
 
-func (p *pausable) release() {
+func (p *pausableTimeout) release() {
 	p.timer.Stop()
 	p.cancel(nil)
 }
 
 // pausedDuring returns an approver whose time does not count. Only one goroutine at a time may call it.
-func (p *pausable) pausedDuring(approve hostcall.Approver) hostcall.Approver {
+func (p *pausableTimeout) pausedDuring(approve hostcall.Approver) hostcall.Approver {
 	return func(ctx context.Context, call hostcall.Pending) (bool, error) {
 		left := time.Until(p.deadline)
 		p.timer.Stop()

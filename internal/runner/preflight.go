@@ -19,7 +19,7 @@ type Rules struct {
 // Preflight checks a policy against the granted libraries, and then the script against the policy.
 // It returns the script's calls that can never be allowed, or an error if the policy is at fault.
 func Preflight(p *policy.Policy, program *build.Program) (*Rules, diag.List, error) {
-	functions, err := nameable(program.Libraries)
+	functions, err := policyFunctions(program.Libraries)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -43,8 +43,8 @@ func Preflight(p *policy.Policy, program *build.Program) (*Rules, diag.List, err
 	return rules, refusals.Sorted(), nil
 }
 
-// nameable returns the functions that a policy may name: those that the libraries have, have had, or may come to have.
-func nameable(libraries []*build.Library) (functions []policy.Function, _ error) {
+// policyFunctions returns the functions that a policy may name: those that the libraries have, have had, or may come to have.
+func policyFunctions(libraries []*build.Library) (functions []policy.Function, _ error) {
 	natives, err := build.Natives(libraries)
 	for _, l := range libraries {
 		def := l.Definition()

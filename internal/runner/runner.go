@@ -48,7 +48,7 @@ type Outcome struct {
 	// Pending is the calls that a suspended run is waiting for, and Journal is what resumes it.
 	Pending []hostcall.Pending
 	Journal []byte
-	// Running is set if the run was left behind, and is closed when its goroutine ends.
+	// Running is set if the run's goroutine had not stopped when Run returned, and is closed when it does.
 	Running <-chan struct{}
 }
 
@@ -86,7 +86,7 @@ func Run(ctx context.Context, program *build.Program, config Config) Outcome {
 		defer x.timed.release()
 		x.ctx = &x.timed
 	} else {
-		clock := startPausable(ctx, config.Timeout)
+		clock := startPausableTimeout(ctx, config.Timeout)
 		defer clock.release()
 		ctx, x.ctx, x.Calls.Approver = clock.ctx, clock.ctx, clock.pausedDuring(x.Calls.Approver)
 	}
@@ -154,7 +154,8 @@ func (x *runner) start(r *builtin.Run) {
 	}
 }
 
-// growStack takes the stack to the size that a run needs while it is empty, and so cheap to move.
+// growStack makes Go grow the new goroutine's stack to the size that a run needs. Growing copies
+// the stack, which is cheapest now that it is empty. Call it with 0; at only keeps the frame from being optimized away.
 //
 //go:noinline
 func growStack(at int) byte {
@@ -172,7 +173,7 @@ func (x *runner) work() {
 	usage, failure = vm.Execute(&x.job)
 }
 
-// goroutineEnded stands for the failure of a run until the VM returns, which runtime.Goexit keeps it from doing.
+// goroutineEnded is the failure of a run in which the host's code called runtime.Goexit, so that the VM never returned.
 var goroutineEnded = &run.Failure{Kind: run.Stopped, Message: "the host's code ended the goroutine that called it"}
 
 // finish settles how the run ends, once the script has stopped.

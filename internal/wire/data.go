@@ -21,7 +21,8 @@ type Copier struct {
 	// ForPolicy puts Ambiguous in the place of a property that another key of its object could be taken for.
 	ForPolicy bool
 
-	// What it has met so far. Of keys that print alike, the copy has the last.
+	// Values and Floats count what has been copied so far. KeysPrintAlike says that two keys
+	// of one map had the same text, in which case the copy has only the last.
 	Values, Floats int64
 	KeysPrintAlike bool
 }
@@ -33,7 +34,7 @@ const (
 	entrySize = 48
 )
 
-// Copy pays for and returns the data of v.
+// Copy returns v as untyped data, and charges the meter for it.
 func (c *Copier) Copy(v Value) any {
 	c.Values++
 	switch v := v.(type) {
@@ -90,7 +91,7 @@ func (c *Copier) Copy(v Value) any {
 	return nil
 }
 
-// count takes note of data that needs no copy.
+// count adds to Values and Floats for data that is shared and not copied.
 func (c *Copier) count(data any) {
 	c.Values++
 	switch data := data.(type) {
@@ -124,7 +125,8 @@ func (c *Copier) Fields(data []any, r Record) []any {
 	return data
 }
 
-// mirrorAdded puts a value that can be given in two ways in both places, so that a rule about either holds.
+// mirrorAdded copies the value of each IsAdded field to the rest map, or the other way if the field is null.
+// A script can give it in either place, and a policy's rule about either must hold.
 func mirrorAdded(fields []Field, data []any, rest map[string]any) {
 	for i, f := range fields {
 		switch {
@@ -137,7 +139,8 @@ func mirrorAdded(fields []Field, data []any, rest map[string]any) {
 	}
 }
 
-// markLookalikes finds the keys of the rest that a lenient decoder would take for a field's.
+// markLookalikes finds each key of the rest map that a lenient decoder would take for a declared field's,
+// and replaces both values with Ambiguous.
 func (c *Copier) markLookalikes(fields []Field, data []any, rest map[string]any) {
 	if len(rest) == 0 {
 		return
@@ -183,7 +186,7 @@ func (c *Copier) float(f float64) any {
 	return f
 }
 
-// json reads the very text that the host gets.
+// json decodes the text that the host will get, so that a policy checks exactly that.
 func (c *Copier) json(text JSON) any {
 	c.Meter.Charge(int64(20+len(text)>>1), 2*int64(len(text))) // the decoder's buffer, and the strings that it returns
 	decoder := json.NewDecoder(strings.NewReader(string(text)))

@@ -11,13 +11,14 @@ type Function struct {
 	Name    string   // as a script calls it
 	Path    string   // as a policy names it
 	Aliases []string // the paths of other functions that are the same tool
-	// ReadOnly is the host's word that a call changes nothing.
+	// ReadOnly says that the host declares a call to change nothing. That is not checked.
 	ReadOnly bool
 	Params   *Type // a record
-	// Normalize, if not nil, pays for and returns a copy of the arguments in the one spelling
-	// that every stage then sees, or nil if they already have it.
+	// Normalize, if not nil, returns a copy of the arguments in the canonical form that every stage
+	// then sees, or nil if they are in it already. It charges m for the copy.
 	Normalize func(m Meter, args []Value) []Value
-	// Prepare pays for the native's own copy of the arguments. Its error is a *Mismatch, or a *hostcode.Panic.
+	// Prepare converts the arguments to the native's own types, charges m for that, and returns the call to make.
+	// Its error is a *Mismatch, or a *hostcode.Panic.
 	Prepare func(m Meter, args []Value) (Call, error)
 }
 
@@ -32,7 +33,8 @@ type Type struct {
 	Form      Form
 	Key, Item *Type   // of a map, or the items of a list
 	Fields    []Field // of a record
-	// OfTool says that a JSON Schema gave the type. What a tool's answer had in a field goes back as it was.
+	// OfTool says that the type comes from a tool's JSON Schema. A field that was read from
+	// a tool's answer is then sent back unchanged.
 	OfTool bool
 }
 
@@ -52,20 +54,22 @@ const (
 	AsRecord
 )
 
-// Field is a parameter, or a property that crosses.
+// Field is a parameter, or a property that is passed to the host.
 type Field struct {
 	Name string // in the script, in policies and in the audit
 	Slot int    // among the declared parameters or properties
 	Type *Type
 
-	// Of a Go struct: the way to its field, and whether encoding/json leaves that out when it is nil.
+	// For a Go struct: the field's index path, and whether encoding/json leaves it out when it is nil.
 	Index    []int
 	OmitsNil bool
 
-	// Of a JSON object: its key, or else that it is a map whose keys go beside the others.
+	// For a JSON object: the field's key. The rest field has none: it is a map of the
+	// undeclared keys, which are written into the same object as the declared ones.
 	Key    string
 	IsRest bool
-	// IsAdded says that the first release took the key only in the rest, which still does.
+	// IsAdded says that the first release did not declare this field. Scripts written for
+	// that release give its key in the rest map, which still works.
 	IsAdded bool
 }
 
