@@ -54,7 +54,7 @@ func runBothWays(t *testing.T, script string) (*autolang.Result, error) {
 
 // TestScripts runs each script that has its expectations inline, or its output in a .out file beside it.
 func TestScripts(t *testing.T) {
-	for _, dir := range []string{"language", "errors", "stdlib", "kotlin", "corpus/scripts", "corpus/dialect"} {
+	for _, dir := range []string{"language", "errors", "stdlib", "kotlin", "corpus/scripts", "corpus/dialect", "corpus/jobs"} {
 		for _, path := range scriptsUnder(t, filepath.Join("testdata", dir)) {
 			t.Run(strings.TrimPrefix(path, "testdata/"), func(t *testing.T) {
 				t.Parallel()

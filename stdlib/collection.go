@@ -160,7 +160,7 @@ var collectionFuncs = []builtin.Func{
 		Doc:  "Counts the additions to and removals from a list, set or map.",
 		Cost: builtin.Fixed, Body: func(a args) val {
 			if a.At(0).Kind() == value.List {
-				return value.OfInt(int64(a.List(0).Changes))
+				return value.OfInt(int64(a.At(0).List().Changes))
 			}
 			return value.OfInt(int64(a.Table(0).Changes))
 		},
@@ -199,22 +199,14 @@ var collectionFuncs = []builtin.Func{
 func knownSize(v val) int {
 	switch v.Kind() {
 	case value.List:
-		if l := v.List(); l.IsMapView() {
-			return l.Link.Map.Len()
-		}
-		return len(v.List().Items)
+		return builtin.Size(v)
 	case value.Set, value.Map:
 		return v.Table().Len()
 	}
 	return 0
 }
 
-func sizeOf(a args) val {
-	if a.At(0).Kind() == value.List {
-		return value.OfInt(len(a.List(0).Items))
-	}
-	return value.OfInt(knownSize(a.At(0)))
-}
+func sizeOf(a args) val { return value.OfInt(knownSize(a.At(0))) }
 
 func indexOfItem(r *builtin.Run, iterable, wanted val) int {
 	index, found := -1, false
@@ -278,7 +270,7 @@ func addItems(r *builtin.Run, collection, iterable val) {
 		return
 	}
 	if l, items := collection.List(), builtin.Items(r, iterable); len(items) > 0 {
-		builtin.Splice(r, l, len(l.Items), len(l.Items), items)
+		builtin.Splice(r, l, l.Len(), l.Len(), items)
 	}
 }
 
@@ -298,7 +290,7 @@ func removeOne(a args) val {
 
 func clearAll(a args) val {
 	if a.At(0).Kind() == value.List {
-		builtin.Splice(a.Run, a.List(0), 0, len(a.List(0).Items), nil)
+		builtin.Splice(a.Run, a.At(0).List(), 0, a.At(0).List().Len(), nil)
 	} else {
 		a.Table(0).Clear()
 	}

@@ -10,6 +10,7 @@ var families = []family{
 	{"lists", listFuncs},
 	{"collections", collectionFuncs},
 	{"maps", mapFuncs},
+	{"maps", positionFuncs},
 	{"sorting", sortFuncs},
 	{"numbers", numberFuncs},
 	{"math", mathFuncs},

@@ -52,13 +52,13 @@ var listFuncs = []builtin.Func{
 	{
 		Decl: "operator fun <T> List<T>.get(index: Int): T",
 		Doc:  "Returns the element at an index, or throws.", Instruction: "list.get",
-		Cost: builtin.Fixed, Body: func(a args) val { return *elementSlot(a) },
+		Cost: builtin.Fixed, Body: func(a args) val { return builtin.ItemAt(a.Run, a.At(0).List(), a.Int(1)) },
 	},
 	{
 		Decl: "operator fun <T> MutableList<T>.set(index: Int, element: T): T",
 		Doc:  "Replaces the element at an index, and returns the old one.", Instruction: "list.set",
 		Cost: builtin.Fixed, Body: func(a args) val {
-			slot := elementSlot(a)
+			slot := builtin.Slot(a.Run, a.At(0).List(), a.Int(1))
 			old := *slot
 			*slot = a.At(2)
 			return old
@@ -83,8 +83,9 @@ var listFuncs = []builtin.Func{
 		Decl: "fun <T> MutableList<T>.removeAt(index: Int): T",
 		Doc:  "Removes and returns the element at an index.",
 		Cost: builtin.Metered, Body: func(a args) val {
-			old, at := *elementSlot(a), int(a.Int(1))
-			builtin.Splice(a.Run, a.List(0), at, at+1, nil)
+			l, at := a.At(0).List(), int(a.Int(1))
+			old := builtin.ItemAt(a.Run, l, a.Int(1))
+			builtin.Splice(a.Run, l, at, at+1, nil)
 			return old
 		},
 	},
@@ -177,15 +178,6 @@ func copyOfItems(r *builtin.Run, items []val) val {
 	r.Work(len(items) >> 1) // the collector follows each
 	l.Items = append(l.Items, items...)
 	return value.OfList(l)
-}
-
-// elementSlot returns the place in the receiver that the first argument indexes.
-func elementSlot(a args) *val {
-	items, index := a.At(0).List().Items, a.Int(1) // like the instruction, it leaves a map's view as it was last measured
-	if uint64(index) >= uint64(len(items)) {
-		a.Throw(builtin.IndexOutOfBounds, "Index %d out of bounds for length %d", index, len(items))
-	}
-	return &items[index]
 }
 
 // itemRange pays for visiting, and returns, the part of the receiver between two arguments. A null end is its size.

@@ -176,77 +176,6 @@ var mapFuncs = []builtin.Func{
 			return val{}
 		},
 	},
-	{
-		Decl: "private fun nextPosition(table: Any, from: Int): Int",
-		Doc:  "Returns the first position of a map or set, at or after from, that holds a key, or -1.",
-		Cost: builtin.Metered, Body: func(a args) val {
-			for at, entries := int(a.Int(1)), a.Table(0).Entries; at < len(entries); at++ {
-				a.Work(1)
-				if entries[at].Key.IsSet() {
-					return value.OfInt(at)
-				}
-			}
-			return value.OfInt(-1)
-		},
-	},
-	{
-		Decl: "private fun <K> keyAt(table: Any, position: Int): K?",
-		Doc:  "Returns the key at a position of a map or set, or null.",
-		Cost: builtin.Fixed, Body: func(a args) val { return orNull(entryAt(a).Key) },
-	},
-	{
-		Decl: "private fun <K, V> entryAt(table: Any, position: Int): MapEntry<K, V>?",
-		Doc:  "Returns the entry at a position of a map, or null.",
-		Cost: fewOps, Body: func(a args) val {
-			if e := entryAt(a); e.Key.IsSet() {
-				return a.NewObject(a.Class("MapEntry"), e.Key, e.Value, a.At(0))
-			}
-			return value.NullValue()
-		},
-	},
-	{
-		Decl: "private fun removePosition(table: Any, position: Int)",
-		Doc:  "Removes the key at a position, if there is one. The next key is then at or after that position.",
-		Cost: builtin.Metered, Body: func(a args) val {
-			t, at := a.Table(0), int(a.Int(1))
-			if t.Order.IsSet() && at > 0 {
-				a.Work(max(len(t.Entries)-at, 0) >> 3)
-			}
-			if entryAt(a).Key.IsSet() {
-				t.Remove(at)
-			}
-			return val{}
-		},
-	},
-	{
-		Decl: "private fun <K, V> newTreeMap(comparator: Any?): TreeMap<K, V>",
-		Doc:  "Returns an empty sorted map.",
-		Cost: builtin.Metered, Body: func(a args) val { return value.OfMap(sortedTable(a)) },
-	},
-	{
-		Decl: "private fun <T> newTreeSet(comparator: Any?): TreeSet<T>",
-		Doc:  "Returns an empty sorted set.",
-		Cost: builtin.Metered, Body: func(a args) val { return value.OfSet(sortedTable(a)) },
-	},
-	{
-		Decl: "private fun <T> orderOf(table: Any): Comparator<T>?",
-		Doc:  "Returns the comparator of a sorted map or set.",
-		Cost: builtin.Fixed, Body: func(a args) val { return orNull(a.Table(0).Order) },
-	},
-	{
-		Decl: "private fun countBelow(table: Any, key: Any?, inclusive: Boolean): Int",
-		Doc:  "Counts the keys of a sorted map or set that come before key, and key itself if inclusive.",
-		Cost: builtin.Metered, Body: func(a args) val {
-			if !a.Table(0).Order.IsSet() {
-				return a.Throw(builtin.ClassCast, "the %s is not a sorted one", a.At(0).TypeName())
-			}
-			at := builtin.FindKey(a.Run, a.Table(0), a.At(1))
-			if at < 0 {
-				return value.OfInt(^at)
-			}
-			return value.OfInt(at + int(a.Int(2)))
-		},
-	},
 }
 
 func hasKey(a args) val { return value.OfBool(builtin.FindKey(a.Run, a.Table(0), a.At(1)) >= 0) }
@@ -262,20 +191,6 @@ func mapOfPairs(a args) val {
 		return true
 	})
 	return value.OfMap(t)
-}
-
-func sortedTable(a args) *value.Table {
-	t := builtin.NewTable(a.Run, 0)
-	t.Order = a.At(0)
-	return t
-}
-
-// entryAt returns the entry at a position of the receiver. Its key is Unset if there is none.
-func entryAt(a args) value.Entry {
-	if entries := a.Table(0).Entries; uint64(a.Int(1)) < uint64(len(entries)) {
-		return entries[a.Int(1)]
-	}
-	return value.Entry{}
 }
 
 func entryOwner(r *builtin.Run, entry val) *value.Table {

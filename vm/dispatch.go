@@ -190,7 +190,7 @@ func (m *machine) dispatch(floor int) value.Value {
 		case bytecode.EachStart:
 			loop := r.Shift(int(in.A))
 			l := loop.At(eachSource).ListOrNil()
-			if l == nil || l.IsMapView() {
+			if l == nil || l.IsPartial() {
 				goto slow
 			}
 			loop.At(eachPosition).SetInt(0)
@@ -302,7 +302,7 @@ func (m *machine) dispatch(floor int) value.Value {
 			goto next
 		case bytecode.Size:
 			l := r.At(in.B).ListOrNil()
-			if l == nil || l.IsMapView() {
+			if l == nil || l.IsPartial() {
 				goto slow
 			}
 			r.At(in.A).SetInt(int64(len(l.Items)))

@@ -48,9 +48,11 @@ func (m *machine) startEach(a uint16, over value.Value) {
 	var position, check int64
 	switch over.Kind() {
 	case value.Set, value.Map:
-		check = int64(over.Table().Changes)
+		position, check = int64(over.Table().First()), int64(over.Table().Changes)
 	case value.List:
-		m.set(a, value.OfList(builtin.Snapshot(&m.Run, over)))
+		l := builtin.Snapshot(&m.Run, over)
+		m.set(a, value.OfList(l))
+		check = int64(l.Changes)
 	case value.String:
 	default:
 		switch class := over.Class(); {
@@ -71,7 +73,7 @@ func (m *machine) nextEach(in *bytecode.Instr, r value.Window) bool {
 	over, position := state[eachSource], state[eachPosition].Int()
 	switch over.Kind() {
 	case value.List:
-		if position != int64(len(over.List().Items)) { // Java's iterator does not notice when it is at the end
+		if position != int64(over.List().Len()) { // Java's iterator does not notice when it is at the end
 			m.Throw(builtin.ConcurrentModification, "")
 		}
 		return false
@@ -112,8 +114,8 @@ func (m *machine) nextEntry(in *bytecode.Instr, state []value.Value) bool {
 	}
 	m.Work(1)
 	entry := t.Entries[position]
-	position++
-	if position == len(t.Entries) {
+	position = t.Next(position)
+	if position >= len(t.Entries) {
 		position = finished
 	}
 	state[eachPosition], state[eachItem], state[eachValue] = value.OfInt(position), entry.Key, entry.Value

@@ -72,10 +72,10 @@ func (m *machine) compute(in *bytecode.Instr, r value.Window) value.Value {
 		}
 		return value.OfMap(builtin.NewTable(&m.Run, 0))
 	case bytecode.ListGet:
-		return m.throwBadIndex(*r.At(in.B), r.At(in.C).Int())
+		return builtin.ItemAt(&m.Run, r.At(in.B).List(), r.At(in.C).Int())
 	case bytecode.Size:
 		if r.At(in.B).Kind() == value.List {
-			return value.OfInt(len(builtin.List(&m.Run, *r.At(in.B)).Items))
+			return value.OfInt(builtin.Size(*r.At(in.B)))
 		}
 		return value.OfInt(r.At(in.B).Table().Len())
 	case bytecode.CharAt:
@@ -117,7 +117,8 @@ func (m *machine) applyEffect(in *bytecode.Instr, r value.Window, fn *bytecode.F
 	case bytecode.NotNull:
 		m.Throw(builtin.NullPointer, "%s is null", fn.Consts[in.K].Str())
 	case bytecode.ListSet:
-		m.throwBadIndex(a, r.At(in.B).Int())
+		item := *r.At(in.C)
+		*builtin.Slot(&m.Run, a.List(), r.At(in.B).Int()) = item
 	case bytecode.GetField:
 		m.throwBadField(*r.At(in.B), int(in.C))
 	case bytecode.SetField:
@@ -150,10 +151,6 @@ func (m *machine) cast(v value.Value, t *value.Type) {
 	default:
 		m.Throw(builtin.ClassCast, "%s cannot be cast to %s", v.TypeName(), t)
 	}
-}
-
-func (m *machine) throwBadIndex(list value.Value, index int64) value.Value {
-	return m.Throw(builtin.IndexOutOfBounds, "Index %d out of bounds for length %d", index, len(list.List().Items))
 }
 
 const uninitialized = "UninitializedPropertyAccessException"

@@ -14,9 +14,10 @@ func Each(r *Run, iterable value.Value, visit func(value.Value) bool) {
 			}
 		}
 	case value.Set:
-		for t, i := iterable.Table(), 0; i < len(t.Entries); i++ {
+		t := iterable.Table()
+		for at := t.First(); at < len(t.Entries); at = t.Next(at) {
 			r.Work(1)
-			if t.Entries[i].Key.IsSet() && !visit(t.Entries[i].Key) {
+			if key := t.Entries[at].Key; key.IsSet() && !visit(key) {
 				return
 			}
 		}

@@ -22,10 +22,10 @@ func FindKey(r *Run, t *value.Table, key value.Value) int {
 	return at
 }
 
-// locateKey is FindKey. For a missing key of a sorted table it returns ^(where it belongs).
+// locateKey is FindKey, and gives the hash of a missing key too.
 func locateKey(r *Run, t *value.Table, key value.Value) (at int, hash uint32) {
 	if t.Order.IsSet() {
-		return searchSorted(r, t, key), 0
+		return findSorted(r, t, key), 0
 	}
 	const largestCached, missCost = 1 << 12, 18 // a larger table misses the processor's caches
 	cost := 1
@@ -75,26 +75,6 @@ func checkUnchanged(r *Run, t *value.Table, changes uint32) {
 	}
 }
 
-// searchSorted returns the position of key, or ^(where it belongs).
-func searchSorted(r *Run, t *value.Table, key value.Value) int {
-	low, high, changes := 0, len(t.Entries), t.Changes
-	for low < high {
-		middle := (low + high) / 2
-		r.Work(1)
-		order := CompareWith(r, t.Order, key, t.Entries[middle].Key)
-		checkUnchanged(r, t, changes)
-		switch {
-		case order == 0:
-			return middle
-		case order < 0:
-			high = middle
-		default:
-			low = middle + 1
-		}
-	}
-	return ^low
-}
-
 // Lookup returns the value of key, or Unset.
 func Lookup(r *Run, t *value.Table, key value.Value) value.Value {
 	at := FindKey(r, t, key)
@@ -123,6 +103,9 @@ func moveToEnd(r *Run, t *value.Table, at int) int {
 
 // Put gives key a value, and returns its old one or Unset. A set's values are Unit.
 func Put(r *Run, t *value.Table, key, item value.Value) (old value.Value) {
+	if t.Order.IsSet() {
+		return putSorted(r, t, key, item)
+	}
 	at, hash := locateKey(r, t, key)
 	if at >= 0 {
 		if t.InAccessOrder {
@@ -133,13 +116,7 @@ func Put(r *Run, t *value.Table, key, item value.Value) (old value.Value) {
 	if t.Full() {
 		resizeTable(r, t)
 	}
-	entry := value.Entry{Key: key, Value: item, Hash: hash}
-	if t.Order.IsSet() {
-		r.Work((len(t.Entries) - ^at) >> 3)
-		t.Insert(^at, entry)
-	} else {
-		t.Append(entry)
-	}
+	t.Append(value.Entry{Key: key, Value: item, Hash: hash})
 	if t.Hooks != nil && t.Hooks.Evictor.IsSet() {
 		evictEldest(r, t)
 	}
@@ -182,13 +159,18 @@ func RemoveKey(r *Run, t *value.Table, key value.Value) value.Value {
 	if at < 0 {
 		return value.Value{}
 	}
-	if t.Order.IsSet() && at > 0 {
-		r.Work((len(t.Entries) - at) >> 3)
-	}
 	old := t.Entries[at].Value
-	t.Remove(at)
+	RemoveEntry(r, t, at)
 	if t.Sparse() {
 		resizeTable(r, t)
 	}
 	return old
+}
+
+// RemoveEntry pays for [value.Table.Remove].
+func RemoveEntry(r *Run, t *value.Table, at int) (next int) {
+	if t.Order.IsSet() {
+		r.Work(rebalanceCost)
+	}
+	return t.Remove(at)
 }

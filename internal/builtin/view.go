@@ -7,13 +7,51 @@ import "github.com/autolang/autolang/internal/value"
 // Where Kotlin would throw because the source changed under a view, the view goes on with what it had:
 // a sublist becomes a copy, and a loop over a map's view finishes its snapshot.
 
-// List returns the contents of a list. It first brings a map's view up to date.
+// List returns a list with all of its elements in Items. It first brings a map's view up to date, or closes a gap.
 func List(r *Run, list value.Value) *value.ListData {
 	l := list.List()
-	if l.IsMapView() && l.Link.Version != l.Link.Map.Version() {
+	switch {
+	case l.Link == nil:
+	case !l.IsMapView():
+		closeGap(r, l)
+	case !hasSnapshot(l):
 		takeSnapshot(r, l)
 	}
 	return l
+}
+
+func hasSnapshot(view *value.ListData) bool {
+	return view.Link.Version == view.Link.Map.Version() && len(view.Items) == view.Link.Map.Len()
+}
+
+// Size returns the number of a list's elements, and copies none. Until the list's source changes, [ItemAt] agrees with it.
+func Size(list value.Value) int {
+	l := list.List()
+	if l.IsMapView() && !hasSnapshot(l) {
+		l.Replace(nil) // the VM would read the old snapshot
+	}
+	return l.Len()
+}
+
+// viewItemAt returns an element of a map's view. The first and the last need no snapshot.
+func viewItemAt(r *Run, view *value.ListData, index int) value.Value {
+	t := view.Link.Map
+	switch index {
+	case 0:
+		e := t.Entries[t.First()]
+		return viewItem(r, view, e.Key, e.Value)
+	case t.Len() - 1:
+		e := t.Entries[t.Last()]
+		return viewItem(r, view, e.Key, e.Value)
+	}
+	return List(r, value.OfList(view)).Items[index]
+}
+
+func viewItem(r *Run, view *value.ListData, key, item value.Value) value.Value {
+	if view.Link.HasEntries {
+		return r.NewObject(r.Class("MapEntry"), key, item, value.OfMap(view.Link.Map))
+	}
+	return item
 }
 
 // Snapshot is List for a caller that runs script code between reads. For a map's view, it returns a list that stays as it is.
@@ -28,10 +66,8 @@ func Snapshot(r *Run, list value.Value) *value.ListData {
 
 // NewMapView pays for and returns a view of a map's values, or of its entries.
 func NewMapView(r *Run, t *value.Table, hasEntries bool) value.Value {
-	r.Alloc(value.LinkSize)
-	l := &value.ListData{Link: &value.Link{Map: t, HasEntries: hasEntries}}
-	takeSnapshot(r, l)
-	return value.OfList(l)
+	r.Alloc(value.ListSize + value.LinkSize)
+	return value.OfList(&value.ListData{Link: &value.Link{Map: t, HasEntries: hasEntries}})
 }
 
 func takeSnapshot(r *Run, view *value.ListData) {
@@ -102,6 +138,7 @@ func spliceLinked(r *Run, l *value.ListData, from, to int, items []value.Value) 
 	Splice(r, owner, offset+from, offset+to, items)
 	if l != owner {
 		r.Alloc(2 * value.LinkSize)
+		closeGap(r, owner)
 		owner.Link = &value.Link{Storage: &value.SharedStorage{Owner: owner}}
 		attach(l, owner.Link.Storage, offset)
 		l.Replace(owner.Items[offset : offset+size : offset+size])

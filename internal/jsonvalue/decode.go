@@ -249,7 +249,7 @@ func (d *decoder) list(tree value.Value, t *value.Type) value.Value {
 	if tree.Kind() != value.List {
 		return value.Value{}
 	}
-	list, element := builtin.NewList(d.run, len(tree.List().Items)), typeArgument(t, 0)
+	list, element := builtin.NewList(d.run, tree.List().Len()), typeArgument(t, 0)
 	builtin.Each(d.run, tree, func(item value.Value) bool {
 		builtin.AddItem(d.run, list, d.child(value.OfInt(len(list.Items)), item, element))
 		return true
@@ -274,10 +274,8 @@ func (d *decoder) table(tree value.Value, t *value.Type) value.Value {
 		return value.Value{}
 	}
 	from, to := tree.Table(), builtin.NewTable(d.run, tree.Table().Len())
-	for i := 0; i < len(from.Entries); i++ { // a constructor may change the tree
-		if entry := from.Entries[i]; entry.Key.IsSet() {
-			builtin.Put(d.run, to, d.key(entry.Key, typeArgument(t, 0)), d.child(entry.Key, entry.Value, typeArgument(t, 1)))
-		}
+	for key, item := range from.All {
+		builtin.Put(d.run, to, d.key(key, typeArgument(t, 0)), d.child(key, item, typeArgument(t, 1)))
 	}
 	return value.OfMap(to)
 }

@@ -144,11 +144,9 @@ func (e *encoder) member(key string, v value.Value) {
 
 func (e *encoder) table(t *value.Table) {
 	e.nest("{}", func(next func()) {
-		for i := 0; i < len(t.Entries); i++ { // a key's toString may change the map
-			if entry := t.Entries[i]; entry.Key.IsSet() {
-				next()
-				e.member(builtin.ToString(e.run, entry.Key).Str(), entry.Value)
-			}
+		for key, item := range t.All {
+			next()
+			e.member(builtin.ToString(e.run, key).Str(), item)
 		}
 	})
 }

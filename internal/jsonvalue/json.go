@@ -175,14 +175,14 @@ func (j *JSON) Element(r *builtin.Run, index int64) value.Value {
 	if array, isText := j.asText(value.List); isText {
 		return wrap(r, atNode(r, array.item(r, int(index)), j.pathTo(r, value.OfInt(index))))
 	}
-	return wrap(r, at(j.Tree(r).List().Items[index], j.pathTo(r, value.OfInt(index))))
+	return wrap(r, at(builtin.ItemAt(r, j.Tree(r).List(), index), j.pathTo(r, value.OfInt(index))))
 }
 
 func (j *JSON) length(r *builtin.Run) int {
 	if array, isText := j.asText(value.List); isText {
 		return array.Len()
 	}
-	return len(j.Expect(r, value.List).List().Items)
+	return j.Expect(r, value.List).List().Len()
 }
 
 // Len returns how many members or items there are, or 0 for null. It throws for any other scalar.

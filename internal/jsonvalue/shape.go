@@ -71,8 +71,9 @@ func (s *shape) add(r *builtin.Run, tree value.Value) {
 	s.enter(r, tree.Kind())
 	switch tree.Kind() {
 	case value.List:
-		elements := s.elementsOf(len(tree.List().Items))
-		for _, item := range tree.List().Items {
+		items := builtin.List(r, tree).Items
+		elements := s.elementsOf(len(items))
+		for _, item := range items {
 			elements.add(r, item)
 		}
 	case value.Map:

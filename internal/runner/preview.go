@@ -49,6 +49,9 @@ func preview(b []byte, v value.Value) []byte {
 		}
 		return strconv.AppendQuote(b, v.Str())
 	case value.List:
+		if l := v.List(); len(l.Items) != l.Len() { // the rest cannot be had without paying
+			return append(b, "[…]"...)
+		}
 		return append(previewAll(append(b, '['), v.List().Items), ']')
 	case value.Object:
 		if v.Class().Shape == value.Enum {

@@ -110,8 +110,12 @@ func (w *HeapWalk) visitList(l *ListData) {
 	if l.IsMapView() {
 		w.visit(OfMap(l.Link.Map))
 	}
-	w.Bytes += SlotSize * int64(max(cap(l.Items), len(l.backing)))
-	w.push(l.Items)
+	items := l.Items
+	if gap := l.Gap(); gap != nil {
+		items = gap.array
+	}
+	w.Bytes += SlotSize * int64(max(cap(items), len(l.backing)))
+	w.push(items)
 }
 
 // visitSlots counts an object, a block of rows or a closure, which keeps its mark in its header.

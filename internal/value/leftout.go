@@ -18,7 +18,7 @@ func (v Value) IsLeftOut() bool {
 
 func (v Value) changesIfEmpty() *uint32 {
 	switch kind := v.Kind(); {
-	case kind == List && len(v.List().Items) == 0:
+	case kind == List && v.List().Len() == 0:
 		return &v.List().Changes
 	case (kind == Set || kind == Map) && v.Table().Len() == 0:
 		return &v.Table().Changes

@@ -8,17 +8,20 @@ type ListData struct {
 	// Changes counts additions and removals, so that a loop can notice them.
 	Changes uint32
 	epoch   uint32 // of the last HeapWalk that counted it
-	// Link is nil unless the list is a view, or has sublists.
+	// Link is nil unless the list is a view, has sublists or has a gap.
 	Link *Link
 }
 
-// Link ties a list to another collection. Package builtin keeps the two in step.
+// Link ties a list to elements that are not its own Items. Package builtin keeps the two in step.
 type Link struct {
-	// Map is set if the list shows the values or entries of a map. Its Items are then a snapshot,
-	// taken when the map had this Version. A snapshot is replaced and never changed.
+	// Map is set if the list shows the values or entries of a map. Its Items are then empty, or a
+	// snapshot taken when the map had this Version. A snapshot is replaced and never changed.
 	Map        *Table
 	Version    uint32
 	HasEntries bool
+
+	// Gap is set if the list's Items are only those before a gap in its array.
+	Gap *Gap
 
 	// Storage is set for a sublist, whose Items are those of Storage.Owner from Offset on, and for that owner.
 	Storage *SharedStorage
@@ -38,6 +41,20 @@ const LinkSize = 64
 
 // IsMapView reports whether l shows the values or entries of a map.
 func (l *ListData) IsMapView() bool { return l.Link != nil && l.Link.Map != nil }
+
+// IsPartial reports whether l.Items may be other than the list's elements, as it is a map's view or has a gap.
+func (l *ListData) IsPartial() bool { return l.Link != nil && l.Link.Storage == nil }
+
+// Len returns the number of elements.
+func (l *ListData) Len() int {
+	switch {
+	case !l.IsPartial():
+		return len(l.Items)
+	case l.IsMapView():
+		return l.Link.Map.Len()
+	}
+	return len(l.Items) + len(l.Link.Gap.Tail())
+}
 
 // IsSublist reports whether l shows a part of another list.
 func (l *ListData) IsSublist() bool {

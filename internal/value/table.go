@@ -2,7 +2,6 @@ package value
 
 import (
 	"math/bits"
-	"slices"
 )
 
 // Entry is one key of a Table. A removed entry has an Unset key.
@@ -14,7 +13,8 @@ type Entry struct {
 // Table is the contents of a map or set, in insertion order or sorted. It only stores:
 // hashing and comparing keys may run script code, so package builtin does that.
 type Table struct {
-	// Entries may have removed entries among them, but never first or last, and never when sorted.
+	// Entries may have removed entries among them. In insertion order those are never first or last.
+	// A sorted table has them in no order, so read them from First by Next.
 	Entries []Entry
 	// Order is Unset for insertion order, null for natural order, or a comparator.
 	Order Value
@@ -25,13 +25,14 @@ type Table struct {
 	// InAccessOrder says that reading or writing a key moves it to the end.
 	InAccessOrder bool
 
-	epoch   uint32  // of the last HeapWalk that counted it
-	live    int32   // entries that have not been removed
-	dropped int32   // entries cut from the front of Entries; positions in index count them
-	filled  int32   // slots of index in use, stale ones included
-	latest  int32   // the position that was last found, as code often reads a key and then writes it
-	writes  uint32  // how many values have been replaced
-	index   []int32 // open addressing: position + 1, or 0; nil while a scan is quicker
+	epoch   uint32      // of the last HeapWalk that counted it
+	live    int32       // entries that have not been removed
+	dropped int32       // entries cut from the front of Entries; positions in index count them
+	filled  int32       // slots of index in use, stale ones included
+	latest  int32       // the position that was last found, as code often reads a key and then writes it
+	writes  uint32      // how many values have been replaced
+	index   []int32     // open addressing: position + 1, or 0; nil while a scan is quicker
+	tree    *searchTree // a sorted table has it in place of an index, once it has room for a key
 }
 
 // TableHooks is script code that a map calls. Each is Unset if the map has none.
@@ -64,13 +65,38 @@ func (t *Table) SetValue(at int, item Value) (old Value) {
 	return old
 }
 
-// All yields each key and value. The table must not be changed meanwhile.
+// All yields each key and value. If the table is changed meanwhile, it may skip or repeat some, or never end.
 func (t *Table) All(yield func(key, value Value) bool) {
-	for _, e := range t.Entries {
-		if e.Key.IsSet() && !yield(e.Key, e.Value) {
+	for at := t.First(); at < len(t.Entries); at = t.Next(at) {
+		if e := &t.Entries[at]; e.Key.IsSet() && !yield(e.Key, e.Value) {
 			return
 		}
 	}
+}
+
+// First returns the position of the first key. If there is none, that is past the end of Entries.
+func (t *Table) First() int {
+	if t.tree == nil {
+		return 0
+	}
+	return int(t.tree.outermost(t.tree.root, Before))
+}
+
+// Last is like [Table.First], for the last key.
+func (t *Table) Last() int {
+	if t.tree == nil {
+		return max(len(t.Entries)-1, 0)
+	}
+	return int(t.tree.outermost(t.tree.root, After))
+}
+
+// Next returns the position to read after another. It may be that of a removed entry, or past the end of Entries.
+// It is safe, though not of much use, if the table has changed since the caller got its position.
+func (t *Table) Next(at int) int {
+	if t.tree == nil {
+		return at + 1
+	}
+	return t.nextSorted(at)
 }
 
 // Probe returns the position of the next entry that has hash, or -1, and the step to go on from.
@@ -137,20 +163,22 @@ func (t *Table) Sparse() bool { return len(t.Entries) > 2*int(t.live)+scanLimit 
 
 // Resize drops removed entries and makes room for capacity keys in all.
 func (t *Table) Resize(capacity int) {
-	old := t.Entries
+	old := *t
 	t.Entries, t.index = make([]Entry, 0, capacity), nil
 	t.live, t.dropped, t.filled = 0, 0, 0
-	if capacity > scanLimit && !t.Order.IsSet() {
+	if t.Order.IsSet() {
+		t.tree = newSearchTree(old.Len(), capacity)
+	} else if capacity > scanLimit {
 		t.index = make([]int32, 1<<bits.Len(uint(capacity+capacity/2)))
 	}
-	for _, e := range old {
-		if e.Key.IsSet() {
+	for at := old.First(); at < len(old.Entries); at = old.Next(at) {
+		if e := old.Entries[at]; e.Key.IsSet() {
 			t.Append(e)
 		}
 	}
 }
 
-// Append adds a key that is not there yet.
+// Append adds a key that is not there yet, to a table in insertion order.
 func (t *Table) Append(e Entry) {
 	t.Entries = append(t.Entries, e)
 	t.live++
@@ -167,20 +195,12 @@ func (t *Table) Append(e Entry) {
 	t.filled++
 }
 
-// Insert adds a key to a sorted table.
-func (t *Table) Insert(at int, e Entry) {
-	t.Entries = slices.Insert(t.Entries, at, e)
-	t.live++
-	t.Changes++
-}
-
-// Remove takes out the entry at a position.
-func (t *Table) Remove(at int) {
+// Remove takes out the entry at a position. It may move others, so it returns the position to read next.
+func (t *Table) Remove(at int) (next int) {
 	t.live--
 	t.Changes++
-	if t.Order.IsSet() && at > 0 {
-		t.Entries = slices.Delete(t.Entries, at, at+1)
-		return
+	if t.tree != nil {
+		return t.removeSorted(at)
 	}
 	t.Entries[at] = Entry{}
 	for len(t.Entries) > 0 && !t.Entries[len(t.Entries)-1].Key.IsSet() {
@@ -190,6 +210,7 @@ func (t *Table) Remove(at int) {
 		t.Entries = t.Entries[1:]
 		t.dropped++
 	}
+	return at
 }
 
 // Clear removes every key.

@@ -76,27 +76,56 @@ func checkTable(t *testing.T, random *rand.Rand, keys int64, hash func(int64) ui
 func TestSortedTableHasNoGaps(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 0))
 	table, model := &Table{Order: NullValue()}, []pair{}
-	for range 1000 {
-		key := random.Int64N(40)
-		at, found := slices.BinarySearchFunc(model, key, func(p pair, key int64) int { return int(p.key - key) })
-		if found {
-			table.Remove(at)
-			model = slices.Delete(model, at, at+1)
-		} else {
-			if table.Full() {
-				table.Resize(2*table.Len() + 4)
+	for range 3000 {
+		key := random.Int64N(200)
+		rank, found := slices.BinarySearchFunc(model, key, func(p pair, key int64) int { return int(p.key - key) })
+		if table.Full() {
+			table.Resize(2*table.Len() + 4)
+		}
+		if at, side := searchFor(table, key); found {
+			model = slices.Delete(model, rank, rank+1)
+			if next := table.Remove(at); rank < len(model) {
+				require.Equal(t, model[rank].key, table.Entries[next].Key.Int())
+			} else {
+				require.Equal(t, NoPosition, next)
 			}
-			table.Insert(at, Entry{Key: OfInt(key), Value: OfInt(-key)})
-			model = slices.Insert(model, at, pair{key, -key})
+		} else {
+			table.Insert(at, side, Entry{Key: OfInt(key), Value: OfInt(-key)})
+			model = slices.Insert(model, rank, pair{key, -key})
 		}
 		require.Equal(t, model, pairsOf(table))
-		require.Len(t, table.Entries, table.Len())
+		balancedHeight(t, table, table.Root())
 	}
+}
+
+func searchFor(table *Table, key int64) (at int, side Side) {
+	at = NoPosition
+	for next := table.Root(); next != NoPosition; next = table.Child(at, side) {
+		at, side = next, Before
+		if here := table.Entries[at].Key.Int(); key == here {
+			break
+		} else if key > here {
+			side = After
+		}
+	}
+	return at, side
+}
+
+func balancedHeight(t *testing.T, table *Table, at int) int {
+	if at == NoPosition {
+		return 0
+	}
+	before, after := balancedHeight(t, table, table.Child(at, Before)), balancedHeight(t, table, table.Child(at, After))
+	if max(before-after, after-before) > 1 {
+		t.Fatalf("the subtrees at %d have heights %d and %d", at, before, after)
+	}
+	return 1 + max(before, after)
 }
 
 func TestClearKeepsOrderAndDefault(t *testing.T) {
 	table := &Table{Order: NullValue(), Hooks: &TableHooks{Default: OfInt(7)}}
-	table.Insert(0, Entry{Key: OfInt(1)})
+	table.Resize(4)
+	table.Insert(NoPosition, Before, Entry{Key: OfInt(1)})
 	changes := table.Changes
 	table.Clear()
 	assert.Zero(t, table.Len())
