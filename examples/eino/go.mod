@@ -8,7 +8,10 @@ require (
 	github.com/stretchr/testify v1.12.1
 )
 
-require golang.org/x/text v0.41.0 // indirect
+require (
+	github.com/kljensen/snowball v0.10.0 // indirect
+	golang.org/x/text v0.41.0 // indirect
+)
 
 require (
 	github.com/alecthomas/participle/v2 v2.1.4 // indirect
