@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -22,6 +23,7 @@ type delivery struct {
 	status     int // of HTTP, if that is an error
 	hadSession bool
 	retryAfter time.Duration
+	structured json.RawMessage // set by takeStructured
 }
 
 type keyOfDelivery struct{}
@@ -47,6 +49,16 @@ func (d *delivery) noteStatus(status int, hadSession bool, retryAfter time.Durat
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.status, d.hadSession, d.retryAfter = status, hadSession, retryAfter
+}
+
+// restore gives a result back its structured content, if that was taken.
+func (d *delivery) restore(result *sdk.CallToolResult) *sdk.CallToolResult {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if result != nil && d.structured != nil {
+		result.StructuredContent = d.structured
+	}
+	return result
 }
 
 // needsNewSession reports whether the server cannot have acted on the call, and a new connection might get it through.

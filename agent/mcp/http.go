@@ -24,7 +24,7 @@ func httpTransport(e *serverConfig, listens bool) (sdk.Transport, error) {
 		return nil, err
 	}
 	client := &http.Client{Transport: &roundTripper{endpoint, e.Headers}}
-	return &sdk.StreamableClientTransport{Endpoint: string(e.URL), HTTPClient: client, DisableStandaloneSSE: !listens}, nil
+	return &sdk.StreamableClientTransport{Endpoint: string(e.URL), HTTPClient: client, DisableStandaloneSSE: !listens, MaxEventSize: maxMessage}, nil
 }
 
 // roundTripper stands between the SDK and a server. It keeps one failed request from ending the session.
@@ -71,6 +71,7 @@ func deliver(request *http.Request, d *delivery) (*http.Response, error) {
 	}
 	d.noteSent(true) // a replaced http.DefaultTransport may not call the trace
 	if response.StatusCode < http.StatusBadRequest {
+		response.Body = newAnswerBody(response, d)
 		return response, nil
 	}
 	d.noteStatus(response.StatusCode, request.Header.Get("Mcp-Session-Id") != "", retryAfter(response.Header.Get("Retry-After")))

@@ -249,7 +249,7 @@ func (l *link) call(ctx context.Context, params *sdk.CallToolParams) (*sdk.CallT
 			l.mu.Lock()
 			l.failures = 0
 			l.mu.Unlock()
-			return result, d.withStatus(err)
+			return d.restore(result), d.withStatus(err)
 		}
 		needsNewSession := d.needsNewSession() && ctx.Err() == nil
 		if needsNewSession {

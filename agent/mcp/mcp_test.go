@@ -27,6 +27,8 @@ func TestMain(m *testing.M) {
 		os.Exit(m.Run())
 	case "unruly":
 		serveUnruly()
+	case "large":
+		_ = largeServer().Run(context.Background(), &sdk.StdioTransport{}) // a test sees any failure
 	case "broken":
 		fmt.Fprintln(os.Stderr, "PAY_TOKEN is not set")
 	default:

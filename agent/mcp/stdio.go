@@ -9,8 +9,8 @@ import (
 	"fmt"
 	"log/slog"
 	"regexp"
-	"slices"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -19,8 +19,8 @@ import (
 	"github.com/autolang/autolang/internal/message"
 )
 
-// maxMessage is the most bytes of one line from a server. It is the SDK's limit on an event over HTTP too.
-const maxMessage = sdk.DefaultMaxEventSize
+// maxMessage is the most bytes of one line from a server, over stdio or in an event. Most servers send their data twice.
+const maxMessage = 32 << 20
 
 var errTooLarge = errors.New("the answer passes the limit of " + message.ByteCount(maxMessage))
 
@@ -36,6 +36,7 @@ type stdio struct {
 	indented []byte // the lines so far of an object that is printed over several
 	skipped  int
 	writing  chan struct{} // holds a token during a write
+	calls    sync.Map      // the jsonrpc.ID of each call that is under way, to its *delivery
 }
 
 func (s *stdio) Connect(context.Context) (sdk.Connection, error) {
@@ -58,8 +59,10 @@ func (s *stdio) Write(ctx context.Context, msg jsonrpc.Message) error {
 		return ctx.Err()
 	}
 	var d *delivery
-	if request, isRequest := msg.(*jsonrpc.Request); isRequest && request.IsCall() {
+	if request, isRequest := msg.(*jsonrpc.Request); isRequest && request.IsCall() && deliveryOf(ctx) != nil {
 		d = deliveryOf(ctx)
+		s.calls.Store(request.ID, d)
+		context.AfterFunc(ctx, func() { s.calls.Delete(request.ID) })
 	}
 	d.noteSent(true)
 	written := make(chan error, 1)
@@ -89,7 +92,7 @@ func (s *stdio) stopUnlessWritten(written <-chan error) {
 
 func (s *stdio) Read(context.Context) (jsonrpc.Message, error) {
 	for len(s.queue) == 0 {
-		line, tail, err := s.readLine()
+		line, tail, err := readLine(s.lines)
 		switch {
 		case tail != nil:
 			err = s.skipOversized(line, tail)
@@ -103,29 +106,36 @@ func (s *stdio) Read(context.Context) (jsonrpc.Message, error) {
 		}
 	}
 	next := s.queue[0]
-	s.queue = s.queue[1:]
+	s.queue[0], s.queue = nil, s.queue[1:]
 	if request, isRequest := next.(*jsonrpc.Request); isRequest && request.Method == toolsChanged {
 		s.onToolsChanged() // at once, as the SDK may deliver a later answer first
+	}
+	if answer, isAnswer := next.(*jsonrpc.Response); isAnswer {
+		if d, isCall := s.calls.LoadAndDelete(answer.ID); isCall {
+			d.(*delivery).takeStructured(answer)
+		}
 	}
 	return next, nil
 }
 
 // readLine returns a line. Of one that is too long, it returns the start and the tail.
-func (s *stdio) readLine() (line, tail []byte, err error) {
+func readLine(lines *bufio.Reader) (line, tail []byte, err error) {
 	const keptOfEnds = 200
+	var parts [][]byte // joined once, as appending would copy a long line about five times
+	size := 0
 	for err = bufio.ErrBufferFull; errors.Is(err, bufio.ErrBufferFull); {
 		var part []byte
-		part, err = s.lines.ReadSlice('\n')
-		if tail == nil && len(line)+len(part) <= maxMessage {
-			line = append(line, part...)
-			continue
+		part, err = lines.ReadSlice('\n')
+		if size += len(part); size > maxMessage {
+			parts, size = [][]byte{parts[0], parts[len(parts)-1]}, maxMessage+1
 		}
-		if tail == nil {
-			line, tail = bytes.Clone(line[:keptOfEnds]), line
-		}
-		tail = slices.Concat(tail[max(len(tail)-keptOfEnds, 0):], part[max(len(part)-keptOfEnds, 0):])
+		parts = append(parts, bytes.Clone(part))
 	}
-	return line, tail, err
+	if size <= maxMessage {
+		return bytes.Join(parts, nil), nil, err
+	}
+	tail = bytes.Join(parts[1:], nil)
+	return parts[0][:keptOfEnds], tail[len(tail)-keptOfEnds:], err
 }
 
 var (

@@ -50,7 +50,7 @@ func serveUnruly() {
 		case "indent":
 			encode = func(v any) ([]byte, error) { return json.MarshalIndent(v, "", "  ") }
 		case "huge":
-			text = strings.Repeat("x", 17<<20)
+			text = strings.Repeat("x", 33<<20)
 		case "exit":
 			os.Exit(1)
 		case "swap":
