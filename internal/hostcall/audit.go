@@ -2,8 +2,6 @@ package hostcall
 
 import (
 	"context"
-	"encoding/json"
-	"strings"
 	"sync"
 	"time"
 
@@ -120,34 +118,8 @@ func (c *call) takeRecord(outcome policy.Outcome) (record policy.Record, due boo
 // encodeArgs writes the arguments as the approver and the audit get them, and as the journal hashes them.
 func (c *call) encodeArgs() error {
 	const recordCost = 200
-	copier := wire.Copier{Meter: c.caller}
-	named := copier.Copy(wire.Record{Type: c.function.Params, Fields: c.args})
-	size := encodedSize(named)
-	c.caller.Charge(recordCost+size>>2, 2*size) // the encoder's buffer, and its result
-	encoded, err := json.Marshal(named)
+	c.caller.Charge(recordCost, 0)
+	encoded, err := wire.Encode(c.caller, wire.Record{Type: c.function.Params, Fields: c.args})
 	c.argsJSON, c.argsHash = encoded, journal.Digest(encoded)
 	return Stopped("the arguments could not be recorded", err)
-}
-
-// encodedSize is about the most bytes that the JSON of some data has. Data can repeat one long string many times.
-func encodedSize(data any) int64 {
-	const scalarSize, escapeSize = 24, 5
-	size := int64(scalarSize)
-	switch data := data.(type) {
-	case string:
-		size += wire.EncodedSize(data) + escapeSize*int64(strings.Count(data, "<")+strings.Count(data, ">")+strings.Count(data, "&"))
-	case []byte:
-		size += 2 * int64(len(data))
-	case json.RawMessage:
-		size += int64(len(data))
-	case []any:
-		for _, item := range data {
-			size += encodedSize(item)
-		}
-	case map[string]any:
-		for key, item := range data {
-			size += encodedSize(key) + encodedSize(item)
-		}
-	}
-	return size
 }

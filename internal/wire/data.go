@@ -189,13 +189,19 @@ func (c *Copier) float(f float64) any {
 // json decodes the text that the host will get, so that a policy checks exactly that.
 func (c *Copier) json(text JSON) any {
 	c.Meter.Charge(int64(20+len(text)>>1), 2*int64(len(text))) // the decoder's buffer, and the strings that it returns
-	decoder := json.NewDecoder(strings.NewReader(string(text)))
-	decoder.UseNumber()
-	return c.nextJSON(decoder)
+	return c.nextJSON(newDecoder(text))
 }
 
+func newDecoder(text JSON) *json.Decoder {
+	decoder := json.NewDecoder(strings.NewReader(string(text)))
+	decoder.UseNumber()
+	return decoder
+}
+
+// tokenCost is the operations that reading a token of JSON takes.
+const tokenCost = 20
+
 func (c *Copier) nextJSON(decoder *json.Decoder) any {
-	const tokenCost = 20
 	c.Values++
 	c.Meter.Charge(tokenCost, boxSize)
 	token, _ := decoder.Token() // the text is valid
