@@ -73,6 +73,11 @@ var jsonFuncs = []builtin.Func{
 		Cost: builtin.Metered, Body: func(a args) val { return jsonArg(a).Tree(a.Run) },
 	},
 	{
+		Decl: "private fun jsonKeys(json: Json): Array<String>",
+		Doc:  "Returns the keys of an object, or throws.",
+		Cost: builtin.Metered, Body: func(a args) val { return jsonArg(a).Keys(a.Run) },
+	},
+	{
 		Decl: "private fun jsonMembers(json: Json): MutableMap<String, Any?>",
 		Doc:  "Returns the map inside an object, or throws.",
 		Cost: builtin.Metered, Body: func(a args) val { return jsonArg(a).Expect(a.Run, value.Map) },

@@ -31,7 +31,7 @@ func (j *JSON) Decode(r *builtin.Run, t *value.Type) value.Value {
 		return j.elements(r, array)
 	}
 	d := decoder{run: r, root: j}
-	return d.value(j.Tree(r), t)
+	return d.value(j.part(r), t)
 }
 
 // isAlready reports whether a scalar of some kind decodes to itself.
@@ -52,9 +52,9 @@ func isListOfJSON(t *value.Type) bool {
 func (j *JSON) Cast(r *builtin.Run, t *value.Type, orNull bool) value.Value {
 	d := decoder{run: r, root: j, isCast: true}
 	if !orNull {
-		return d.value(j.Tree(r), t)
+		return d.value(j.part(r), t)
 	}
-	if v := d.attempt(j.Tree(r), t); v.IsSet() {
+	if v := d.attempt(j.part(r), t); v.IsSet() {
 		return v
 	}
 	return value.NullValue()
@@ -73,20 +73,20 @@ func (d *decoder) fail(format string, args ...any) value.Value {
 }
 
 // child decodes the value under a key or index, with that step on the path for messages.
-func (d *decoder) child(step, tree value.Value, t *value.Type) value.Value {
+func (d *decoder) child(step value.Value, p part, t *value.Type) value.Value {
 	d.run.Descend()
 	d.steps = append(d.steps, step)
-	v := d.value(tree, t)
+	v := d.value(p, t)
 	d.steps = d.steps[:len(d.steps)-1]
 	d.run.Ascend()
 	return v
 }
 
-func (d *decoder) value(tree value.Value, t *value.Type) value.Value {
-	if v := d.attempt(tree, t); v.IsSet() {
+func (d *decoder) value(p part, t *value.Type) value.Value {
+	if v := d.attempt(p, t); v.IsSet() {
 		return v
 	}
-	found := at(tree, path{})
+	found := p.at(d.run, path{})
 	if len(d.steps) == 0 {
 		found = *d.root
 	}
@@ -94,38 +94,38 @@ func (d *decoder) value(tree value.Value, t *value.Type) value.Value {
 }
 
 // attempt returns Unset for the wrong kind of JSON, as do the functions after it.
-func (d *decoder) attempt(tree value.Value, t *value.Type) value.Value {
+func (d *decoder) attempt(p part, t *value.Type) value.Value {
 	d.run.Work(6)
 	switch c := t.Class; {
-	case tree.IsNull() && (t.Nullable || t.Param > 0 || d.isCast && c == nil):
-		return tree
+	case p.kind() == value.Null && (t.Nullable || t.Param > 0 || d.isCast && c == nil):
+		return p.tree
 	case c == nil || c == d.run.Class("Any"):
-		return d.untyped(tree)
+		return d.untyped(p)
 	case c.Shape == value.Enum:
-		return d.enumEntry(tree, c)
+		return d.enumEntry(p.tree, c)
 	case c.External || c.Kinds != 0:
-		return d.standard(tree, t)
+		return d.standard(p, t)
 	case c.Internal:
 		return d.fail("JSON cannot be decoded as %s, which is abstract, local or an object", t)
-	case tree.Kind() == value.Map:
-		return d.object(tree.Table(), t)
+	case p.kind() == value.Map:
+		return d.object(p, t)
 	}
 	return value.Value{}
 }
 
 // untyped decodes to Any.
-func (d *decoder) untyped(tree value.Value) value.Value {
-	switch tree.Kind() {
+func (d *decoder) untyped(p part) value.Value {
+	switch p.kind() {
 	case value.Null:
 		return value.Value{}
 	case value.Native:
-		return d.double(tree)
+		return d.double(p.tree)
 	case value.List:
-		return d.list(tree, &value.Type{})
+		return d.list(p, &value.Type{})
 	case value.Map:
-		return d.table(tree, &value.Type{})
+		return d.table(p, &value.Type{})
 	}
-	return tree
+	return p.tree
 }
 
 func typeArgument(t *value.Type, i int) *value.Type {
@@ -136,29 +136,32 @@ func typeArgument(t *value.Type, i int) *value.Type {
 }
 
 // standard decodes to a class of the standard library.
-func (d *decoder) standard(tree value.Value, t *value.Type) value.Value {
+func (d *decoder) standard(p part, t *value.Type) value.Value {
 	switch t.Class.Name {
 	case "Json":
-		return wrap(d.run, at(tree, d.path()))
+		return wrap(d.run, p.at(d.run, d.path()))
 	case "Int", "Long":
-		return d.integer(tree)
+		return d.integer(p.tree)
 	case "Double":
-		return d.double(tree)
+		return d.double(p.tree)
 	case "BigDecimal", "BigInteger":
-		return d.big(tree, t.Class.Name == "BigInteger")
+		return d.big(p.tree, t.Class.Name == "BigInteger")
 	case "Set", "MutableSet":
-		return d.set(tree, t)
+		return d.set(p, t)
 	case "Map", "MutableMap":
-		return d.table(tree, t)
+		return d.table(p, t)
 	case "List", "MutableList", "Array", "ArrayDeque", "Collection", "MutableCollection", "Iterable":
-		return d.list(tree, t)
+		return d.list(p, t)
 	case "Boolean", "String", "Number", "Comparable":
-		if v := d.untyped(tree); v.IsSet() && t.Has(v) {
+		if p.kind() == value.List || p.kind() == value.Map {
+			break
+		}
+		if v := d.untyped(p); v.IsSet() && t.Has(v) {
 			return v
 		}
 	default:
-		if tree.Kind() == value.String {
-			return d.fromText(tree, t.Class.Name)
+		if p.kind() == value.String {
+			return d.fromText(p.tree, t.Class.Name)
 		}
 	}
 	return value.Value{}
@@ -245,20 +248,19 @@ func (d *decoder) big(tree value.Value, integer bool) value.Value {
 	return value.OfNative(n)
 }
 
-func (d *decoder) list(tree value.Value, t *value.Type) value.Value {
-	if tree.Kind() != value.List {
+func (d *decoder) list(p part, t *value.Type) value.Value {
+	if p.kind() != value.List {
 		return value.Value{}
 	}
-	list, element := builtin.NewList(d.run, tree.List().Len()), typeArgument(t, 0)
-	builtin.Each(d.run, tree, func(item value.Value) bool {
+	list, element := builtin.NewList(d.run, p.len()), typeArgument(t, 0)
+	for item := range p.items(d.run) {
 		builtin.AddItem(d.run, list, d.child(value.OfInt(len(list.Items)), item, element))
-		return true
-	})
+	}
 	return value.OfList(list)
 }
 
-func (d *decoder) set(tree value.Value, t *value.Type) value.Value {
-	list := d.list(tree, t)
+func (d *decoder) set(p part, t *value.Type) value.Value {
+	list := d.list(p, t)
 	if !list.IsSet() {
 		return list
 	}
@@ -269,12 +271,12 @@ func (d *decoder) set(tree value.Value, t *value.Type) value.Value {
 	return value.OfSet(set)
 }
 
-func (d *decoder) table(tree value.Value, t *value.Type) value.Value {
-	if tree.Kind() != value.Map {
+func (d *decoder) table(p part, t *value.Type) value.Value {
+	if p.kind() != value.Map {
 		return value.Value{}
 	}
-	from, to := tree.Table(), builtin.NewTable(d.run, tree.Table().Len())
-	for key, item := range from.All {
+	to := builtin.NewTable(d.run, p.len())
+	for key, item := range p.members(d.run) {
 		builtin.Put(d.run, to, d.key(key, typeArgument(t, 0)), d.child(key, item, typeArgument(t, 1)))
 	}
 	return value.OfMap(to)
@@ -287,7 +289,7 @@ func (d *decoder) key(text value.Value, t *value.Type) value.Value {
 			return value.OfInt(n)
 		}
 	}
-	return d.child(text, text, t)
+	return d.child(text, part{tree: text}, t)
 }
 
 func (d *decoder) enumEntry(tree value.Value, enum *value.Class) value.Value {
@@ -304,20 +306,20 @@ func (d *decoder) enumEntry(tree value.Value, enum *value.Class) value.Value {
 	return d.fail("%s has no entry %.60q", enum.Name, tree.Str())
 }
 
-func (d *decoder) object(members *value.Table, t *value.Type) value.Value {
+func (d *decoder) object(p part, t *value.Type) value.Value {
 	d.run.Work(4 * len(t.Class.Params))
 	args := make([]value.Value, len(t.Class.Params))
 	for i, param := range t.Class.Params {
 		name, want := value.OfString(param.Name), param.Type.In(t)
-		switch member := builtin.Lookup(d.run, members, name); {
-		case member.IsSet():
+		switch member, has := p.member(d.run, name); {
+		case has:
 			args[i] = d.child(name, member, want)
 		case param.Optional:
 		case want.Nullable:
 			args[i] = value.NullValue()
 		default:
 			d.steps = append(d.steps, name)
-			d.fail("missing, but %s needs it; found %s", t, describeObject(d.run, members))
+			d.fail("missing, but %s needs it; found %s", t, describeObject(d.run, p))
 		}
 	}
 	object := d.run.Construct(t.Class, args...)

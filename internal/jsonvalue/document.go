@@ -137,6 +137,12 @@ func (n Node) Int() (number int64) {
 	return -number
 }
 
+// numeral returns the text of a number that is no Int. It is a part of the document's, so it must not be kept.
+func (n Node) numeral() string {
+	t := n.doc.tokens[n.at]
+	return n.doc.text[t.start : t.end&offsetMask]
+}
+
 // AppendDocument adds the whole text that n is in, without the spaces between its tokens.
 func (n Node) AppendDocument(b []byte) []byte {
 	text, copied, read := n.doc.text, 0, 0
@@ -165,7 +171,7 @@ func (n Node) AppendDocument(b []byte) []byte {
 // Build pays for and returns the value as a tree, which holds nothing of the document.
 func (n Node) Build(r *builtin.Run) value.Value {
 	r.Work(2)
-	switch t := n.doc.tokens[n.at]; n.Kind() {
+	switch n.Kind() {
 	case value.Null:
 		return value.NullValue()
 	case value.Bool:
@@ -173,7 +179,7 @@ func (n Node) Build(r *builtin.Run) value.Value {
 	case value.Int:
 		return value.OfInt(n.Int())
 	case value.Native:
-		text := n.doc.text[t.start : t.end&offsetMask]
+		text := n.numeral()
 		r.Alloc(48 + len(text))
 		return value.OfNative(numeral(strings.Clone(text)))
 	case value.String:

@@ -60,7 +60,7 @@ func (e *encoder) value(v value.Value) {
 func (e *encoder) native(v value.Value) {
 	switch data := v.Native().(type) {
 	case *JSON:
-		e.value(data.Tree(e.run))
+		e.part(data.part(e.run))
 	case numeral:
 		e.write(string(data))
 	case *decimalvalue.Number:
@@ -72,6 +72,41 @@ func (e *encoder) native(v value.Value) {
 		e.string(builtin.ToString(e.run, v).Str())
 	default:
 		e.run.Throw(Exception, "a %s cannot be written as JSON", v.TypeName())
+	}
+}
+
+func (e *encoder) part(p part) {
+	switch {
+	case !p.isText():
+		e.value(p.tree)
+	case p.kind() == value.List:
+		e.nest("[]", func(next func()) {
+			for _, item := range p.node.Items {
+				next()
+				e.node(item)
+			}
+		})
+	default:
+		e.nest("{}", func(next func()) {
+			for key, member := range p.node.Members {
+				next()
+				e.key(key.Text(e.run))
+				e.node(member)
+			}
+		})
+	}
+}
+
+// node writes a value of a document, and allocates nothing for a scalar.
+func (e *encoder) node(n Node) {
+	e.run.Work(2)
+	switch n.Kind() {
+	case value.String:
+		e.string(n.Text(e.run))
+	case value.Native:
+		e.write(n.numeral())
+	default:
+		e.part(partAt(e.run, n))
 	}
 }
 
@@ -133,12 +168,16 @@ func (e *encoder) array(iterable value.Value) {
 	})
 }
 
-func (e *encoder) member(key string, v value.Value) {
+func (e *encoder) key(key string) {
 	e.string(key)
 	e.write(":")
 	if e.indent > 0 {
 		e.write(" ")
 	}
+}
+
+func (e *encoder) member(key string, v value.Value) {
+	e.key(key)
 	e.value(v)
 }
 

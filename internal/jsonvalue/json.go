@@ -5,6 +5,7 @@ package jsonvalue
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/autolang/autolang/internal/builtin"
@@ -94,10 +95,6 @@ func (j *JSON) Tree(r *builtin.Run) value.Value {
 	if j.pastMissing > 0 {
 		return value.NullValue()
 	}
-	return j.built(r)
-}
-
-func (j *JSON) built(r *builtin.Run) value.Value {
 	if j.node.doc != nil {
 		j.held[0], j.node = j.node.Build(r), Node{}
 	}
@@ -106,10 +103,23 @@ func (j *JSON) built(r *builtin.Run) value.Value {
 
 // Expect returns the value, or throws unless it is a map or list as wanted.
 func (j *JSON) Expect(r *builtin.Run, kind value.Kind) value.Value {
+	j.require(r, kind)
+	return j.Tree(r)
+}
+
+func (j *JSON) require(r *builtin.Run, kind value.Kind) {
 	if j.kind() != kind {
 		r.Throw(Exception, "$%s: expected %s, found %s", j.path.text(r), KindName(kind), j.describe(r))
 	}
-	return j.Tree(r)
+}
+
+// Keys returns a list of an object's keys, or throws.
+func (j *JSON) Keys(r *builtin.Run) value.Value {
+	j.require(r, value.Map)
+	object := j.part(r)
+	list := builtin.NewList(r, object.len())
+	list.Items = slices.AppendSeq(list.Items, object.keys(r))
+	return value.OfList(list)
 }
 
 // pathTo returns the path of a member or an item. Past a length that no message would show, it stays as it is.
@@ -191,7 +201,7 @@ func (j *JSON) Len(r *builtin.Run) int {
 	case value.Null:
 		return 0
 	case value.Map:
-		return j.Tree(r).Table().Len()
+		return j.part(r).len()
 	}
 	return j.length(r)
 }
@@ -243,28 +253,26 @@ func (j *JSON) describe(r *builtin.Run) string {
 		for steps := j.pastMissing; steps > 1 && missing.before != nil; steps-- {
 			missing = *missing.before
 		}
-		return fmt.Sprintf("null, as $%s is missing from %s", missing.text(r), describeObject(r, j.built(r).Table()))
+		return fmt.Sprintf("null, as $%s is missing from %s", missing.text(r), describeObject(r, j.heldPart(r)))
 	case j.kind() == value.Map:
-		return describeObject(r, j.Tree(r).Table())
+		return describeObject(r, j.part(r))
 	}
 	return j.Kind()
 }
 
-func describeObject(r *builtin.Run, members *value.Table) string {
-	if members.Len() == 0 {
+func describeObject(r *builtin.Run, object part) string {
+	if object.len() == 0 {
 		return "an object with no keys"
 	}
 	var keys []string
-	for _, entry := range members.Entries {
+	for key := range object.keys(r) {
 		r.Work(8)
 		if len(keys) == mostKeys {
-			keys = append(keys, fmt.Sprintf("and %d more", members.Len()-mostKeys))
+			keys = append(keys, fmt.Sprintf("and %d more", object.len()-mostKeys))
 			break
 		}
-		if entry.Key.IsSet() {
-			keys = append(keys, shortKey(entry.Key.Str()))
-			r.Work(len(keys[len(keys)-1]) >> 1) // each step of building the message copies it
-		}
+		keys = append(keys, shortKey(key.Str()))
+		r.Work(len(keys[len(keys)-1]) >> 1) // each step of building the message copies it
 	}
 	return "an object with the keys " + strings.Join(keys, ", ")
 }
@@ -289,7 +297,7 @@ func (j *JSON) Unwrap() value.Value {
 // AppendTo prints compact JSON.
 func (j *JSON) AppendTo(r *builtin.Run, b []byte) []byte {
 	e := encoder{run: r, text: b}
-	e.value(j.Tree(r))
+	e.part(j.part(r))
 	return e.text
 }
 
