@@ -13,7 +13,7 @@ const primer = `Runs a Kotlin script and replies with what it prints and its las
 - Name the arguments; those with a default may be left out.
 - items.parallelMap { } overlaps the calls in its lambda.
 - Json is untyped data: j["a"][0].asString(), asInt(), asDouble(), asBoolean(), asList(), keys(). A missing key or JSON null is null to ==, ?. and ?:, and to asStringOrNull() and the like. Print j.shape() to learn what it holds.
-- A failed call throws HostException, with status and retryAfter if known. delay(ms) waits.
+- A failed call throws HostException, with status: Int? and retryAfter: Duration?. delay(ms) waits.
 - A script that does not type-check has not run. After a later error the reply lists the calls already made: do not repeat those that changed something.
 `
 

@@ -14,6 +14,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/autolang/autolang/bindings"
+	"github.com/autolang/autolang/internal/message"
 )
 
 // Library returns the tools that a session's server has now, as [bindings.FromTools] makes them.
@@ -61,6 +62,9 @@ func (l listing) library(name string, call callFunc, opts ...bindings.Option) (*
 			ReadOnly: tool.Annotations != nil && tool.Annotations.ReadOnlyHint,
 		}
 		tools[i].Call = func(ctx context.Context, arguments json.RawMessage) (json.RawMessage, error) {
+			if len(arguments) > maxMessage { // the SDK would copy them several times
+				return nil, fmt.Errorf("MCP server %q, tool %q: it was not called, as the arguments pass the limit of %s", name, tool.Name, message.ByteCount(maxMessage))
+			}
 			result, err := call(ctx, &sdk.CallToolParams{Name: tool.Name, Arguments: arguments})
 			if err != nil {
 				return nil, fmt.Errorf("MCP server %q, tool %q: %w", name, tool.Name, err)

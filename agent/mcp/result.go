@@ -11,6 +11,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/autolang/autolang/bindings"
 	"github.com/autolang/autolang/internal/schema"
 )
 
@@ -19,7 +20,8 @@ import (
 func answerOf(tool string, result *sdk.CallToolResult) (json.RawMessage, error) {
 	switch {
 	case result.IsError:
-		return nil, errors.New(cmp.Or(errorText(result), tool+" failed, and did not say why"))
+		text := cmp.Or(errorText(result), tool+" failed, and did not say why")
+		return nil, bindings.WithStatus(errors.New(text), statusIn(text), 0)
 	case result.StructuredContent == nil:
 		return contentJSON(result.Content)
 	}

@@ -3,6 +3,7 @@ package mcp_test
 import (
 	"context"
 	"encoding/json"
+	"strings"
 	"testing"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -56,4 +57,20 @@ func TestAnImageReachesTheModelAsOne(t *testing.T) {
 	assert.Equal(t, []sdk.Content{
 		&sdk.TextContent{Text: `value: ["Saved.","[image 1: image/png, 3 bytes]"]`}, &sdk.ImageContent{MIMEType: "image/png", Data: []byte("ABC")},
 	}, reply)
+}
+
+func TestAnErrorHasTheStatusThatItQuotes(t *testing.T) {
+	for text, want := range map[string]string{
+		"429 Too Many Requests": "429",
+		"failed to get issue 500: GET https://example.com/issues/500: 404 Not Found []": "404",
+		"Request failed with status code 503":                                           "503",
+		`{"object": "error", "status": 429, "code": "x"}`:                               "429",
+		"HTTP Error 403: Forbidden":                                                     "403",
+		"Order 404 not found":                                                           "null",
+		"the limit is 500 rows, status 5000":                                            "null",
+	} {
+		quoted, _ := json.Marshal(text)
+		reply := replyTo(t, "try { s.f() } catch (e: HostException) { print(e.status) }", "", `{"isError": true, "content": [{"type": "text", "text": `+string(quoted)+`}]}`)
+		assert.Equal(t, want, strings.Fields(reply[0].(*sdk.TextContent).Text)[0], text)
+	}
 }

@@ -84,10 +84,13 @@ func (s *stdio) Write(ctx context.Context, msg jsonrpc.Message) error {
 // stopUnlessWritten ends a server that has stopped reading, so that another can be started.
 func (s *stdio) stopUnlessWritten(written <-chan error) {
 	select {
-	case <-written:
+	case err := <-written:
+		if err == nil {
+			return
+		}
 	case <-time.After(time.Second):
-		_ = s.process.stop() // the link hears of it from the reader
 	}
+	_ = s.process.stop() // the link hears of it from the reader
 }
 
 func (s *stdio) Read(context.Context) (jsonrpc.Message, error) {
