@@ -35,6 +35,11 @@ var timeFuncs = []builtin.Func{
 		Cost: timeCost, Body: func(a args) val { return value.OfNative(momentArg(a, 0).Convert(a.Run, kindArg(a, 1))) },
 	},
 	{
+		Decl: "private fun timeLike(model: Any, time: Any): Any",
+		Doc:  "Converts to the class of another value, or throws if a part is missing.",
+		Cost: timeCost, Body: func(a args) val { return value.OfNative(momentArg(a, 1).Convert(a.Run, momentArg(a, 0).Kind)) },
+	},
+	{
 		Decl: "private fun timeField(time: Any, letter: Char): Int",
 		Doc:  "Returns a field by its pattern letter.",
 		Cost: fewOps, Body: func(a args) val { return value.OfInt(momentArg(a, 0).Field(byte(a.Char(1)), timevalue.ISOWeeks)) },

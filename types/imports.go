@@ -81,7 +81,10 @@ func (r *resolver) importPackage(imported ast.PackageImport, f *ast.File) {
 		}
 		r.importAliases[imported.Alias] = last
 	}
-	known := slices.ContainsFunc(imported.Path[1:], func(part string) bool { return r.std.types[part] != nil || r.std.values[part] != nil })
+	known := slices.ContainsFunc(imported.Path[1:], func(part string) bool {
+		isPackage := part != last && !isCapitalized(part) // so that java.util.zip is not taken for the function zip
+		return !isPackage && (r.std.types[part] != nil || r.std.values[part] != nil)
+	})
 	if n := len(imported.Path); n > 1 && isCapitalized(imported.Path[n-2]) {
 		r.memberImports = append(r.memberImports, imported)
 	}

@@ -104,6 +104,8 @@ func Replacement(name string) string {
 		return "use map, filter, groupBy and toList on the list itself, with no stream"
 	case "Optional":
 		return "use a nullable type: T? for Optional<T>, ?.let { } for map, and ?: for orElse"
+	case "Currency":
+		return `write the code or symbol as text, as in "%,.2f %s".format(amount, code)`
 	case "BitSet":
 		return "use a BooleanArray, or a MutableSet<Int>"
 	}
