@@ -45,7 +45,7 @@ type Program struct {
 }
 
 // Compile checks and compiles a script. If the script is wrong, the error is a [*CompileError].
-// The options become the defaults of the program's runs.
+// The options become the defaults of the program's runs. A check that passes their time limit ends with a [*RuntimeError].
 func Compile(script string, libs []*bindings.Library, opts ...Option) (*Program, error) {
 	return compile(context.Background(), script, libs, opts)
 }
@@ -78,7 +78,12 @@ func (p *Program) compile(ctx context.Context, script string, libs []*bindings.L
 	if p.session != nil {
 		job.Session, job.Earlier = true, p.session.latest
 	}
+	deadline := deadline{ctx: ctx, start: time.Now(), timeout: p.defaults.limits.Timeout}
+	job.Stopped = deadline.hasPassed
 	code, mistakes, err := build.Compile(job)
+	if deadline.failure != nil {
+		return deadline.err()
+	}
 	if err != nil {
 		return fmt.Errorf("autolang: %w", err)
 	}
@@ -90,7 +95,7 @@ func (p *Program) compile(ctx context.Context, script string, libs []*bindings.L
 		return err
 	}
 	if p.session != nil { // refused here, the script leaves the session as it was
-		if _, err := p.callsConfig(&p.defaults, p.rules); err != nil {
+		if _, err := p.callsConfig(ctx, &p.defaults, p.rules); err != nil {
 			return err
 		}
 	}
@@ -116,7 +121,7 @@ func (p *Program) Run(ctx context.Context, opts ...Option) (*Result, error) {
 	}
 	config := s.config()
 	config.GiveInputs = give
-	if config.Calls, err = p.callsConfig(s, rules); err != nil {
+	if config.Calls, err = p.callsConfig(ctx, s, rules); err != nil {
 		return &Result{}, err
 	}
 	if p.session != nil {

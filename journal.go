@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"time"
 
 	"github.com/autolang/autolang/internal/hostcall"
 	"github.com/autolang/autolang/internal/journal"
@@ -101,7 +102,7 @@ func (p *Program) Perform(ctx context.Context, journal []byte, key string, opts 
 func IdempotencyKey(ctx context.Context) string { return hostcall.IdempotencyKey(ctx) }
 
 // callsConfig returns what one run asks of its calls. It has a journal if it was told to, or may have to stop for approval.
-func (p *Program) callsConfig(s *settings, rules *runner.Rules) (config hostcall.Config, err error) {
+func (p *Program) callsConfig(ctx context.Context, s *settings, rules *runner.Rules) (config hostcall.Config, err error) {
 	config = hostcall.Config{MaxCalls: s.limits.Calls, Audits: s.audits, Script: p.code.Source.Text}
 	if rules != nil {
 		config.Rules = &rules.Rules
@@ -118,8 +119,11 @@ func (p *Program) callsConfig(s *settings, rules *runner.Rules) (config hostcall
 	if !wantsJournal && (!asks || config.Approver != nil) {
 		return config, nil
 	}
-	config.Journal, err = p.startJournal(*w, s.limits.Memory)
+	deadline := deadline{ctx: ctx, start: time.Now(), timeout: s.limits.Timeout}
+	config.Journal, err = p.startJournal(*w, s.limits.Memory, deadline.hasPassed)
 	switch {
+	case deadline.failure != nil:
+		return config, deadline.err()
 	case err == nil:
 		return config, nil
 	case wantsJournal:
@@ -131,7 +135,7 @@ func (p *Program) callsConfig(s *settings, rules *runner.Rules) (config hostcall
 // noWaits is the options of a run that was given none about approval and journals.
 var noWaits waits
 
-func (p *Program) startJournal(w waits, maxSize int64) (*hostcall.Journaling, error) {
+func (p *Program) startJournal(w waits, maxSize int64, stopped func() bool) (*hostcall.Journaling, error) {
 	if p.session != nil {
 		return nil, journal.Errorf("this run cannot have one, as it is in a session")
 	}
@@ -144,7 +148,7 @@ func (p *Program) startJournal(w waits, maxSize int64) (*hostcall.Journaling, er
 	if !w.resumes {
 		return j, nil
 	}
-	if err := j.Load(w.earlier, p.code.FormerDeclarations); err != nil {
+	if err := j.Load(w.earlier, p.code.FormerDeclarations, stopped); err != nil {
 		return nil, err
 	}
 	if j.Perform != "" && !j.IsUnanswered(j.Perform) {

@@ -63,6 +63,10 @@ func awkwardSources() map[string]string {
 		"misspellings":      lines(8000, "val name@x=1\n") + lines(5000, "println(nam@xy)\n"),
 		"syntax mistakes":   strings.Repeat("val = ) {\n", 26_000),
 		"empty collections": strings.Repeat(nest("listOf(", "", ")", 190)+"\n", 170),
+		"abstract members":  "interface I{\n" + lines(8000, "fun m@()\n") + "}\n" + lines(150, "class C@:I\n"),
+		"missing arguments": "fun f(" + lines(20_000, "p@:Int,") + ")=1\n" + strings.Repeat("f()\n", 199),
+		"missing branches":  "enum class E{" + lines(14_000, "A@,") + "}\nfun f(e:E){" + strings.Repeat("when(e){E.A1->1}\n", 7000) + "}",
+		"other receivers":   lines(7000, "class C@\nfun C@.f()=1\n") + strings.Repeat("1.f()\n", 199),
 		"types":             strings.Repeat("val a:A<A,A>\n", 20_000),
 	}
 }

@@ -7,6 +7,8 @@ const (
 	maxWork     = 12_000_000
 	maxDepth    = 12_000
 	maxMistakes = 200
+	textWork    = 8       // to write a type or a parameter for a message
+	pollWork    = 100_000 // a few milliseconds, and more than an ordinary script takes
 )
 
 // budget bounds a check. It holds the mistakes, because running out adds one and ends the check.
@@ -15,6 +17,9 @@ type budget struct {
 	depth    int
 	at       diag.Span // of the statement being checked
 	mistakes diag.List
+	// stopped, if not nil, is asked when work falls below nextPoll, and ends the check by returning true.
+	stopped  func() bool
+	nextPoll int
 }
 
 // gaveUp is the panic that ends a check early.
@@ -22,9 +27,19 @@ type gaveUp struct{}
 
 func (b *budget) spend(work int) {
 	b.work -= work
-	if b.work < 0 {
-		b.giveUp("the script takes too much work to check")
+	if b.work < b.nextPoll {
+		b.poll()
 	}
+}
+
+func (b *budget) poll() {
+	switch {
+	case b.work < 0:
+		b.giveUp("the script takes too much work to check")
+	case b.stopped():
+		b.giveUp("the check was stopped")
+	}
+	b.nextPoll = max(b.work-pollWork, 0)
 }
 
 // descend counts a level of recursion. The caller decrements depth when it returns.

@@ -113,7 +113,11 @@ func (c *checker) addSignatures(d *diag.Diagnostic, site *callSite) {
 	var all []string
 	var a match
 	for _, each := range site.candidates {
-		if text := each.fn.String(); len(all) < most && !slices.Contains(all, text) && !c.isHidden(each.fn) && c.beginMatch(&a, &each, site) {
+		if len(all) == most {
+			break
+		}
+		c.spend(textWork * (1 + len(each.fn.params)))
+		if text := each.fn.String(); !slices.Contains(all, text) && !c.isHidden(each.fn) && c.beginMatch(&a, &each, site) {
 			all = append(all, text)
 			c.noteSignature(d, each.fn)
 		}

@@ -31,6 +31,8 @@ type Input struct {
 	Granted  Granted
 	// Session is set for a script of a session, whose top-level variables are kept for later ones.
 	Session *Session
+	// Stopped, if not nil, is called now and then in a long check, and ends it by returning true.
+	Stopped func() bool
 }
 
 // Granted is the libraries that may be imported.
@@ -101,6 +103,9 @@ func checkerFor(in Input, work int) *checker {
 		module.arena.nodes.Start(&module.Output, lower.Library)
 	}
 	c := newChecker(in.Standard, module, work)
+	if in.Stopped != nil {
+		c.stopped, c.nextPoll = in.Stopped, max(work-pollWork, 0)
+	}
 	c.granted, c.session, c.skipped = in.Granted, in.Session, in.File.Skipped
 	c.scope = &scope{file: &file{source: in.Source, assigned: in.File.Assigned, module: module}}
 	if len(in.File.Stmts) > 0 {

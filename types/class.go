@@ -1,6 +1,8 @@
 package types
 
 import (
+	"slices"
+
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/lower"
@@ -126,6 +128,7 @@ func (r *resolver) inherit(k *class, super *typ) {
 	}
 	if parent.file.module == k.file.module && !r.inStandard {
 		parent.subclasses = append(parent.subclasses, k)
+		parent.isOpenedByExtends = parent.isOpenedByExtends || slices.ContainsFunc(k.decl.Supers, func(s ast.Super) bool { return s.Extends })
 	}
 	for i := -1; i < len(parent.ancestors); i++ {
 		ancestor := super

@@ -188,6 +188,10 @@ func (m members) ReceiversOf(name string) (receivers []string) {
 		if each.fn.receiver == nil || m.r.isHidden(each.fn) {
 			continue
 		}
+		if len(receivers) > hint.MostListed {
+			break
+		}
+		m.r.spend(textWork)
 		if text := each.fn.receiverText(); !slices.Contains(receivers, text) {
 			receivers = append(receivers, text)
 		}

@@ -45,7 +45,7 @@ func (c *checker) noteWrittenNulls(instance ir.Expr, k *class, copied ir.Expr, s
 	var slots []ir.Expr
 	for i := range site.args {
 		if _, isNull := site.args[i].Value.(*ast.NullLit); isNull {
-			slots = append(slots, lower.Int(int(a.mapping[i])))
+			slots = append(slots, lower.Int(a.mapping[i]))
 		}
 	}
 	if slots == nil && copied == lower.Null {

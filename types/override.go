@@ -44,10 +44,7 @@ func (k *class) overridable(mods ast.Modifiers) bool {
 	if mods.Has(ast.Private) || k.isExternal() {
 		return false
 	}
-	extended := slices.ContainsFunc(k.subclasses, func(sub *class) bool {
-		return slices.ContainsFunc(sub.decl.Supers, func(s ast.Super) bool { return s.Extends })
-	})
-	return k.isInterface() || extended || (k.extensible() || k.mods.Has(ast.Enum)) && mods.Has(ast.Open|ast.Abstract|ast.Override)
+	return k.isInterface() || k.isOpenedByExtends || (k.extensible() || k.mods.Has(ast.Enum)) && mods.Has(ast.Open|ast.Abstract|ast.Override)
 }
 
 // setOwnSelector makes f a method that subclasses can override.
@@ -255,6 +252,10 @@ func (r *resolver) requireAbstractMembers(k *class) {
 			if !f.abstract || k.runtime.Implements(&f.code) || f.name == "compareTo" && k.enumEntry != nil { // the VM orders entries
 				continue
 			}
+			if len(missing) > hint.MostListed {
+				break
+			}
+			r.spend(textWork * (1 + len(f.params)))
 			wanted := "override fun " + f.String()
 			if f.property != nil {
 				wanted = "override val " + f.name

@@ -138,11 +138,12 @@ type class struct {
 	orNull     *typ
 	broken     bool // a mistake may hide some of its members or supertypes
 
-	header     progress // the progress of supers and ancestors
-	supers     []*typ
-	ancestors  []*typ // in terms of its own type parameters
-	super      *class
-	subclasses []*class
+	header            progress // the progress of supers and ancestors
+	supers            []*typ
+	ancestors         []*typ // in terms of its own type parameters
+	super             *class
+	subclasses        []*class
+	isOpenedByExtends bool // one of the subclasses is written with extends
 
 	layout       progress // the progress of the members
 	members      table

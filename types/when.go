@@ -184,12 +184,18 @@ func (c *checker) uncovered(t *typ, covered *coverage) (missing []string) {
 	case k.mods.Has(ast.Enum):
 		c.spend(len(k.entries) * len(covered.values) >> 4)
 		for _, entry := range k.entries {
+			if len(missing) > hint.MostListed {
+				break
+			}
 			if !slices.Contains(covered.values, entry) {
 				missing = append(missing, k.name+"."+entry.name)
 			}
 		}
 	case k.mods.Has(ast.Sealed):
 		for _, sub := range k.subclasses {
+			if len(missing) > hint.MostListed {
+				break
+			}
 			cases := c.uncovered(sub.self, covered)
 			if slices.Contains(cases, "else") {
 				cases = []string{"is " + sub.qualifiedName()}

@@ -47,6 +47,8 @@ type Script struct {
 	// They are needed only if a library has a Definition.Current.
 	Context     context.Context
 	LibraryWait time.Duration
+	// Stopped is as in [types.Input]. The mistakes of a check that it has ended mean nothing.
+	Stopped func() bool
 }
 
 // Program is a compiled script. It is immutable.
@@ -91,7 +93,7 @@ func Compile(s Script) (program *Program, mistakes diag.List, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	in := types.Input{Standard: standard(), Source: s.Source, File: file, Granted: granted}
+	in := types.Input{Standard: standard(), Source: s.Source, File: file, Granted: granted, Stopped: s.Stopped}
 	if s.Earlier != nil {
 		in.Session = &types.Session{Earlier: s.Earlier.module, State: s.Earlier.state}
 	} else if s.Session {

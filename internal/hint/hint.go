@@ -36,11 +36,13 @@ func Quote(source *diag.Source, n ast.Node, instead string) string {
 
 func (a Advisor) quote(n ast.Node) string { return Quote(a.Source, n, "the value") }
 
+// MostListed is how many items [List] shows.
+const MostListed = 25
+
 // List joins items with commas, and cuts a long list short.
 func List(items []string) string {
-	const most = 25
-	if len(items) > most {
-		items = append(slices.Clip(items[:most]), "…")
+	if len(items) > MostListed {
+		items = append(slices.Clip(items[:MostListed]), "…")
 	}
 	return strings.Join(items, ", ")
 }

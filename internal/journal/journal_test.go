@@ -33,7 +33,7 @@ func recorded(t *testing.T) (lines [][]byte) {
 
 func loaded(lines ...[]byte) (*Journal, error) {
 	j := New("pay()\r\n", libraries)
-	return j, j.Load(bytes.Join(lines, nil), noFormer)
+	return j, j.Load(bytes.Join(lines, nil), noFormer, never)
 }
 
 func TestStepsReplayInOrder(t *testing.T) {
@@ -83,8 +83,8 @@ func TestLoadingNamesWhatIsWrong(t *testing.T) {
 		assert.ErrorIs(t, err, Err)
 		assert.ErrorContains(t, err, want)
 	}
-	assert.ErrorContains(t, New("pay(1)", libraries).Load(lines[0], noFormer), "the script has changed")
-	assert.ErrorContains(t, New("pay()", nil).Load(lines[0], noFormer), `the library "till" has changed`)
+	assert.ErrorContains(t, New("pay(1)", libraries).Load(lines[0], noFormer, never), "the script has changed")
+	assert.ErrorContains(t, New("pay()", nil).Load(lines[0], noFormer, never), `the library "till" has changed`)
 }
 
 func TestNothingFollowsAnEntryThatWasNotStored(t *testing.T) {
@@ -99,3 +99,5 @@ func TestInputsMustBeTheSame(t *testing.T) {
 	require.NoError(t, err)
 	assert.ErrorContains(t, j.Begin(map[string]string{"rows": "ab"}, 8, discard), `the input "rows" has changed`)
 }
+
+func never() bool { return false }

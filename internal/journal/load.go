@@ -12,11 +12,15 @@ import (
 
 // Load reads what an earlier run of the same script wrote, and checks every entry.
 // former returns the other declarations of a library that mean the same to such a run.
-func (j *Journal) Load(data []byte, former func(library string) []string) error {
+// stopped is called between entries, and ends the load by returning true.
+func (j *Journal) Load(data []byte, former func(library string) []string, stopped func() bool) error {
 	now := j.head
 	j.byCall = map[callKey]*Entry{}
 	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(data, []byte("\uFEFF"))))
 	for n := 1; ; n++ {
+		if stopped() {
+			return Errorf("it was not read to its end")
+		}
 		var e Entry
 		switch err := decoder.Decode(&e); {
 		case errors.Is(err, io.EOF) && n == 1:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/autolang/autolang/internal/builtin"
 	"github.com/autolang/autolang/internal/bytecode"
@@ -70,12 +71,24 @@ func (x *runner) failureOf(err error) *run.Failure {
 	return &run.Failure{Kind: run.Stopped, Message: message.Clip(err.Error()), Cause: err}
 }
 
+func (x *runner) interruption() *run.Failure { return interruption(x.ctx, x.Timeout) }
+
+// Interrupted returns the failure of work before a run, such as compiling, if its context has ended or its time is up. Otherwise it returns nil.
+func Interrupted(ctx context.Context, start time.Time, timeout time.Duration) *run.Failure {
+	timed := timedContext{parent: ctx, deadline: start.Add(timeout)}
+	defer timed.release()
+	if timed.Err() == nil {
+		return nil
+	}
+	return interruption(&timed, timeout)
+}
+
 // interruption is the failure of a run whose context has ended.
-func (x *runner) interruption() *run.Failure {
-	failure := &run.Failure{Kind: run.Stopped, Cause: errors.Join(x.ctx.Err(), hostcode.Safe(context.Cause(x.ctx)))}
+func interruption(ctx context.Context, timeout time.Duration) *run.Failure {
+	failure := &run.Failure{Kind: run.Stopped, Cause: errors.Join(ctx.Err(), hostcode.Safe(context.Cause(ctx)))}
 	switch {
 	case errors.Is(failure.Cause, ErrTimeout):
-		failure.Message = fmt.Sprintf("the script passed its time limit of %v", x.Timeout)
+		failure.Message = fmt.Sprintf("the script passed its time limit of %v", timeout)
 	case errors.Is(failure.Cause, context.DeadlineExceeded):
 		failure.Message, failure.Cause = "the script passed the deadline of its context", errors.Join(ErrTimeout, failure.Cause)
 	default:

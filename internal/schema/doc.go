@@ -16,7 +16,7 @@ var notedKeywords = []string{
 
 // doc returns a schema's description, and what it says that the type does not.
 func (w *writer) doc(s shape, h hint) string {
-	return strings.TrimSpace(s.source.description() + " " + w.notes(s, h, 0))
+	return strings.TrimSpace(s.description() + " " + w.notes(s, h, 0))
 }
 
 // withOnlyChoice returns a schema with the keywords of its one alternative that is not null, as Optional[T] is written.
