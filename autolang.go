@@ -38,7 +38,7 @@ func RunContext(ctx context.Context, script string, libs []*bindings.Library, op
 type Program struct {
 	code     *build.Program
 	defaults settings
-	inputs   inputs
+	inputs   *inputTypes
 	session  *Session // that it is a script of, if any
 
 	rules *runner.Rules // of the default policy
@@ -66,13 +66,16 @@ func (p *Program) compile(ctx context.Context, script string, libs []*bindings.L
 	if limit := p.defaults.limits.Source; len(script) > limit {
 		return tooLong(source, limit)
 	}
-	libraries := make([]*build.Library, len(libs))
+	libraries := make([]*build.Library, len(libs), len(libs)+1)
 	for i, lib := range libs {
 		libraries[i] = (*build.Library)(lib)
 	}
-	libraries, err := p.inputs.declare(p.defaults.inputs, libraries)
-	if err != nil {
+	var err error
+	if p.inputs, err = typesOfInputs(p.defaults.inputs, p.session != nil); err != nil {
 		return err
+	}
+	if p.inputs.library != nil {
+		libraries = append(libraries, p.inputs.library)
 	}
 	job := build.Script{Source: source, Libraries: libraries, Plain: p.defaults.plain, Context: ctx, LibraryWait: p.defaults.limits.Timeout}
 	if p.session != nil {

@@ -5,11 +5,8 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/autolang/autolang/internal/build"
 	"github.com/autolang/autolang/internal/builtin"
 	"github.com/autolang/autolang/internal/bytecode"
-	"github.com/autolang/autolang/internal/convert"
-	"github.com/autolang/autolang/internal/declare"
 	"github.com/autolang/autolang/internal/run"
 	"github.com/autolang/autolang/internal/value"
 )
@@ -35,57 +32,8 @@ func WithInput(name string, data any) Option {
 // Inputs returns the declarations of the program's inputs and of their classes, as a prompt would show them.
 func (p *Program) Inputs() string { return p.inputs.text }
 
-// inputs is what Compile has fixed.
-type inputs struct {
-	text  string
-	slots map[string]inputSlot
-}
-
-type inputSlot struct {
-	bytecode.Input
-	read convert.Reader
-}
-
-// declare returns libraries with one more, which declares the inputs.
-func (ins *inputs) declare(given []input, libraries []*build.Library) ([]*build.Library, error) {
-	if len(given) == 0 {
-		return libraries, nil
-	}
-	var types convert.Deriver
-	var external string
-	ins.slots = make(map[string]inputSlot, len(given))
-	for _, in := range given {
-		if in.name != declare.Identifier(in.name) {
-			return nil, fmt.Errorf("autolang: input %q: a name has only letters, digits and underscores, as in %s", in.name, declare.Identifier(in.name))
-		}
-		types.Reserve(in.name)
-	}
-	for _, in := range given {
-		typ, bad := types.TypeOf(in.data.Type(), in.name)
-		if bad != nil {
-			return nil, fmt.Errorf("autolang: input %w", bad.In(in.name))
-		}
-		line := fmt.Sprintf("val %s: %s\n", declare.Quote(in.name), typ)
-		ins.text, external, ins.slots[in.name] = ins.text+line, external+"external "+line, inputSlot{}
-	}
-	ins.text = types.Classes() + ins.text
-	return append(libraries, build.NewLibrary(build.Definition{
-		Name: "(inputs)", AutoImport: true,
-		Text: func() (string, error) { return types.Classes() + external, nil },
-		Bind: func([]*bytecode.Host) error { return nil },
-	})), nil
-}
-
-func (ins *inputs) plan(code *build.Program) {
-	for _, declared := range code.Inputs {
-		if _, ours := ins.slots[declared.Global.Name]; ours {
-			ins.slots[declared.Global.Name] = inputSlot{declared, convert.LateReader(declared.Type)}
-		}
-	}
-}
-
 // giver returns what sets the inputs of a run, or nil if it has none.
-func (ins *inputs) giver(given []input) (func(*builtin.Run, *run.State), error) {
+func (ins *inputTypes) giver(given []input) (func(*builtin.Run, *run.State), error) {
 	if len(given) == 0 {
 		return nil, nil
 	}

@@ -41,3 +41,12 @@ func TestInputsAreTyped(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, true, result.Value)
 }
+
+func TestAFunctionOfASessionKeepsTheInputOfItsScript(t *testing.T) {
+	session := autolang.NewSession(nil)
+	_, err := session.Run(t.Context(), "fun first() = n", autolang.WithInput("n", 1))
+	require.NoError(t, err)
+	result, err := session.Run(t.Context(), "first() * 10 + n", autolang.WithInput("n", 2))
+	require.NoError(t, err)
+	assert.EqualValues(t, 12, result.Value)
+}
