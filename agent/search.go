@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/kljensen/snowball/english"
+
+	"github.com/autolang/autolang/internal/lazy"
 )
 
 // search lists the functions that match a query best.
@@ -46,12 +47,12 @@ type searchField struct {
 var searchFields = []searchField{
 	{3, func(f *entry) string { return f.library.name + " " + f.path() }},
 	{2, func(f *entry) string { return firstWords(f.doc) }},
-	{0.6, func(f *entry) string { return urlPattern.ReplaceAllString(f.doc, "") }},
+	{0.6, func(f *entry) string { return urlPattern().ReplaceAllString(f.doc, "") }},
 	{0.3, func(f *entry) string { return f.signatureWith(noDoc) }},
-	{0.1, func(f *entry) string { return urlPattern.ReplaceAllString(f.signature, "") }},
+	{0.1, func(f *entry) string { return urlPattern().ReplaceAllString(f.signature, "") }},
 }
 
-var urlPattern = regexp.MustCompile(`https?://\S+`)
+var urlPattern = lazy.Regexp(`https?://\S+`)
 
 // firstWords returns the first sentence of a doc, or its first few words.
 func firstWords(doc string) string {

@@ -2,13 +2,13 @@ package agent
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/declare"
+	"github.com/autolang/autolang/internal/lazy"
 	"github.com/autolang/autolang/internal/schema"
 )
 
@@ -70,12 +70,12 @@ func (e *entry) signatureWith(longestDoc int) string {
 	return shortened.signature
 }
 
-var typeInDoc = regexp.MustCompile(`(?:one of |\| |<|, )(\p{Lu}[\p{L}\d_]*)`)
+var typeInDoc = lazy.Regexp(`(?:one of |\| |<|, )(\p{Lu}[\p{L}\d_]*)`)
 
 // recordAlternatives records the classes of a union, which only a doc names.
 func (b *entryBuilder) recordAlternatives(doc string) {
 	if at := strings.Index(doc, "one of "); at >= 0 {
-		for _, found := range typeInDoc.FindAllStringSubmatch(doc[at:], -1) {
+		for _, found := range typeInDoc().FindAllStringSubmatch(doc[at:], -1) {
 			b.uses = append(b.uses, found[1])
 		}
 	}

@@ -9,12 +9,12 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
 
+	"github.com/autolang/autolang/internal/lazy"
 	"github.com/autolang/autolang/internal/schema"
 )
 
@@ -117,12 +117,12 @@ func (e *serverConfig) expand() (err error) {
 	return err
 }
 
-var variable = regexp.MustCompile(`\$\{(?:env:)?([A-Za-z_]\w*|input:[\w.-]+|/)(:-[^}]*)?\}`)
+var variable = lazy.Regexp(`\$\{(?:env:)?([A-Za-z_]\w*|input:[\w.-]+|/)(:-[^}]*)?\}`)
 
 // expanded replaces ${NAME}, ${env:NAME} and ${NAME:-default}, and lists the names that have no value.
 func expanded(text scalar, valueOf func(name string) (string, bool)) (_ scalar, unset []string) {
-	return scalar(variable.ReplaceAllStringFunc(string(text), func(written string) string {
-		parts := variable.FindStringSubmatch(written)
+	return scalar(variable().ReplaceAllStringFunc(string(text), func(written string) string {
+		parts := variable().FindStringSubmatch(written)
 		value, isSet := valueOf(parts[1])
 		if fallback, hasFallback := strings.CutPrefix(parts[2], ":-"); hasFallback {
 			return cmp.Or(value, fallback)

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"regexp"
 	"strconv"
 	"sync"
 	"time"
@@ -16,6 +15,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/autolang/autolang/internal/lazy"
 	"github.com/autolang/autolang/internal/message"
 )
 
@@ -142,8 +142,8 @@ func readLine(lines *bufio.Reader) (line, tail []byte, err error) {
 }
 
 var (
-	idAtStart = regexp.MustCompile(`^\{\s*(?:"jsonrpc":\s*"2.0",\s*)?"id":\s*(\d+),\s*(?:"jsonrpc":\s*"2.0",\s*)?"(?:result|error)"`)
-	idAtEnd   = regexp.MustCompile(`"id":\s*(\d+)(?:,\s*"jsonrpc":\s*"2.0")?\s*\}\s*$`)
+	idAtStart = lazy.Regexp(`^\{\s*(?:"jsonrpc":\s*"2.0",\s*)?"id":\s*(\d+),\s*(?:"jsonrpc":\s*"2.0",\s*)?"(?:result|error)"`)
+	idAtEnd   = lazy.Regexp(`"id":\s*(\d+)(?:,\s*"jsonrpc":\s*"2.0")?\s*\}\s*$`)
 )
 
 // skipOversized fails the call that a line answers. If there is no telling which that is, it fails them all.
@@ -152,9 +152,9 @@ func (s *stdio) skipOversized(start, tail []byte) error {
 		s.skip(start)
 		return nil
 	}
-	found := idAtStart.FindSubmatch(start)
+	found := idAtStart().FindSubmatch(start)
 	if found == nil {
-		found = idAtEnd.FindSubmatch(tail)
+		found = idAtEnd().FindSubmatch(tail)
 	}
 	if found == nil {
 		return errTooLarge
@@ -198,13 +198,13 @@ func (s *stdio) queueMessages(text []byte) bool {
 	return len(s.queue) > queued
 }
 
-var startOfMessage = regexp.MustCompile(`\{\s*"(?:jsonrpc|id|result|error)"`)
+var startOfMessage = lazy.Regexp(`\{\s*"(?:jsonrpc|id|result|error)"`)
 
 // queueAnswerAfterText finds a response that follows text which the server printed with no line end.
 // It ignores a request in that position, which is more likely the server logging one of ours.
 func (s *stdio) queueAnswerAfterText(text []byte) bool {
 	const mostTries = 4
-	for _, at := range startOfMessage.FindAllIndex(text, mostTries) {
+	for _, at := range startOfMessage().FindAllIndex(text, mostTries) {
 		msg, _ := jsonrpc.DecodeMessage(text[at[0]:])
 		if answer, isAnswer := msg.(*jsonrpc.Response); isAnswer {
 			s.skip(text[:at[0]])

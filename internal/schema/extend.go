@@ -2,11 +2,11 @@ package schema
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/autolang/autolang/internal/declare"
+	"github.com/autolang/autolang/internal/lazy"
 	"github.com/autolang/autolang/stdlib"
 )
 
@@ -45,7 +45,7 @@ func (w *writer) extendClass(c *class) {
 	first := c.bodies[0]
 	for i, f := range first.fields {
 		c.params[i].Doc = w.doc(f.shape, hint{c.key, f.key})
-		if c.isAdded && f.required && len(f.shape.values) == 1 && isPlainText(f.shape.values[0]) {
+		if c.isAdded && f.required && len(f.shape.values) == 1 && plainText().MatchString(f.shape.values[0]) {
 			c.params[i].Default = `"` + f.shape.values[0] + `"`
 		}
 	}
@@ -59,7 +59,7 @@ func (w *writer) extendClass(c *class) {
 	w.addParams(c, conditionalFields(c))
 }
 
-var isPlainText = regexp.MustCompile(`^[\w .:/-]{1,80}$`).MatchString
+var plainText = lazy.Regexp(`^[\w .:/-]{1,80}$`)
 
 func (w *writer) addParams(c *class, added []field) {
 	var taken, keys []string
