@@ -17,6 +17,7 @@ import (
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/hostcall"
 	"github.com/autolang/autolang/internal/runner"
+	"github.com/autolang/autolang/internal/wire"
 	"github.com/autolang/autolang/policy"
 )
 
@@ -157,7 +158,9 @@ func (p *Program) Natives() []string {
 func (p *Program) Functions() []policy.Function {
 	var functions []policy.Function
 	for _, native := range p.code.Natives() {
-		functions = append(functions, hostcall.Describe(native.Function))
+		if native.Function.Role != wire.ReadsStream {
+			functions = append(functions, hostcall.Describe(native.Function))
+		}
 	}
 	return slices.CompactFunc(functions, func(a, b policy.Function) bool { return a.Name == b.Name })
 }

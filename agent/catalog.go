@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -77,6 +78,7 @@ func (l *library) isUnchanged(now *build.Library) bool {
 type declaredAt struct {
 	library string
 	span    diag.Span
+	name    string // in place of span, for a function that is compiled apart from its library's text
 }
 
 func newCatalog(granted []*build.Library) (*catalog, error) {
@@ -87,7 +89,11 @@ func newCatalog(granted []*build.Library) (*catalog, error) {
 	natives := make(map[declaredAt]*policy.Function, len(hosts))
 	for _, host := range hosts {
 		described := hostcall.Describe(host.Function)
-		natives[declaredAt{host.Library, host.Span}] = &described
+		at := declaredAt{library: host.Library, span: host.Span}
+		if host.Compile != nil {
+			at.name = host.Name
+		}
+		natives[at] = &described
 	}
 	c := new(catalog)
 	for _, from := range granted {
@@ -105,7 +111,7 @@ func newCatalog(granted []*build.Library) (*catalog, error) {
 		lib.entries = (&entryBuilder{library: lib, longestDoc: wholeDoc}).entries(file.Stmts, nil)
 		walk(lib.entries, func(e *entry) {
 			if e.isFunction() {
-				e.native = natives[declaredAt{lib.name, e.node.(*ast.Func).Span}]
+				e.native = cmp.Or(natives[declaredAt{library: lib.name, span: e.node.(*ast.Func).Span}], natives[declaredAt{library: lib.name, name: e.path()}])
 			}
 		})
 	}

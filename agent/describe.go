@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/autolang/autolang/internal/declare"
 )
 
 // inputsName is the name that a model passes to describe to get the declarations of the inputs.
@@ -20,7 +22,8 @@ func (v *view) describe(names []string, inputs string, room int) string {
 		if !v.shows(e) {
 			return
 		}
-		for _, name := range slices.Compact([]string{e.path(), e.name, e.library.name + "/" + e.name, e.library.name + "." + e.name}) {
+		inner := strings.TrimPrefix(e.path(), declare.Namespace(e.library.name)+".")
+		for _, name := range slices.Compact([]string{e.path(), inner, e.name, e.library.name + "/" + inner, e.library.name + "/" + e.name, e.library.name + "." + e.name}) {
 			named[name] = append(named[name], e)
 		}
 		if !e.isFunction() {

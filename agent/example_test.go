@@ -42,7 +42,11 @@ func TestTheGoInTheManualIsFromExamplesThatRun(t *testing.T) {
 		require.NoError(t, err)
 		return strings.Join(strings.Fields(string(text)), " ")
 	}
-	for page, examples := range map[string]string{"../docs/agents.md": "example_test.go", "../docs/bindings.md": "../bindings/example_test.go"} {
+	for page, examples := range map[string]string{
+		"../docs/agents.md":   "example_test.go",
+		"../docs/bindings.md": "../bindings/example_test.go",
+		"../docs/clients.md":  "../bindings/clienttest/manual_test.go",
+	} {
 		blocks := strings.Split(squeezed(page), "```go ")[1:]
 		require.NotEmpty(t, blocks)
 		for _, block := range blocks {

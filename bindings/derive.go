@@ -1,6 +1,7 @@
 package bindings
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -9,26 +10,24 @@ import (
 	"strings"
 
 	"github.com/autolang/autolang/internal/build"
+	"github.com/autolang/autolang/internal/client"
 	"github.com/autolang/autolang/internal/convert"
 	"github.com/autolang/autolang/internal/declare"
+	"github.com/autolang/autolang/internal/gonames"
 	"github.com/autolang/autolang/internal/native"
 	"github.com/autolang/autolang/internal/wire"
 )
 
-type doc struct {
-	text   string
-	params []string
-}
-
 // Doc describes a part of a derived library, and names a function's parameters, which Go does not keep.
 // name is a key given to [FromFuncs], a Go method, a Go type, "Type.Method" of a [Handle], or "" for the library.
+// For [FromClient], a method or a service has its whole path, as in "Issues.Get".
 // A struct's field is described by its tag, as in `doc:"In cents."`.
 func Doc(name, text string, params ...string) Option {
 	return func(s *settings) {
 		if s.docs == nil {
-			s.docs = map[string]doc{}
+			s.docs = map[string]client.Doc{}
 		}
-		s.docs[name] = doc{text, params}
+		s.docs[name] = client.Doc{Text: text, Params: params}
 	}
 }
 
@@ -46,11 +45,12 @@ func Handle[T any](methods ...string) Option {
 // FromFuncs derives a library from Go functions, each under its key. They are members of an object that is named
 // after the last part of the library's name: "refund" in "company/pay" is called as pay.refund(...).
 func FromFuncs(name string, funcs Natives, opts ...Option) (*Library, error) {
+	s := settingsOf(opts)
 	var members []member
 	for _, key := range slices.Sorted(maps.Keys(funcs)) {
-		members = append(members, member{goName: key, name: key, fn: funcs[key]})
+		members = append(members, member{goName: key, name: key, fn: funcs[key], source: s.names.Func(funcs[key])})
 	}
-	return derive(name, members, settingsOf(opts))
+	return derive(name, members, s)
 }
 
 // FromMethods is [FromFuncs] for every method of S, with ListOrders spelled listOrders.
@@ -64,16 +64,20 @@ func FromMethods[S any](name string, service S, opts ...Option) (*Library, error
 	if granted == reflect.TypeFor[any]() {
 		granted = receiver.Type()
 	}
+	s := settingsOf(opts)
 	var members []member
 	for i := range granted.NumMethod() {
 		if m := granted.Method(i); m.IsExported() {
-			members = append(members, member{goName: m.Name, name: declare.LowerCamel(m.Name), fn: receiver.MethodByName(m.Name).Interface()})
+			members = append(members, member{
+				goName: m.Name, name: declare.LowerCamel(m.Name), fn: receiver.MethodByName(m.Name).Interface(),
+				source: s.names.Method(granted, receiver.Type(), m.Name),
+			})
 		}
 	}
 	if len(members) == 0 {
 		return nil, libraryError(name, fmt.Errorf("%s has no exported methods; they may be on a pointer to it", granted))
 	}
-	return derive(name, members, settingsOf(opts))
+	return derive(name, members, s)
 }
 
 // member is a Go function to declare.
@@ -81,32 +85,36 @@ type member struct {
 	goName, name string
 	fn           any
 	receivers    int // how many of its parameters are not declared
+	source       gonames.Entry
 }
 
 type deriver struct {
 	types   convert.Deriver
-	docs    map[string]doc
+	docs    map[string]client.Doc
+	names   gonames.Tables
 	used    map[string]bool // of docs
 	natives Natives
 	goNames map[string]string // of the natives, by key
 }
 
 func derive(name string, members []member, s *settings) (*Library, error) {
-	d := &deriver{docs: s.docs, used: map[string]bool{}, natives: Natives{}, goNames: map[string]string{}}
-	d.types.Doc = func(goName string) string {
-		if goName == "" {
+	d := &deriver{docs: s.docs, names: s.names, used: map[string]bool{}, natives: Natives{}, goNames: map[string]string{}}
+	d.types.Doc = func(t reflect.Type) string {
+		if t.Name() == "" {
 			return ""
 		}
-		return d.doc(goName).text
+		return cmp.Or(d.doc(t.Name()).Text, s.names.Type(t).Doc)
 	}
+	d.types.FieldDoc = func(of reflect.Type, name string) string { return s.names.Member(of, name).Doc }
+	d.types.Mapping = s.mapping()
 	decl, err := d.library(declare.Namespace(name), members, s.handles)
 	if err != nil {
 		return nil, libraryError(name, err)
 	}
-	return newLibrary(build.Definition{Name: name, Text: fixed(decl)}, d.goNames, s, goBinder(d.natives))
+	return newLibrary(build.Definition{Name: name, Text: fixed(decl), Deferred: d.types.Shared()}, d.goNames, s, goBinder(d.natives, d.types.Mapping))
 }
 
-func (d *deriver) doc(name string) doc {
+func (d *deriver) doc(name string) client.Doc {
 	d.used[name] = true
 	return d.docs[name]
 }
@@ -126,7 +134,7 @@ func (d *deriver) library(object string, members []member, handles []handle) (st
 	if err != nil {
 		return "", err
 	}
-	text := d.types.Classes() + strings.Join(classes, "") + declare.Object(object, d.doc("").text, functions)
+	text := d.types.Classes() + strings.Join(classes, "") + declare.Object(object, d.doc("").Text, functions)
 	for _, name := range slices.Sorted(maps.Keys(d.docs)) {
 		if !d.used[name] {
 			err = errors.Join(err, fmt.Errorf("the Doc for %q matches no function or type", name))
@@ -136,9 +144,9 @@ func (d *deriver) library(object string, members []member, handles []handle) (st
 }
 
 func (d *deriver) handle(class string, h handle) (string, error) {
-	goName := h.goType.Name()
-	if h.goType.Kind() == reflect.Pointer {
-		goName = h.goType.Elem().Name()
+	named := h.goType
+	if named.Kind() == reflect.Pointer {
+		named = named.Elem()
 	}
 	members := make([]member, len(h.methods))
 	for i, name := range h.methods {
@@ -146,10 +154,13 @@ func (d *deriver) handle(class string, h handle) (string, error) {
 		if !ok || !method.IsExported() {
 			return "", fmt.Errorf("the handle %s has no exported method %s", h.goType, name)
 		}
-		members[i] = member{goName: goName + "." + name, name: declare.LowerCamel(name), fn: methodFunc(h.goType, method), receivers: 1}
+		members[i] = member{
+			goName: named.Name() + "." + name, name: declare.LowerCamel(name), fn: methodFunc(h.goType, method), receivers: 1,
+			source: d.names.Member(named, name),
+		}
 	}
 	functions, err := d.functions(class+".", members)
-	return declare.Line("", d.types.Doc(goName), "@js_object class "+class+" {") + functions + "}\n", err
+	return declare.Line("", d.types.Doc(named), "@js_object class "+class+" {") + functions + "}\n", err
 }
 
 // methodFunc returns a method as a native, which takes the context before the receiver.
@@ -191,7 +202,7 @@ func (d *deriver) functions(keyPrefix string, members []member) (string, error) 
 			all = errors.Join(all, fmt.Errorf("%s: %w", m.goName, err))
 		}
 		d.natives[keyPrefix+name], d.goNames[keyPrefix+name] = m.fn, m.goName
-		text.WriteString(declare.Native(keyPrefix+name, name, d.doc(m.goName).text, params, result))
+		text.WriteString(declare.Native(keyPrefix+name, name, cmp.Or(d.doc(m.goName).Text, m.source.Doc), params, result))
 	}
 	return text.String(), all
 }
@@ -201,11 +212,12 @@ func (d *deriver) signature(m member) (params []declare.Param, result string, er
 	if err != nil {
 		return nil, "", err
 	}
-	goTypes, names := s.Params[m.receivers:], d.doc(m.goName).params
+	if !m.source.Fits(reflect.TypeOf(m.fn), m.receivers) {
+		return nil, "", gonames.ErrStale
+	}
+	goTypes, names := s.Params[m.receivers:], d.doc(m.goName).Params
 	if len(names) == 0 {
-		for i := range goTypes {
-			names = append(names, fmt.Sprint("arg", i+1))
-		}
+		names = m.source.ParamNames(len(goTypes), s.TakesContext)
 	}
 	if len(names) != len(goTypes) {
 		return nil, "", fmt.Errorf("its Doc names %d parameters, but it has %d", len(names), len(goTypes))

@@ -13,18 +13,5 @@ var ErrUnknownOutcome = hostcall.ErrUnknownOutcome
 // WithStatus returns err with the status and retryAfter of the script's HostException. A zero is null there.
 // Any error in the chain can give them in the same way, with the methods StatusCode() int and RetryAfter() time.Duration.
 func WithStatus(err error, status int, retryAfter time.Duration) error {
-	if err == nil {
-		return nil
-	}
-	return &statusError{err, status, retryAfter}
+	return hostcall.WithStatus(err, status, retryAfter)
 }
-
-type statusError struct {
-	error
-	status     int
-	retryAfter time.Duration
-}
-
-func (e *statusError) Unwrap() error             { return e.error }
-func (e *statusError) StatusCode() int           { return e.status }
-func (e *statusError) RetryAfter() time.Duration { return e.retryAfter }

@@ -1,7 +1,7 @@
 // Package bindings makes the libraries through which a script reaches its host.
 //
-// [NewLibrary] joins a declaration to Go functions. [FromFuncs], [FromMethods] and [FromTools] write
-// the declaration too. Data crosses as a copy that is checked against the declared
+// [NewLibrary] joins a declaration to Go functions. [FromFuncs], [FromMethods], [FromClient] and [FromTools]
+// write the declaration too. Data crosses as a copy that is checked against the declared
 // type, so a script cannot change the host's memory.
 package bindings
 
@@ -9,13 +9,17 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/build"
 	"github.com/autolang/autolang/internal/bytecode"
+	"github.com/autolang/autolang/internal/client"
 	"github.com/autolang/autolang/internal/convert"
+	"github.com/autolang/autolang/internal/gonames"
+	"github.com/autolang/autolang/internal/wire"
 	"github.com/autolang/autolang/types"
 )
 
@@ -36,9 +40,14 @@ type Option func(*settings)
 
 type settings struct {
 	autoImport bool
-	docs       map[string]doc
+	docs       map[string]client.Doc
+	names      gonames.Tables
 	handles    []handle
+	adapters   map[reflect.Type]*wire.Adapter
 	readOnly   []string
+
+	only, except, expose []string
+	mistake              error // in an option
 }
 
 // AutoImport lets a script use the library without @import.
@@ -46,6 +55,7 @@ func AutoImport() Option { return func(s *settings) { s.autoImport = true } }
 
 // ReadOnly says that functions change nothing, for a policy's rules with an effect. Each is named by its
 // key in [Natives], its Go method, "Type.Method" of a [Handle], or the name of its [Tool].
+// For [FromClient], each is a pattern of methods, as for [Only].
 func ReadOnly(names ...string) Option {
 	return func(s *settings) { s.readOnly = append(s.readOnly, names...) }
 }
@@ -86,18 +96,21 @@ func NewLibrary(name, decl string, natives Natives, opts ...Option) (*Library, e
 	if len(s.docs) > 0 || len(s.handles) > 0 {
 		return nil, libraryError(name, errors.New("a declaration has its own docs and handles, so Doc and Handle do not apply"))
 	}
+	if len(s.names) > 0 {
+		return nil, libraryError(name, errors.New("a declaration has its own names, so Names does not apply"))
+	}
 	names := make(map[string]string, len(natives))
 	for key := range natives {
 		names[key] = key
 	}
-	return newLibrary(build.Definition{Name: name, Text: fixed(decl)}, names, s, goBinder(maps.Clone(natives)))
+	return newLibrary(build.Definition{Name: name, Text: fixed(decl)}, names, s, goBinder(maps.Clone(natives), s.mapping()))
 }
 
 func fixed(text string) func() (string, error) { return func() (string, error) { return text, nil } }
 
-func goBinder(natives Natives) func(*bytecode.Host) error {
+func goBinder(natives Natives, mapping *convert.Mapping) func(*bytecode.Host) error {
 	return func(host *bytecode.Host) error {
-		if err := convert.Bind(host, natives[host.Key]); err != nil {
+		if err := (&convert.Planner{Mapping: mapping}).Bind(host, natives[host.Key]); err != nil {
 			return fmt.Errorf("native %q is Go's %T, which does not fit %s: %w", host.Key, natives[host.Key], convert.Describe(host), err)
 		}
 		return nil
@@ -116,6 +129,10 @@ func MustLibrary(name, decl string, natives Natives, opts ...Option) *Library {
 // newLibrary completes a definition. names has the key of each native, with the name that the host knows it by.
 func newLibrary(def build.Definition, names map[string]string, s *settings, bind func(*bytecode.Host) error) (*Library, error) {
 	readOnly, err := s.readOnlyKeys(names)
+	err = errors.Join(s.mistake, err)
+	if s.only != nil || s.except != nil || s.expose != nil {
+		err = errors.Join(err, errors.New("only FromClient takes Only, Except and Expose"))
+	}
 	def.AutoImport = s.autoImport
 	def.Bind = func(hosts []*bytecode.Host) (all error) {
 		for _, host := range hosts {

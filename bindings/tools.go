@@ -31,6 +31,9 @@ func FromTools(name string, tools []Tool, opts ...Option) (*Library, error) {
 	if _, describesLibrary := s.docs[""]; len(s.handles) > 0 || len(s.docs) > 1 || len(s.docs) == 1 && !describesLibrary {
 		return nil, libraryError(name, errors.New(`tools have their own docs and no handles, so only Doc("", ...) applies`))
 	}
+	if len(s.names) > 0 || len(s.adapters) > 0 {
+		return nil, libraryError(name, errors.New("tools have no Go types, so Names and Convert do not apply"))
+	}
 	described := make([]schema.Tool, len(tools))
 	for i, tool := range tools {
 		described[i] = schema.Tool(tool)
@@ -38,7 +41,7 @@ func FromTools(name string, tools []Tool, opts ...Option) (*Library, error) {
 			return nil, libraryError(name, fmt.Errorf("tool %q has no Call", tool.Name))
 		}
 	}
-	lib := schema.Declare(declare.Namespace(name), s.docs[""].text, described)
+	lib := schema.Declare(declare.Namespace(name), s.docs[""].Text, described)
 	return newLibrary(build.Definition{Name: name, Text: fixed(lib.Text), Annotate: lib.Annotate, Former: lib.Former}, lib.ToolNames(), s, func(host *bytecode.Host) error {
 		lib.Bind(host)
 		return nil

@@ -33,6 +33,10 @@ type Input struct {
 	Session *Session
 	// Stopped, if not nil, is called now and then in a long check, and ends it by returning true.
 	Stopped func() bool
+	// Deferred is the names of a library that File does not declare.
+	Deferred []Deferred
+	// LenientResults lets the nullable result of a @native function be used as if it were not null.
+	LenientResults bool
 }
 
 // Granted is the libraries that may be imported.
@@ -121,7 +125,12 @@ func (c *checker) run(in Input) {
 		}
 	}()
 	c.imports(in.File)
+	c.deferTopLevel(in.Deferred)
 	c.topLevel(in.File.Stmts)
+	c.deferMembers(in.Deferred)
+	if in.LenientResults {
+		c.makeResultsLenient()
+	}
 }
 
 func at(n ast.Node) ir.At { return ir.At(n.Pos().Start) }

@@ -104,7 +104,7 @@ func (h hinter) typeCandidates(name string) hint.Candidates {
 			if found.Qualifier == "" && n.qualifies(name) {
 				found.Qualifier = n.class.name
 			}
-			if n.isType() && (m == own || n.isPublic()) {
+			if (n.isType() || n.load != nil) && (m == own || n.isPublic()) {
 				found.Names = append(found.Names, n.name)
 			}
 		}
@@ -118,6 +118,19 @@ func (h hinter) staticCandidates(k *class) hint.Candidates {
 		Standard: maps.Keys(h.r.std.values),
 		Applies:  func(near string) bool { return h.r.hasStaticCall(k, ast.Name{Text: near}) },
 	}
+}
+
+// qualified returns the class of t as Object.Name, if an import has such a name for it, and otherwise "".
+func (h hinter) qualified(t *typ) string {
+	if t.kind != classKind {
+		return ""
+	}
+	for _, m := range h.r.module.imports {
+		if names := m.qualifiedNames(t.class.name); len(names) > 0 && m.names.find(t.class.name).class == t.class {
+			return names[0]
+		}
+	}
+	return ""
 }
 
 // qualifies reports whether n is a class K for which K.name exists. What every enum has says nothing of which was meant.
@@ -163,6 +176,11 @@ func (m members) Members() (names []string) {
 			if n.isDeclared() && r.mayUse(n.firstAccess()) && n.name != "copy" {
 				names = append(names, n.name)
 			}
+		}
+	}
+	for _, n := range t.class.statics.list {
+		if t.class.instance != nil && n.class != nil && n.class.instance != nil && n.isPublic() { // an object in an object
+			names = append(names, n.name)
 		}
 	}
 	return names

@@ -1,6 +1,7 @@
 package types
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -147,23 +148,28 @@ func (r *resolver) readThis(this *receiver, where diag.Span) operand {
 
 // lookupTop returns the first top-level declaration of a name, outside the standard library, that is wanted.
 func (r *resolver) lookupTop(name ast.Name, wanted func(*nameEntry) bool) (found *nameEntry) {
+	var foundIn *Module
 	r.eachTop(name.Text, func(n *nameEntry, from *Module, imported bool) bool {
 		if !wanted(n) || imported && !n.isPublic() {
 			return true
 		}
 		if found == nil {
-			found = n
+			found, foundIn = n, from
 			return imported && !strings.HasPrefix(from.name, "(") // a host's inputs, named "(…)", hide later matches
 		}
-		r.ambiguous(name, from, found.module())
+		r.ambiguous(name, from, foundIn)
 		return false
 	})
 	return found
 }
 
 func (r *resolver) ambiguous(name ast.Name, first, second *Module) {
-	r.errorf(name, diag.AmbiguousName, "%s is declared in both %q and %q", name.Text, first.name, second.name).
-		Hintf("import only one of them")
+	d := r.errorf(name, diag.AmbiguousName, "%s is declared in both %q and %q", name.Text, first.name, second.name)
+	if qualified := slices.Concat(first.qualifiedNames(name.Text), second.qualifiedNames(name.Text)); len(qualified) > 0 {
+		d.Hintf("write %s, or import only one of them", strings.Join(qualified, " or "))
+	} else {
+		d.Hintf("import only one of them")
+	}
 }
 
 // eachTop visits what a name means at the top of this module, of a session's earlier scripts and of each import.
@@ -175,20 +181,20 @@ func (r *resolver) eachTop(name string, visit func(n *nameEntry, from *Module, i
 			return
 		}
 	}
-	visited := false
+	var visited *nameEntry
 	for _, yielding := range [...]bool{false, true} {
 		for _, m := range own.imports {
 			r.spend(1)
 			n := m.names.find(name)
-			if n == nil || n.yields() != yielding {
+			if n == nil || n.yields() != yielding || n == visited { // two libraries may share a class
 				continue
 			}
 			if !visit(n, m, true) {
 				return
 			}
-			visited = true
+			visited = n
 		}
-		if visited {
+		if visited != nil {
 			return
 		}
 	}

@@ -2,6 +2,7 @@ package types
 
 import (
 	"github.com/autolang/autolang/internal/ast"
+	"github.com/autolang/autolang/internal/builtin"
 	"github.com/autolang/autolang/internal/lower"
 )
 
@@ -12,6 +13,17 @@ func (t *typ) asPlatform() *typ {
 	with := *t
 	with.platform = t.nullable
 	return &with
+}
+
+// makeResultsLenient treats each top-level @native function as a Java method.
+func (c *checker) makeResultsLenient() {
+	for _, n := range c.module.names.list {
+		for _, f := range n.funcs {
+			if f.decl.Native != nil {
+				f.code.Traits |= builtin.JavaNull
+			}
+		}
+	}
 }
 
 // assertPlatformNotNull applies !! to x if it is the result of a Java method, and otherwise returns it unchanged.

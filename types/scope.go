@@ -5,6 +5,8 @@ import "github.com/autolang/autolang/internal/ast"
 // firstAccess returns the visibility of the name's first declaration.
 func (n *nameEntry) firstAccess() *access {
 	switch {
+	case n.load != nil:
+		return new(access)
 	case n.class != nil:
 		return &n.class.access
 	case n.variable != nil:
@@ -29,6 +31,8 @@ type nameEntry struct {
 	funcs      []*function
 	class      *class
 	alias      *alias
+	// load is set in place of all those for a [Deferred] name. A table's list has such entries, and its find never returns one.
+	load func() *nameEntry
 }
 
 // yields reports whether the same name in another library hides this one.
@@ -37,7 +41,7 @@ func (n *nameEntry) yields() bool {
 }
 
 func (n *nameEntry) isDeclared() bool {
-	return n.variable != nil || n.isType() || len(n.funcs)+len(n.extensions) > 0
+	return n.variable != nil || n.isType() || len(n.funcs)+len(n.extensions) > 0 || n.load != nil
 }
 
 // table is a set of names. It stays a slice while scanning is quicker than hashing.
@@ -64,11 +68,11 @@ func (t *table) find(name string) *nameEntry {
 
 func (t *table) search(name string) *nameEntry {
 	if t.index != nil {
-		return t.index[name]
+		return t.index[name].loaded()
 	}
 	for _, n := range t.list {
 		if n.name == name {
-			return n
+			return n.loaded()
 		}
 	}
 	return nil

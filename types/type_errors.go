@@ -21,6 +21,9 @@ func (c *checker) mismatch(x operand, t *typ, where ast.Node) {
 	default:
 		d := c.errorf(where, diag.TypeMismatch, "expected %s, but %s is %s", t, hint.Quote(h.Source, where, "this"), have)
 		hint.Mismatch(d, where, h.describe(have), h.describe(t), slices.EqualFunc(have.args, t.args, identical))
+		if name := h.qualified(t); name != "" && have.nonNull().String() == t.nonNull().String() {
+			d.Hintf("these are two classes with the same name; the one that is expected is %s", name)
+		}
 	}
 }
 

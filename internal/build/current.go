@@ -40,5 +40,5 @@ func Unavailable(name string, reason error) *Library {
 func (l *Library) WithFirst(first *Library) *Library {
 	def := l.def
 	def.First = first
-	return &Library{def: def, parse: l.parse, linked: slices.Clone(l.linked)}
+	return &Library{def: def, sources: l.sources, linked: slices.Clone(l.linked)}
 }

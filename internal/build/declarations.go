@@ -21,7 +21,8 @@ func (p *Program) Declarations() map[string]string {
 			continue
 		}
 		if lib, err := l.parse(); err == nil {
-			texts[l.def.Name], wanted = lib.source.Text, append(wanted, lib.file.Imports...)
+			texts[l.def.Name], _ = l.text() // it cannot fail once the library has been parsed
+			wanted = append(wanted, lib.file.Imports...)
 		}
 	}
 	return texts

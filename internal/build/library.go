@@ -32,6 +32,16 @@ type Definition struct {
 	// A journal from that release has the hash of one of them, and can still be resumed.
 	Former func() []string
 
+	// Deferred is the classes and functions that are compiled apart from the rest, each when it is first named.
+	// A top-level class among them takes the place of the one in Text.
+	Deferred []types.Deferred
+	// Core, if set, is compiled in place of Text, which is then parsed only to be shown.
+	// Outlines then returns the functions in Deferred, each as far as it is known without being compiled.
+	Core     string
+	Outlines func() []*bytecode.Host
+	// LeftOut is what the host offered, and the library could not have.
+	LeftOut []LeftOut
+
 	// Current, if set, makes the library a placeholder for one that changes; of the other fields only Name applies.
 	// It returns the latest version, and may wait for an update under way until the context ends.
 	Current func(context.Context) *Library
@@ -41,16 +51,26 @@ type Definition struct {
 	First *Library
 }
 
+// LeftOut is a method or a field of the host's that a library does not have.
+type LeftOut struct{ Name, Reason string }
+
 // Library is a declaration that scripts can import. It is safe for concurrent use.
 //
 // What a library's own imports mean depends on what is granted beside it, so it is checked
 // and compiled once for each set of libraries that they turn out to name.
 type Library struct {
-	def   Definition
-	parse func() (*parsed, error)
+	def Definition
+	*sources
 
 	mu     sync.Mutex
 	linked []linked
+}
+
+// sources is a library's text and trees, each made on first use.
+type sources struct {
+	text       func() (string, error)
+	parseWhole func() (*parsed, error)
+	parse      func() (*parsed, error) // what is compiled
 }
 
 type parsed struct {
@@ -67,15 +87,25 @@ type linked struct {
 
 // NewLibrary returns a library that has not been read yet.
 func NewLibrary(d Definition) *Library {
-	return &Library{def: d, parse: sync.OnceValues(func() (*parsed, error) {
-		text, err := d.Text()
+	s := &sources{text: sync.OnceValues(d.Text)}
+	s.parseWhole = sync.OnceValues(func() (*parsed, error) {
+		text, err := s.text()
 		if err != nil {
 			return nil, err
 		}
-		source := &diag.Source{Name: d.Name, Text: text}
-		file, mistakes := parser.Parse(source)
-		return &parsed{source, file}, mistakesAsError(source, mistakes)
-	})}
+		return parse(d.Name, text)
+	})
+	s.parse = s.parseWhole
+	if d.Core != "" {
+		s.parse = sync.OnceValues(func() (*parsed, error) { return parse(d.Name, d.Core) })
+	}
+	return &Library{def: d, sources: s}
+}
+
+func parse(name, text string) (*parsed, error) {
+	source := &diag.Source{Name: name, Text: text}
+	file, mistakes := parser.Parse(source)
+	return &parsed{source, file}, mistakesAsError(source, mistakes)
 }
 
 // Definition returns what the library was made from.
@@ -83,7 +113,7 @@ func (l *Library) Definition() Definition { return l.def }
 
 // Syntax returns the declaration and its tree.
 func (l *Library) Syntax() (*diag.Source, *ast.File, error) {
-	p, err := l.parse()
+	p, err := l.parseWhole()
 	if err != nil {
 		return nil, nil, err
 	}
@@ -114,7 +144,7 @@ func (l *Library) Native(key string) *wire.Function {
 	return host.Function
 }
 
-// Natives returns the host functions of each of a set of libraries.
+// Natives returns the host functions of each of a set of libraries. A deferred one is only an outline.
 func Natives(libraries []*Library) (natives []*bytecode.Host, err error) {
 	defer recoverAsBug(&err)
 	g, err := newGrantedSet(libraries)
@@ -130,6 +160,9 @@ func Natives(libraries []*Library) (natives []*bytecode.Host, err error) {
 			return nil, fmt.Errorf("library %q: %w", l.def.Name, err)
 		}
 		natives = append(natives, m.Natives...)
+		if l.def.Outlines != nil {
+			natives = append(natives, l.def.Outlines()...)
+		}
 	}
 	return natives, nil
 }
@@ -144,23 +177,30 @@ func (l *Library) compiled(p *parsed, with libraryImports) (*types.Module, error
 			return each.module, each.err
 		}
 	}
-	module, mistakes := types.Check(types.Input{Standard: standard(), Source: p.source, File: p.file, Library: l.def.Name, Granted: with})
-	if len(mistakes) == 0 {
-		_, mistakes = compiler.Compile(module.Funcs, false)
-	}
-	err := mistakesAsError(p.source, mistakes)
+	module, err := compileLibrary(types.Input{
+		Source: p.source, File: withoutDeferred(p.file, l.def.Deferred), Library: l.def.Name, Granted: with, Deferred: l.def.Deferred,
+	})
 	if err == nil && l.def.Annotate != nil {
 		l.def.Annotate(module.Class)
 	}
 	if err == nil {
 		err = l.def.Bind(module.Natives)
 	}
-	module.Funcs = nil
 	if err != nil {
 		module = nil
 	}
 	l.linked = append(l.linked[max(len(l.linked)-mostKept, 0):], linked{with.modules, module, err})
 	return module, err
+}
+
+func compileLibrary(in types.Input) (*types.Module, error) {
+	in.Standard = standard()
+	module, mistakes := types.Check(in)
+	if len(mistakes) == 0 {
+		_, mistakes = compiler.Compile(module.Funcs, false)
+	}
+	module.Funcs = nil
+	return module, mistakesAsError(in.Source, mistakes)
 }
 
 func mistakesAsError(source *diag.Source, mistakes diag.List) (err error) {

@@ -21,7 +21,7 @@ type grantedSet struct {
 func newGrantedSet(libraries []*Library) (*grantedSet, error) {
 	g := &grantedSet{libraries: libraries}
 	for i, l := range libraries {
-		if l == nil || l.parse == nil {
+		if l == nil || l.sources == nil {
 			return nil, fmt.Errorf("library %d of %d is nil, or was not made by package bindings", i+1, len(libraries))
 		}
 		if other := g.find(l.def.Name); other != l {
@@ -82,7 +82,7 @@ func (g *grantedSet) link(l *Library) (*types.Module, error) {
 		return nil, err
 	}
 	m, err := l.compiled(p, imports)
-	g.linkedNatives = g.linkedNatives || err == nil && len(m.Natives) > 0
+	g.linkedNatives = g.linkedNatives || err == nil && (len(m.Natives) > 0 || l.def.Outlines != nil)
 	if len(imports.modules) > 0 && err == nil {
 		if g.done == nil {
 			g.done = map[*Library]*types.Module{}

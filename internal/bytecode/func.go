@@ -96,6 +96,10 @@ type Host struct {
 	AnswersInText bool
 	// ReadAnswer pays for and converts what Function returned.
 	ReadAnswer func(r *builtin.Run, answer reflect.Value) (value.Value, *wire.Mismatch)
+
+	// Compile is set if this is the outline of a function that may not have been compiled yet. An outline has only
+	// Library, Name, Key and a Function with no types and no body.
+	Compile func() (*Host, error)
 }
 
 // Path returns "library/function", the name that policies use. An object that only repeats the

@@ -5,14 +5,12 @@
 package convert
 
 import (
-	"errors"
 	"reflect"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/autolang/autolang/internal/builtin"
 	"github.com/autolang/autolang/internal/hostcode"
-	"github.com/autolang/autolang/internal/run"
 	"github.com/autolang/autolang/internal/value"
 	"github.com/autolang/autolang/internal/wire"
 )
@@ -22,6 +20,8 @@ type Reader func(r *builtin.Run, from reflect.Value) (value.Value, *wire.Mismatc
 
 // Planner plans conversions. The zero value is ready to use by one goroutine.
 type Planner struct {
+	Mapping *Mapping // or nil
+
 	readers map[classPair]*classReader
 	records map[classPair]*wire.Type
 	depth   int
@@ -136,13 +136,8 @@ func (p *Planner) enter() *wire.Mismatch {
 
 // marshal runs a method of the host's type. An error is a mismatch, and a panic ends the run.
 func marshal(t reflect.Type, method func() error) *wire.Mismatch {
-	var panicked *hostcode.Panic
-	switch err := hostcode.RunMethod(t, method); {
-	case err == nil:
-		return nil
-	case errors.As(err, &panicked):
-		panic(run.Panicked(panicked))
-	default:
-		return wire.Mismatchf("%v", err)
+	if err := hostcode.RunMethod(t, method); err != nil {
+		return hostFailure(err)
 	}
+	return nil
 }

@@ -11,7 +11,9 @@ import (
 )
 
 // LateReader returns a Reader for t that plans for each Go type when it first meets it.
-func LateReader(t *value.Type) Reader {
+func LateReader(t *value.Type) Reader { return (*Mapping)(nil).lateReader(t) }
+
+func (m *Mapping) lateReader(t *value.Type) Reader {
 	type plan struct {
 		read    Reader
 		problem string
@@ -21,7 +23,7 @@ func LateReader(t *value.Type) Reader {
 		r.Work(2)
 		found, ok := plans.Load(from.Type())
 		if !ok {
-			read, bad := new(Planner).Reader(from.Type(), t)
+			read, bad := (&Planner{Mapping: m}).Reader(from.Type(), t)
 			found = (plan{read: read})
 			if bad != nil {
 				found = plan{problem: bad.Error()}
@@ -35,8 +37,8 @@ func LateReader(t *value.Type) Reader {
 	}
 }
 
-func interfaceReader(t *value.Type) Reader {
-	read := LateReader(t)
+func (m *Mapping) interfaceReader(t *value.Type) Reader {
+	read := m.lateReader(t)
 	return func(r *builtin.Run, from reflect.Value) (value.Value, *wire.Mismatch) {
 		if from.Elem().Kind() != reflect.Pointer {
 			return read(r, from.Elem())
@@ -64,9 +66,9 @@ func (p *Planner) naturalReader(from reflect.Type, t *value.Type) (Reader, *wire
 		return nil, unfit(from, t)
 	}
 	if ScalarName(from) == "" {
-		return LateReader(natural), nil // the Go type may contain itself
+		return p.Mapping.lateReader(natural), nil // the Go type may contain itself
 	}
-	return p.Reader(from, natural)
+	return p.presentReader(from, natural)
 }
 
 // ScalarName returns the script's type for a Go type that is not made of others, or "".
@@ -91,11 +93,11 @@ func (p *Planner) fieldsReader(from reflect.Type, t *value.Type) (Reader, *wire.
 	if key := FormOf(argument(t, 0)); key != String && argument(t, 0).Class != nil {
 		return nil, unfit(from, t)
 	}
-	fields := Fields(from)
+	fields := p.Mapping.fields(from)
 	readers := make([]Reader, len(fields))
 	for i, f := range fields {
 		var bad *wire.Mismatch
-		if readers[i], bad = p.Reader(f.Type, argument(t, 1)); bad != nil {
+		if readers[i], bad = p.fieldReader(f, argument(t, 1)); bad != nil {
 			return nil, bad.In("." + f.Name)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/autolang/autolang/internal/declare"
+	"github.com/autolang/autolang/internal/wire"
 )
 
 // Field is a field of a Go struct that can cross.
@@ -15,6 +16,21 @@ type Field struct {
 	Name                string // in its json tag, or else in Go
 	Tagged              bool
 	Property            string // its name in a derived class
+
+	// A [Mapping] may set these, which are as in [wire.Field].
+	Adapter *wire.Adapter
+	Default wire.Value
+}
+
+// Owner returns the struct that declares f, which is in or is embedded in it.
+func (f Field) Owner(in reflect.Type) reflect.Type {
+	if len(f.Index) > 1 {
+		in = in.FieldByIndex(f.Index[:len(f.Index)-1]).Type
+	}
+	if in.Kind() == reflect.Pointer {
+		return in.Elem()
+	}
+	return in
 }
 
 // Fields returns the fields of a struct that encoding/json would see, those of embedded structs too.

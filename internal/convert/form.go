@@ -17,6 +17,13 @@ func (p *Planner) WireType(t *value.Type, into reflect.Type) (*wire.Type, *wire.
 	if bad := p.enter(); bad != nil {
 		return nil, bad
 	}
+	if adapter := p.Mapping.adapter(into); adapter != nil && FormOf(t) != Handle {
+		return p.adaptedType(t, into, adapter)
+	}
+	return p.unadaptedType(t, into)
+}
+
+func (p *Planner) unadaptedType(t *value.Type, into reflect.Type) (*wire.Type, *wire.Mismatch) {
 	form := FormOf(t)
 	switch {
 	case t.Nullable && !nilable(into):
@@ -67,6 +74,9 @@ func scalarForm(t *value.Type, into reflect.Type) (_ wire.Form, fits bool) {
 			return wire.AsJSON, reflect.PointerTo(into).Implements(reflect.TypeFor[json.Unmarshaler]())
 		}
 		name := t.Class.Name
+		if name == BigNumberName(into) {
+			return wire.AsJSON, true // which a policy reads as a number, and which loses no digit
+		}
 		fits = isTime(into, t) || name == "Duration" && into == reflect.TypeFor[time.Duration]() || name == "Bytes" && isBytes(into)
 	}
 	return wire.AsScalar, fits
@@ -81,7 +91,7 @@ func (p *Planner) listType(t *value.Type, into reflect.Type) (*wire.Type, *wire.
 }
 
 func (p *Planner) mapType(t *value.Type, into reflect.Type) (*wire.Type, *wire.Mismatch) {
-	if into.Kind() != reflect.Map || !IsKey(into.Key()) {
+	if into.Kind() != reflect.Map || !IsKey(p.Mapping.keyType(into)) {
 		return nil, unfit(into, t)
 	}
 	key, bad := p.WireType(argument(t, 0), into.Key())
@@ -115,7 +125,7 @@ func (p *Planner) recordType(t *value.Type, into reflect.Type) (*wire.Type, *wir
 // addFields gives a record each property that the struct has a place for. A parameter of the constructor
 // must have one. A property whose type the class itself does not record crosses only if it fits.
 func (p *Planner) addFields(record *wire.Type, t *value.Type, into reflect.Type) *wire.Mismatch {
-	class, fields := t.Class, Fields(into)
+	class, fields := t.Class, p.Mapping.fields(into)
 	for _, property := range class.Properties() {
 		field, found := findField(fields, property.Name)
 		if !found || !field.settable(into) {
@@ -124,10 +134,13 @@ func (p *Planner) addFields(record *wire.Type, t *value.Type, into reflect.Type)
 			}
 			continue
 		}
-		form, bad := p.WireType(property.Type.In(t), field.Type)
+		form, bad := p.fieldType(property.Type.In(t), field)
 		switch {
 		case bad == nil:
-			record.Fields = append(record.Fields, wire.Field{Name: property.Name, Slot: property.Slot, Type: form, Index: field.Index, OmitsNil: field.omitsNil()})
+			record.Fields = append(record.Fields, wire.Field{
+				Name: property.Name, Slot: property.Slot, Type: form,
+				Index: field.Index, OmitsNil: field.omitsNil(), Adapter: field.Adapter, Default: field.Default,
+			})
 		case property.Slot < len(class.Fields) && class.Fields[property.Slot].Type != nil:
 			return bad.In("." + property.Name)
 		}

@@ -13,12 +13,11 @@ import (
 )
 
 // Bind makes fn the body of host, or says why it does not fit.
-func Bind(host *bytecode.Host, fn any) error {
+func (p *Planner) Bind(host *bytecode.Host, fn any) error {
 	signature, err := native.SignatureOf(fn)
 	if err != nil {
 		return err
 	}
-	var p Planner
 	params, bad := p.params(host, signature.Params)
 	if bad != nil {
 		return bad
@@ -26,11 +25,11 @@ func Bind(host *bytecode.Host, fn any) error {
 	if host.ReadAnswer, bad = p.answerReader(signature.Result, host.Result); bad != nil {
 		return bad
 	}
-	if isAllPlain(host) {
+	if isAllPlain(host) && !p.Mapping.adaptsAny(signature) {
 		host.Direct = native.Direct(fn)
 	}
 	host.Function = &wire.Function{Library: host.Library, Name: host.Name, Path: host.Path(), Params: params}
-	native.Bind(host.Function, fn, signature, host.Direct)
+	native.Bind(host.Function, fn, signature, host.Direct, p.Mapping.forArguments())
 	return nil
 }
 

@@ -57,7 +57,7 @@ func (p *Planner) objectReader(from reflect.Type, t *value.Type) (Reader, *wire.
 	if p.readers == nil {
 		p.readers = map[classPair]*classReader{}
 	}
-	plan, fields := &classReader{class: class}, Fields(from)
+	plan, fields := &classReader{class: class}, p.Mapping.fields(from)
 	p.readers[pair] = plan
 	for i, param := range class.Params {
 		field, found := findField(fields, param.Name)
@@ -67,11 +67,11 @@ func (p *Planner) objectReader(from reflect.Type, t *value.Type) (Reader, *wire.
 		if !found {
 			return nil, noField(from, t, param.Name)
 		}
-		read, bad := p.Reader(field.Type, param.Type.In(t))
+		read, bad := p.fieldReader(field, param.Type.In(t))
 		if bad != nil {
 			return nil, bad.In("." + param.Name)
 		}
-		plan.fields = append(plan.fields, fieldReader{plain: plainKind(field, param.Type.In(t)), index: field.Index[0], slot: i, read: read, field: &field})
+		plan.fields = append(plan.fields, fieldReader{plain: p.plainKind(field, param.Type.In(t)), index: field.Index[0], slot: i, read: read, field: &field})
 	}
 	plan.stored = class.Simple && len(plan.fields) == len(class.Params) &&
 		!slices.ContainsFunc(plan.fields, func(f fieldReader) bool { return class.Params[f.slot].Slot != f.slot })
@@ -83,7 +83,10 @@ func noField(goType reflect.Type, t *value.Type, name string) *wire.Mismatch {
 	return wire.Mismatchf("Go's %s has no exported field for %s.%s", goType, t.Class.Name, name)
 }
 
-func plainKind(f Field, t *value.Type) reflect.Kind {
+func (p *Planner) plainKind(f Field, t *value.Type) reflect.Kind {
+	if p.Mapping.adapter(f.Type) != nil {
+		return reflect.Invalid
+	}
 	form, k := FormOf(t), f.Type.Kind()
 	if len(f.Index) == 1 && (form == Int && (k == reflect.Int || k == reflect.Int32 || k == reflect.Int64) ||
 		form == Float && k == reflect.Float64 || form == Bool && k == reflect.Bool || form == String && k == reflect.String && !MarshalsText(f.Type)) {

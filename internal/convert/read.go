@@ -22,17 +22,22 @@ func (p *Planner) Reader(from reflect.Type, t *value.Type) (Reader, *wire.Mismat
 	if bad := p.enter(); bad != nil {
 		return nil, bad
 	}
-	read, bad := p.presentReader(from, t)
+	read, bad := p.adaptedReader(from, t, p.Mapping.adapter(from))
 	isCollection := from.Kind() == reflect.Slice || from.Kind() == reflect.Map
 	if bad != nil || !nilable(from) || isCollection && (!t.Nullable || t.Class == nil) {
 		return read, bad
 	}
+	return orAbsent(read, t), nil
+}
+
+// orAbsent extends a Reader of a Go type that can be nil to that.
+func orAbsent(read Reader, t *value.Type) Reader {
 	return func(r *builtin.Run, from reflect.Value) (value.Value, *wire.Mismatch) {
 		if !from.IsNil() {
 			return read(r, from)
 		}
 		return absent(r, t)
-	}, nil
+	}
 }
 
 // presentReader is Reader for data that is not nil.
@@ -42,7 +47,7 @@ func (p *Planner) presentReader(from reflect.Type, t *value.Type) (Reader, *wire
 	case form == Handle:
 		return handleReader(t), nil
 	case from.Kind() == reflect.Interface:
-		return interfaceReader(t), nil
+		return p.Mapping.interfaceReader(t), nil
 	case from.Kind() == reflect.Pointer:
 		read, bad := p.Reader(from.Elem(), t)
 		return func(r *builtin.Run, from reflect.Value) (value.Value, *wire.Mismatch) { return read(r, from.Elem()) }, bad
@@ -52,13 +57,13 @@ func (p *Planner) presentReader(from reflect.Type, t *value.Type) (Reader, *wire
 	case Dynamic:
 		return p.naturalReader(from, t)
 	case List, Set:
-		return p.listReader(from, t)
+		return p.markingNil(p.listReader(from, t))
 	case Map:
-		return p.mapReader(from, t)
+		return p.markingNil(p.mapReader(from, t))
 	case Object:
 		return p.objectReader(from, t)
 	case Standard:
-		read = standardReader(from, t)
+		read = p.standardReader(from, t)
 	case String:
 		read = textReader(from)
 	case Enum:
@@ -144,7 +149,7 @@ func readMarshaled(r *builtin.Run, from reflect.Value) (value.Value, *wire.Misma
 	r.Work(methodCost)
 	var text []byte
 	bad := marshal(from.Type(), func() (err error) {
-		text, err = pointerTo(from).(encoding.TextMarshaler).MarshalText()
+		text, err = PointerTo(from).(encoding.TextMarshaler).MarshalText()
 		return err
 	})
 	if bad != nil {
@@ -153,8 +158,8 @@ func readMarshaled(r *builtin.Run, from reflect.Value) (value.Value, *wire.Misma
 	return Text(r, string(text)), nil
 }
 
-// pointerTo returns a pointer to v or to a copy of it, which has all the methods of its type.
-func pointerTo(v reflect.Value) any {
+// PointerTo returns a pointer to v or to a copy of it, which has all the methods of its type.
+func PointerTo(v reflect.Value) any {
 	if v.CanAddr() {
 		return v.Addr().Interface()
 	}
@@ -233,7 +238,7 @@ func (p *Planner) mapReader(from reflect.Type, t *value.Type) (Reader, *wire.Mis
 	if from.Kind() == reflect.Struct {
 		return p.fieldsReader(from, t)
 	}
-	if from.Kind() != reflect.Map || !IsKey(from.Key()) {
+	if from.Kind() != reflect.Map || !IsKey(p.Mapping.keyType(from)) {
 		return nil, unfit(from, t)
 	}
 	readKey, bad := p.Reader(from.Key(), argument(t, 0))

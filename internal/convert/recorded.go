@@ -12,6 +12,7 @@ import (
 
 	"github.com/autolang/autolang/internal/builtin"
 	"github.com/autolang/autolang/internal/bytesvalue"
+	"github.com/autolang/autolang/internal/decimalvalue"
 	"github.com/autolang/autolang/internal/jsonvalue"
 	"github.com/autolang/autolang/internal/timevalue"
 	"github.com/autolang/autolang/internal/value"
@@ -23,6 +24,9 @@ import (
 // An object is the array of its constructor's arguments, in which {} is one that was left out. An enum's
 // entry is its name. What JSON has no form for is an object whose one key is the type.
 func AppendRecorded(r *builtin.Run, b []byte, v value.Value) []byte {
+	if v.IsLeftOut() {
+		return r.Text.Append(b, `{"Nil":0}`)
+	}
 	switch v.Kind() {
 	case value.Unset:
 		return r.Text.Append(b, "{}")
@@ -80,6 +84,8 @@ func recordedNative(r *builtin.Run, v value.Value) string {
 		return `{"Json":` + jsonvalue.Encode(r, v, 0).Str() + "}"
 	case *bytesvalue.Bytes:
 		return `{"Bytes":` + jsonvalue.Encode(r, v, 0).Str() + "}"
+	case *decimalvalue.Number:
+		return fmt.Sprintf(`{"%s":"%s"}`, data.TypeName(), data.Text(r))
 	case timevalue.Duration:
 		return fmt.Sprintf(`{"Duration":[%d,%d]}`, data.Seconds, data.Nanos)
 	case timevalue.Moment:
@@ -169,6 +175,10 @@ func taggedFromRecorded(r *builtin.Run, tag string, body value.Value, t *value.T
 		return value.OfFloat(math.Float64frombits(uint64(body.Int()))), nil
 	case tag == "Char" && kind == value.Int:
 		return readChar(r, reflect.ValueOf(body.Int()))
+	case tag == "Nil":
+		return nilCollection(r, t), nil
+	case (tag == "BigDecimal" || tag == "BigInteger") && kind == value.String:
+		return parseBigNumber(r, body.Str(), tag == "BigInteger")
 	case tag == "Bytes" && kind == value.String:
 		if data, err := base64.StdEncoding.DecodeString(body.Str()); err == nil {
 			return bytesvalue.Copy(r, data), nil

@@ -50,7 +50,7 @@ func mayGrow(field value.Field) bool {
 
 // rowReader returns the plan for the elements of a slice of structs that become objects, or else nil.
 func (p *Planner) rowReader(from reflect.Type, element *value.Type) *classReader {
-	if from.Kind() != reflect.Slice {
+	if from.Kind() != reflect.Slice || p.Mapping.adapter(from.Elem()) != nil {
 		return nil
 	}
 	return p.readers[classPair{from.Elem(), identify(element)}]

@@ -61,7 +61,7 @@ func absent(r *builtin.Run, t *value.Type) (value.Value, *wire.Mismatch) {
 	return value.Value{}, wire.Mismatchf("got nil, want %s", t)
 }
 
-func standardReader(from reflect.Type, t *value.Type) Reader {
+func (p *Planner) standardReader(from reflect.Type, t *value.Type) Reader {
 	switch name := t.Class.Name; {
 	case isTime(from, t):
 		return func(r *builtin.Run, from reflect.Value) (value.Value, *wire.Mismatch) {
@@ -80,17 +80,19 @@ func standardReader(from reflect.Type, t *value.Type) Reader {
 		return func(r *builtin.Run, from reflect.Value) (value.Value, *wire.Mismatch) {
 			return bytesvalue.Copy(r, from.Bytes()), nil
 		}
+	case name == BigNumberName(from):
+		return readBigNumber
 	case name == "Json" && marshalsJSON(from):
 		return readMarshaledJSON
 	case name == "Json":
-		return jsonReader(from)
+		return p.Mapping.jsonReader(from)
 	}
 	return nil
 }
 
 // jsonReader goes by way of script values, since encoding/json cannot be metered.
-func jsonReader(from reflect.Type) Reader {
-	read, bad := new(Planner).Reader(from, &anything)
+func (m *Mapping) jsonReader(from reflect.Type) Reader {
+	read, bad := (&Planner{Mapping: m}).Reader(from, &anything)
 	if bad != nil {
 		return nil
 	}
@@ -107,7 +109,7 @@ func readMarshaledJSON(r *builtin.Run, from reflect.Value) (value.Value, *wire.M
 	r.Work(methodCost)
 	var text []byte
 	bad := marshal(from.Type(), func() (err error) {
-		text, err = pointerTo(from).(json.Marshaler).MarshalJSON()
+		text, err = PointerTo(from).(json.Marshaler).MarshalJSON()
 		return err
 	})
 	if bad != nil {

@@ -129,11 +129,11 @@ func Singular(plural string) string {
 	return plural + "_item"
 }
 
-func isStandard(name string) bool { return slices.Contains(strings.Fields(standardTypes), name) }
+func isStandard(name string) bool { return slices.Contains(standardTypes, name) }
 
-const standardTypes = `Any Array Bool Boolean Byte Bytes Char Collection Comparable Date Double Duration Enum Error Exception Float
+var standardTypes = strings.Fields(`Any Array Bool Boolean Byte Bytes Char Collection Comparable Date Double Duration Enum Error Exception Float
 	Instant Int Iterable Json List LocalDate Long Map Math Nothing Number Pair Random Regex Result Sequence Set Short String
-	Throwable Time Triple Unit Void`
+	Throwable Time Triple Unit Void`)
 
 // LowerCamel returns a Go name as Kotlin spells a member: ID as id, URLPath as urlPath, IDs as ids.
 func LowerCamel(name string) string {

@@ -1,6 +1,7 @@
 package hostcall
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 
@@ -71,7 +72,7 @@ func (c *call) approve() error {
 	case recorded.Kind == journal.Refusal:
 		c.adoptDecision(recorded)
 	default:
-		err = c.readmit()
+		err = cmp.Or(c.readmit(), c.allowReopening())
 	}
 	c.data = nil
 	switch {

@@ -35,7 +35,7 @@ func (s state) outcome() policy.Outcome {
 func (c *call) noteNewWork() {
 	b := c.boundary
 	c.replayed = nil
-	if b.Audits == nil {
+	if b.Audits == nil || c.readsStream() {
 		return
 	}
 	if b.audit.run == "" {

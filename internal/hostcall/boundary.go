@@ -95,6 +95,7 @@ type Boundary struct {
 	lastCall int // the number of the latest call, made or not
 	reserved int // places under MaxCalls that are taken
 	ledger   policy.Ledger
+	streams  map[int64]*stream
 	audit    auditLog
 	writes   activeWrites
 	stopping atomic.Bool
@@ -139,6 +140,7 @@ func (b *Boundary) Finish(suspended bool) (pending []Pending, err error) {
 			err = ended
 		}
 	}
+	b.stopStreams()
 	if suspended && err == nil {
 		return b.takePending(), nil
 	}

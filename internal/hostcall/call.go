@@ -62,6 +62,7 @@ type call struct {
 	writtenHash string
 	preview     string
 	native      wire.Call
+	stream      *stream // the one that the call opens or reads
 
 	decision policy.Decision
 	verdict  policy.Effect // a person's answer that came before the call's turn
@@ -108,6 +109,9 @@ func (c *call) reserve() error {
 		c.noteNewWork()
 	}
 	c.caller.Charge(callCost, 0)
+	if c.readsStream() {
+		return nil
+	}
 	if b.reserved >= b.MaxCalls {
 		return &Stop{fmt.Sprintf("the script passed its limit of %d host calls", b.MaxCalls), ErrCallLimit}
 	}
@@ -117,7 +121,7 @@ func (c *call) reserve() error {
 
 func (c *call) read() error {
 	b := c.boundary
-	if b.count.Load() < maxListed {
+	if b.count.Load() < maxListed && !c.readsStream() {
 		c.preview = c.caller.Preview()
 	}
 	c.args, c.unreadable = c.caller.Arguments()
@@ -127,7 +131,7 @@ func (c *call) read() error {
 	if err := c.normalize(); err != nil {
 		return err
 	}
-	if b.Audits != nil || b.Journal != nil || c.guard.Asks() {
+	if b.Audits != nil && !c.readsStream() || b.Journal != nil || c.guard.Asks() {
 		return c.encodeArgs()
 	}
 	return nil
@@ -149,6 +153,10 @@ func (c *call) normalize() (err error) {
 }
 
 func (c *call) prepare() error {
+	if c.readsStream() {
+		c.prepareReading()
+		return nil
+	}
 	err := c.unreadable
 	if err == nil {
 		c.native, err = c.function.Prepare(c.caller, c.args)
@@ -157,6 +165,9 @@ func (c *call) prepare() error {
 	if err != nil {
 		c.boundary.reserved-- // it was never a call that the host could have got
 		return c.endUnmade(err)
+	}
+	if c.function.Role == wire.OpensStream {
+		c.prepareOpening()
 	}
 	return nil
 }

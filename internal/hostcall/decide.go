@@ -15,9 +15,9 @@ type Rules struct {
 	guards sync.Map // *wire.Function to *policy.Guard
 }
 
-// Guard returns the rules for a function, or nil if r is.
+// Guard returns the rules for a function, or nil if r is, or if the function only reads a stream.
 func (r *Rules) Guard(function *wire.Function) *policy.Guard {
-	if r == nil {
+	if r == nil || function.Role == wire.ReadsStream {
 		return nil
 	}
 	guard, found := r.guards.Load(function)

@@ -29,7 +29,7 @@ func (c *call) invoke() error {
 		return ErrSuspended
 	case j.Defer:
 		return c.countAsMade(deferred)
-	case c.replayed != nil:
+	case c.replayed != nil && !c.readsStream():
 		return c.countAsMade(inDoubt)
 	}
 	return c.launch()
@@ -46,7 +46,7 @@ func (c *call) countAsMade(to state) error {
 		if c.record != nil {
 			c.began = time.Now()
 		}
-		if c.index > 0 {
+		if c.index > 0 || c.readsStream() {
 			return
 		}
 		c.index = int(b.count.Add(1))
@@ -158,7 +158,7 @@ func (c *call) setFinalState(ended state) error {
 		case c.failure != nil:
 			text = c.failure.Message
 		}
-		if c.index <= maxListed {
+		if c.index <= maxListed && !c.readsStream() {
 			listed := &b.made[c.index-1]
 			listed.Error, listed.Unknown = text, ended == unknown || ended == panicked
 		}
@@ -203,6 +203,7 @@ func (c *call) collect() error {
 	case c.failure != nil:
 		return c.failure
 	}
+	c.noteElement()
 	return nil
 }
 

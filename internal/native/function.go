@@ -49,14 +49,15 @@ func SignatureOf(fn any) (s Signature, err error) {
 
 type function struct {
 	Signature
-	params *wire.Type
-	call   func([]reflect.Value) []reflect.Value
-	direct wire.Direct
+	params  *wire.Type
+	call    func([]reflect.Value) []reflect.Value
+	direct  wire.Direct
+	mapping *Mapping
 }
 
-// Bind makes fn the body of a function whose Params were planned for its signature. direct may be nil.
-func Bind(into *wire.Function, fn any, signature Signature, direct wire.Direct) {
-	f := &function{Signature: signature, params: into.Params, call: reflect.ValueOf(fn).Call, direct: direct}
+// Bind makes fn the body of a function whose Params were planned for its signature. direct and mapping may be nil.
+func Bind(into *wire.Function, fn any, signature Signature, direct wire.Direct, mapping *Mapping) {
+	f := &function{Signature: signature, params: into.Params, call: reflect.ValueOf(fn).Call, direct: direct, mapping: mapping}
 	if reflect.TypeOf(fn).IsVariadic() {
 		f.call = reflect.ValueOf(fn).CallSlice
 	}
@@ -80,7 +81,7 @@ func (f *function) prepare(m wire.Meter, args []wire.Value) (wire.Call, error) {
 	for i, arg := range args {
 		param := &f.params.Fields[i]
 		c.args[1+i] = reflect.New(f.Params[i]).Elem()
-		if err := store(m, arg, param.Type, c.args[1+i]); err != nil {
+		if err := (storer{m, f.mapping}).store(arg, param.Type, c.args[1+i]); err != nil {
 			return nil, prependStep(param.Name, err)
 		}
 	}

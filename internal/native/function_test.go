@@ -27,7 +27,7 @@ func prepared(t *testing.T, fn any, direct wire.Direct, form *wire.Type, args ..
 	for range args {
 		function.Params.Fields = append(function.Params.Fields, wire.Field{Name: "x", Type: form})
 	}
-	Bind(function, fn, signature, direct)
+	Bind(function, fn, signature, direct, nil)
 	return function.Prepare(unmetered{}, args)
 }
 

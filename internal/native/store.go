@@ -11,20 +11,38 @@ import (
 	"github.com/autolang/autolang/internal/wire"
 )
 
-// store puts v, which has the form t, in Go data that is settable and zero, and charges m for that.
+// storer fills in the arguments of one call.
+type storer struct {
+	wire.Meter
+	*Mapping // or nil
+}
+
+// store puts v, which has the form t, in Go data that is settable and zero, and charges for that.
 // Its error is a *wire.Mismatch, or a *hostcode.Panic.
-func store(m wire.Meter, v wire.Value, t *wire.Type, into reflect.Value) error {
+func (s storer) store(v wire.Value, t *wire.Type, into reflect.Value) error {
 	switch v := v.(type) {
 	case nil, wire.Omitted:
 		return nil
 	case wire.Handle:
 		return storeHandle(v, into)
 	}
-	for into.Kind() == reflect.Pointer {
+	if s.Mapping != nil {
+		if adapter := s.Adapter(into.Type()); adapter != nil {
+			return s.storeAdapted(v, t, into, adapter)
+		}
+	}
+	return s.storeUnadapted(v, t, into)
+}
+
+func (s storer) storeUnadapted(v wire.Value, t *wire.Type, into reflect.Value) error {
+	if into.Kind() == reflect.Pointer {
 		const leastSize = 16
-		m.Charge(0, int64(into.Type().Elem().Size())+leastSize)
+		s.Charge(0, int64(into.Type().Elem().Size())+leastSize)
 		into.Set(reflect.New(into.Type().Elem()))
-		into = into.Elem()
+		return s.store(v, t, into.Elem())
+	}
+	if s.Mapping != nil && s.KeepsNil && isLeftOut(v) {
+		return nil
 	}
 	switch v := v.(type) {
 	case wire.Bool:
@@ -36,7 +54,7 @@ func store(m wire.Meter, v wire.Value, t *wire.Type, into reflect.Value) error {
 	case wire.Float:
 		return storeFloat(float64(v), into)
 	case wire.Text:
-		return storeText(m, string(v), t, into)
+		return s.storeText(string(v), t, into)
 	case wire.Bytes:
 		into.SetBytes(v)
 	case wire.Time:
@@ -46,13 +64,13 @@ func store(m wire.Meter, v wire.Value, t *wire.Type, into reflect.Value) error {
 	case wire.Untyped:
 		into.Set(reflect.ValueOf(v.Data))
 	case wire.JSON:
-		return unmarshal(m, into, func(target any) error { return target.(json.Unmarshaler).UnmarshalJSON([]byte(v)) })
+		return s.unmarshal(into, func(target any) error { return target.(json.Unmarshaler).UnmarshalJSON([]byte(v)) })
 	case wire.List:
-		return storeList(m, v, t, into)
+		return s.storeList(v, t, into)
 	case wire.Map:
-		return storeMap(m, v, t, into)
+		return s.storeMap(v, t, into)
 	case wire.Record:
-		return storeRecord(m, v, into)
+		return s.storeRecord(v, into)
 	}
 	return nil
 }
@@ -93,10 +111,10 @@ func storeFloat(f float64, into reflect.Value) error {
 	return nil
 }
 
-func storeText(m wire.Meter, text string, t *wire.Type, into reflect.Value) error {
-	m.Charge(0, int64(len(text))) // even if it is shared here, a host that encodes it will repeat it
+func (s storer) storeText(text string, t *wire.Type, into reflect.Value) error {
+	s.Charge(0, int64(len(text))) // even if it is shared here, a host that encodes it will repeat it
 	if t.Form == wire.AsParsedText {
-		return unmarshal(m, into, func(target any) error { return target.(encoding.TextUnmarshaler).UnmarshalText([]byte(text)) })
+		return s.unmarshal(into, func(target any) error { return target.(encoding.TextUnmarshaler).UnmarshalText([]byte(text)) })
 	}
 	into.SetString(text)
 	return nil
@@ -104,9 +122,9 @@ func storeText(m wire.Meter, text string, t *wire.Type, into reflect.Value) erro
 
 // unmarshal passes the address of into to call, which runs the host's UnmarshalJSON or UnmarshalText.
 // An error from that becomes a *wire.Mismatch.
-func unmarshal(m wire.Meter, into reflect.Value, call func(target any) error) error {
+func (s storer) unmarshal(into reflect.Value, call func(target any) error) error {
 	const methodCost = 20
-	m.Charge(methodCost, 0)
+	s.Charge(methodCost, 0)
 	err := hostcode.RunMethod(into.Type(), func() error { return call(into.Addr().Interface()) })
 	if err == nil || hostcode.IsPanic(err) {
 		return err
@@ -114,35 +132,35 @@ func unmarshal(m wire.Meter, into reflect.Value, call func(target any) error) er
 	return wire.Mismatchf("%v", err)
 }
 
-func storeList(m wire.Meter, list wire.List, t *wire.Type, into reflect.Value) error {
+func (s storer) storeList(list wire.List, t *wire.Type, into reflect.Value) error {
 	count := int64(len(list))
-	m.Charge(4+2*count, count*int64(into.Type().Elem().Size()))
+	s.Charge(4+2*count, count*int64(into.Type().Elem().Size()))
 	if into.Kind() == reflect.Slice {
 		into.Set(reflect.MakeSlice(into.Type(), len(list), len(list)))
 	} else if into.Len() != len(list) {
 		return wire.Mismatchf("got %d elements, want %d", len(list), into.Len())
 	}
 	for i, item := range list {
-		if err := store(m, item, t.Item, into.Index(i)); err != nil {
+		if err := s.store(item, t.Item, into.Index(i)); err != nil {
 			return prependStep("["+strconv.Itoa(i)+"]", err)
 		}
 	}
 	return nil
 }
 
-func storeMap(m wire.Meter, entries wire.Map, t *wire.Type, into reflect.Value) error {
+func (s storer) storeMap(entries wire.Map, t *wire.Type, into reflect.Value) error {
 	const mapSize = 350
 	count, goType := int64(len(entries)), into.Type()
-	m.Charge(6*count, mapSize+2*count*int64(goType.Key().Size()+goType.Elem().Size()))
+	s.Charge(6*count, mapSize+2*count*int64(goType.Key().Size()+goType.Elem().Size()))
 	into.Set(reflect.MakeMapWithSize(goType, len(entries)))
 	key, item := reflect.New(goType.Key()).Elem(), reflect.New(goType.Elem()).Elem()
 	for _, e := range entries {
 		key.SetZero()
 		item.SetZero()
-		if err := store(m, e.Key, t.Key, key); err != nil {
+		if err := s.store(e.Key, t.Key, key); err != nil {
 			return prependStep("[key]", err)
 		}
-		if err := store(m, e.Value, t.Item, item); err != nil {
+		if err := s.store(e.Value, t.Item, item); err != nil {
 			return prependStep("["+e.Name+"]", err)
 		}
 		into.SetMapIndex(key, item)
@@ -150,14 +168,17 @@ func storeMap(m wire.Meter, entries wire.Map, t *wire.Type, into reflect.Value) 
 	return nil
 }
 
-func storeRecord(m wire.Meter, record wire.Record, into reflect.Value) error {
-	m.Charge(int64(len(record.Fields)), 0)
+func (s storer) storeRecord(record wire.Record, into reflect.Value) error {
+	s.Charge(int64(len(record.Fields)), 0)
 	for i, v := range record.Fields {
 		field := &record.Type.Fields[i]
+		if s.Mapping != nil && s.KeepsNil && isDefault(v, field) {
+			continue // so that an embedded pointer stays nil too
+		}
 		if field.OmitsNil && isLeftOut(v) {
 			v = nil
 		}
-		if err := store(m, v, field.Type, fieldByIndex(into, field.Index)); err != nil {
+		if err := s.storeField(v, field, fieldByIndex(into, field.Index)); err != nil {
 			return prependStep("."+field.Name, err)
 		}
 	}

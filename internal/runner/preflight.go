@@ -59,11 +59,19 @@ func policyFunctions(libraries []*build.Library) (functions []policy.Function, _
 	for _, host := range natives {
 		function := hostcall.Describe(host.Function)
 		function.Has = func(param int, steps []string) bool {
-			return convert.HasPath(host.Params[param].Type, host.Function.Params.Fields[param].Type, steps)
+			return hasPath(host, param, steps)
 		}
 		functions = append(functions, function)
 	}
 	return functions, err
+}
+
+func hasPath(host *bytecode.Host, param int, steps []string) bool {
+	if host.Compile != nil {
+		compiled, err := host.Compile()
+		return err == nil && hasPath(compiled, param, steps)
+	}
+	return convert.HasPath(host.Params[param].Type, host.Function.Params.Fields[param].Type, steps)
 }
 
 // AsksAboutAny reports whether a call of any function of the libraries may need approval.

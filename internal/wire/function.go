@@ -13,6 +13,7 @@ type Function struct {
 	Aliases []string // the paths of other functions that are the same tool
 	// ReadOnly says that the host declares a call to change nothing. That is not checked.
 	ReadOnly bool
+	Role     Role
 	Params   *Type // a record
 	// Normalize, if not nil, returns a copy of the arguments in the canonical form that every stage
 	// then sees, or nil if they are in it already. It charges m for the copy.
@@ -63,6 +64,11 @@ type Field struct {
 	// For a Go struct: the field's index path, and whether encoding/json leaves it out when it is nil.
 	Index    []int
 	OmitsNil bool
+	// Adapter, if set, is for this field alone. Several fields may then have one Index, and a call may set only one of them.
+	Adapter *Adapter
+	// Default, if set, is the default that the field declares, which stands for Go's zero value.
+	// For a list, a map, bytes, a time or a record, only its type counts.
+	Default Value
 
 	// For a JSON object: the field's key. The rest field has none: it is a map of the
 	// undeclared keys, which are written into the same object as the declared ones.
