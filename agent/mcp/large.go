@@ -4,12 +4,12 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"io"
 	"net/http"
 	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/segmentio/encoding/json"
 )
 
 // The SDK decodes structured content into Go maps, which take up to 60 times the memory of its text.
@@ -21,15 +21,19 @@ const largeMessage = 256 << 10
 // takeStructured moves the structured content of a large answer to d, and reports whether it did.
 func (d *delivery) takeStructured(answer *jsonrpc.Response) bool {
 	const key = "structuredContent"
+	if len(answer.Result) <= largeMessage {
+		return false
+	}
+	// This is the SDK's own decoder, which need not copy. The SDK has limited the depth of the message for it.
 	var members map[string]json.RawMessage
-	if len(answer.Result) <= largeMessage || json.Unmarshal(answer.Result, &members) != nil || members[key] == nil {
+	if _, err := json.Parse(answer.Result, &members, json.DontCopyRawMessage); err != nil || members[key] == nil {
 		return false
 	}
 	d.mu.Lock()
 	d.structured = members[key]
 	d.mu.Unlock()
 	delete(members, key)
-	answer.Result, _ = json.Marshal(members) // they were just decoded
+	answer.Result, _ = json.Append(nil, members, json.TrustRawMessage) // they were just decoded
 	return true
 }
 

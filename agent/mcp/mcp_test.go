@@ -29,6 +29,8 @@ func TestMain(m *testing.M) {
 		serveUnruly()
 	case "large":
 		_ = largeServer().Run(context.Background(), &sdk.StdioTransport{}) // a test sees any failure
+	case "prepared":
+		servePrepared()
 	case "broken":
 		fmt.Fprintln(os.Stderr, "PAY_TOKEN is not set")
 	default:
