@@ -17,11 +17,11 @@ func main() {
 	chart := flag.String("chart", "", "also draw the ratios in this SVG `file`")
 	flag.Parse()
 
-	fmt.Print("| Workload | Times the best peer | Target |")
+	fmt.Print("| Workload | Times the best peer |")
 	for _, e := range engines {
 		fmt.Printf(" %s |", e.name)
 	}
-	fmt.Printf(" C Lua | Plain Go |\n|%s\n", strings.Repeat("---|", len(engines)+5))
+	fmt.Printf(" C Lua | Plain Go |\n|%s\n", strings.Repeat("---|", len(engines)+4))
 	var table []row
 	for _, w := range workloads {
 		if *only == "" || strings.Contains(*only, w.name) {
@@ -38,7 +38,7 @@ func main() {
 }
 
 func printRow(r row) {
-	fmt.Printf("| %s | **%.1f** | %g |", r.title(), r.ratio(), r.target)
+	fmt.Printf("| %s | **%.1f** |", r.title(), r.ratio())
 	for _, took := range r.engines {
 		fmt.Printf(" %s |", short(took))
 	}
@@ -47,17 +47,17 @@ func printRow(r row) {
 
 func printHostCosts(rounds int) {
 	oneLine, report := overEmptyProcess()
-	fmt.Print("\n| Measure | Result | Target |\n|---|---|---|\n")
+	fmt.Print("\n| Measure | Result |\n|---|---|\n")
 	for _, n := range []int{50, 10_000} {
-		fmt.Printf("| Memory held by each of %d runs that wait in a host call | %.1f KiB | 32 KiB |\n", n, float64(heldByWaitingRun(n))/1024)
+		fmt.Printf("| Memory held by each of %d runs that wait in a host call | %.1f KiB |\n", n, float64(heldByWaitingRun(n))/1024)
 	}
 	for _, name := range []string{"json", "typed"} {
-		fmt.Printf("| `%s` with a policy, an audit and a journal, over its plain time | %.1f | 2 |\n", name, guardedOverPlain(name, rounds))
+		fmt.Printf("| `%s` with a policy, an audit and a journal, over its plain time | %.1f |\n", name, guardedOverPlain(name, rounds))
 	}
-	fmt.Printf("| `autolang run` on one line, over an empty Go program | %s | 4 ms |\n", short(oneLine))
-	fmt.Printf("| `autolang run` on report, over an empty Go program | %s | 5 ms |\n", short(report))
-	fmt.Printf("| Runs a second on all %d cores, over cores × the rate on one | %.2f | 0.85 |\n", runtime.GOMAXPROCS(0), scaling(rounds))
-	fmt.Printf("| Median time to compile a corpus script | %s | |\n", short(corpusCompileTime()))
+	fmt.Printf("| `autolang run` on one line, over an empty Go program | %s |\n", short(oneLine))
+	fmt.Printf("| `autolang run` on report, over an empty Go program | %s |\n", short(report))
+	fmt.Printf("| Runs a second on all %d cores, over cores × the rate on one | %.2f |\n", runtime.GOMAXPROCS(0), scaling(rounds))
+	fmt.Printf("| Median time to compile a corpus script | %s |\n", short(corpusCompileTime()))
 }
 
 // short gives three figures.

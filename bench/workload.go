@@ -23,19 +23,18 @@ func source(name, extension string) string {
 type workload struct {
 	name         string
 	compiledOnce bool
-	target       float64 // times as fast as the best peer
 	inCLua       bool
 	ofPeers      string // the program that the peers run, if it has another name
 }
 
 var workloads = []workload{
-	{name: "json", target: 2}, {name: "typed", target: 3, ofPeers: "json"},
-	{name: "report", target: 2}, {name: "small", target: 0.8},
-	{name: "report", compiledOnce: true, target: 4}, {name: "small", compiledOnce: true, target: 1},
-	{name: "input", ofPeers: "small", target: 1}, {name: "input", ofPeers: "small", compiledOnce: true, target: 2},
-	{name: "logs", target: 2}, {name: "records", target: 3}, {name: "hostcall", target: 3},
-	{name: "fib", target: 4, inCLua: true}, {name: "loop", target: 6, inCLua: true}, {name: "pi", target: 4, inCLua: true},
-	{name: "tree", target: 2}, {name: "strings", target: 2},
+	{name: "json"}, {name: "typed", ofPeers: "json"},
+	{name: "report"}, {name: "small"},
+	{name: "report", compiledOnce: true}, {name: "small", compiledOnce: true},
+	{name: "input", ofPeers: "small"}, {name: "input", ofPeers: "small", compiledOnce: true},
+	{name: "logs"}, {name: "records"}, {name: "hostcall"},
+	{name: "fib", inCLua: true}, {name: "loop", inCLua: true}, {name: "pi", inCLua: true},
+	{name: "tree"}, {name: "strings"},
 }
 
 func (w workload) title() string {
