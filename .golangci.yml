@@ -101,7 +101,7 @@ linters:
             - github.com/autolang/autolang/internal/message
             - github.com/autolang/autolang/internal/wire
         below-the-root:
-          files: ["**/internal/**", "**/stdlib/**", "**/bindings/*.go", "**/policy/*.go", "!**/agent/**", "!**/cmd/**", "!$test"]
+          files: ["**/internal/**", "**/stdlib/**", "**/bindings/*.go", "**/policy/*.go", "!**/agent/**", "!**/cmd/**", "!**/internal/httpgate/**", "!$test"]
           deny:
             - {pkg: "github.com/autolang/autolang$", desc: the root package imports these}
             - {pkg: github.com/autolang/autolang/agent, desc: it imports the root package}

@@ -2,26 +2,16 @@
 package http
 
 import (
-	"cmp"
 	"context"
 	"crypto/tls"
-	"errors"
 	"fmt"
-	"io"
-	"mime"
 	"net/http"
 	"net/netip"
-	"net/url"
-	"slices"
 	"strings"
-	"time"
-
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/autolang/autolang/bindings"
 	"github.com/autolang/autolang/internal/build"
+	"github.com/autolang/autolang/internal/httpgate"
 	"github.com/autolang/autolang/internal/wire"
 )
 
@@ -64,50 +54,35 @@ object Http {
     @native("patch") fun patch(url: String, body: String, headers: Map<String, String> = emptyMap()): HttpResponse
 }`
 
-const (
-	maxHeaders   = 64 << 10 // bytes, of a request's URL and headers and of a response's headers
-	maxRedirects = 5
-)
-
 type response struct {
 	Status  int
 	Body    string
 	Headers map[string]string
 }
 
-type client struct {
-	http.Client
-	maxBody int64
-	secrets *strings.Replacer
-}
-
 // Library returns "std/http". It keeps connections open between runs, so make it once. It uses no proxy and keeps no cookies.
 func Library(config Config) (*bindings.Library, error) {
-	a, err := newAllowlist(config)
+	endpoints := make([]httpgate.Endpoint, len(config.Endpoints))
+	for i, e := range config.Endpoints {
+		endpoints[i] = httpgate.Endpoint(e)
+	}
+	gate, err := httpgate.New(httpgate.Config{Endpoints: endpoints, Private: config.Private, MaxBody: config.MaxBody, TLS: config.TLS})
 	if err != nil {
 		return nil, fmt.Errorf("http: %w", err)
 	}
-	if config.MaxBody < 0 || config.MaxBody > 1<<30 {
-		return nil, errors.New("http: MaxBody must be from 0 to 1 GiB")
-	}
-	a.next = &http.Transport{
-		DialContext: a.dial, TLSClientConfig: config.TLS.Clone(), ForceAttemptHTTP2: true,
-		MaxResponseHeaderBytes: maxHeaders, IdleConnTimeout: time.Minute, TLSHandshakeTimeout: 10 * time.Second,
-	}
-	c := &client{Client: http.Client{Transport: a, CheckRedirect: checkRedirect}, maxBody: cmp.Or(config.MaxBody, 4<<20), secrets: redactor(config.Endpoints)}
 	natives := bindings.Natives{}
 	for _, method := range []string{"get", "delete"} {
 		natives[method] = func(ctx context.Context, url string, headers map[string]string) (response, error) {
-			return c.call(ctx, method, url, "", headers)
+			return call(ctx, gate, method, url, "", headers)
 		}
 	}
 	for _, method := range []string{"post", "put", "patch"} {
 		natives[method] = func(ctx context.Context, url, body string, headers map[string]string) (response, error) {
-			return c.call(ctx, method, url, body, headers)
+			return call(ctx, gate, method, url, body, headers)
 		}
 	}
 	// A star is escaped so that a URL cannot open or close a comment.
-	lib, err := bindings.NewLibrary("std/http", fmt.Sprintf(declaration, strings.ReplaceAll(a.listed, "*", "%2A")), natives, bindings.ReadOnly("get"))
+	lib, err := bindings.NewLibrary("std/http", fmt.Sprintf(declaration, strings.ReplaceAll(gate.Listed(), "*", "%2A")), natives, bindings.ReadOnly("get"))
 	if err != nil {
 		return nil, err
 	}
@@ -119,98 +94,30 @@ func Library(config Config) (*bindings.Library, error) {
 
 func withNormalURL(m wire.Meter, args []wire.Value) []wire.Value {
 	written, _ := args[0].(wire.Text)
-	size := int64(min(len(written), maxHeaders))
+	size := int64(min(len(written), httpgate.MaxHeaders))
 	m.Charge(10+4*size, 3*size)
-	normal := wire.Text(normalURL(string(written)))
+	normal := wire.Text(httpgate.NormalURL(string(written)))
 	if normal == written {
 		return nil
 	}
 	return append([]wire.Value{normal}, args[1:]...)
 }
 
-func checkRedirect(next *http.Request, earlier []*http.Request) (err error) {
-	// After a 301 or 302, Go would make a GET of a POST, and report that as its success. A 303 does ask for a GET.
-	if next.Method != earlier[len(earlier)-1].Method && next.Response.StatusCode != http.StatusSeeOther {
-		return http.ErrUseLastResponse
+func call(ctx context.Context, gate *httpgate.Gate, method, url, body string, headers map[string]string) (response, error) {
+	request := httpgate.Request{Method: strings.ToUpper(method), URL: url, Body: body, Header: http.Header{}}
+	for name, text := range headers {
+		if httpgate.IsReserved(name) {
+			return response{}, fmt.Errorf("a script cannot set the header %.100q", name)
+		}
+		request.Header.Add(name, text)
 	}
-	if len(earlier) > maxRedirects {
-		return fmt.Errorf("it passes the limit of %d redirects", maxRedirects)
-	}
-	next.URL, err = url.Parse(normalURL(next.URL.String()))
-	return err
-}
-
-func (c *client) call(ctx context.Context, method, url, body string, headers map[string]string) (response, error) {
-	request, err := c.request(ctx, method, url, body, headers)
+	got, err := gate.Do(ctx, request)
 	if err != nil {
 		return response{}, err
 	}
-	answer, err := c.exchange(request)
-	if err != nil { // it may quote the URL of a redirect
-		return response{}, errors.New(c.secrets.Replace(err.Error()))
+	answer := response{Status: got.Status, Body: got.Text(), Headers: map[string]string{}}
+	for name, values := range got.Header {
+		answer.Headers[strings.ToLower(name)] = strings.Join(values, ", ")
 	}
 	return answer, nil
-}
-
-func (c *client) request(ctx context.Context, method, url, body string, headers map[string]string) (*http.Request, error) {
-	size, header := len(url), http.Header{}
-	for name, text := range headers {
-		if isReserved(name) {
-			return nil, fmt.Errorf("a script cannot set the header %.100q", name)
-		}
-		size += len(name) + len(text)
-		header.Add(name, text)
-	}
-	if size > maxHeaders {
-		return nil, fmt.Errorf("the URL and headers pass the limit of %d bytes", maxHeaders)
-	}
-	if int64(len(body)) > c.maxBody {
-		return nil, fmt.Errorf("the request's body passes the limit of %d bytes", c.maxBody)
-	}
-	request, err := http.NewRequestWithContext(ctx, strings.ToUpper(method), url, strings.NewReader(body))
-	if err == nil {
-		request.Header = header
-	}
-	return request, err
-}
-
-// isReserved reports whether a header could change the method, host or path that a server
-// acts on, drop a credential on the way, or hide one in a response from the redactor.
-func isReserved(name string) bool {
-	name = strings.ToLower(strings.ReplaceAll(name, "_", "-"))
-	return slices.ContainsFunc([]string{
-		"host", "connection", "upgrade", "transfer-encoding", "content-length", "accept-encoding", "range",
-		"forwarded", "proxy-", "x-forwarded-", "x-http-method", "x-method-override", "x-original-", "x-rewrite-url",
-	}, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
-}
-
-func (c *client) exchange(request *http.Request) (response, error) {
-	got, err := c.Do(request)
-	if err != nil {
-		return response{}, err
-	}
-	defer func() { _ = got.Body.Close() }() // it was only read
-	body, err := io.ReadAll(io.LimitReader(got.Body, c.maxBody+1))
-	if int64(len(body)) > c.maxBody {
-		return response{}, fmt.Errorf("the request was made, but the response passes the limit of %d bytes", c.maxBody)
-	}
-	answer := response{Status: got.StatusCode, Body: c.textOf(body, got.Header.Get("Content-Type")), Headers: map[string]string{}}
-	got.Header.Del("Set-Cookie") // a session is as good as the credential that opened it
-	for name, values := range got.Header {
-		answer.Headers[strings.ToLower(name)] = c.secrets.Replace(strings.Join(values, ", "))
-	}
-	return answer, err
-}
-
-// textOf reads a body in the charset that its type declares. It blanks out secrets on both sides
-// of that, since a wrong charset would turn one into other characters that a script could turn back.
-func (c *client) textOf(body []byte, contentType string) string {
-	text := c.secrets.Replace(string(body))
-	_, parameters, _ := mime.ParseMediaType(contentType)
-	charset, err := htmlindex.Get(parameters["charset"])
-	if err != nil {
-		return text
-	}
-	text, _, _ = transform.String(unicode.BOMOverride(charset.NewDecoder()), text) // a decoder replaces what it cannot read
-	return c.secrets.Replace(text)
 }

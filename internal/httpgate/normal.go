@@ -1,4 +1,4 @@
-package http
+package httpgate
 
 import (
 	"encoding/hex"
@@ -6,14 +6,14 @@ import (
 	"strings"
 )
 
-// normalURL returns the one spelling of a URL that a policy sees and that is sent, by RFC 3986, section 6.2.
+// NormalURL returns the one spelling of a URL that a policy sees and that is sent, by RFC 3986, section 6.2.
 //
 // The scheme and host are in lower case, a default port and a fragment are dropped, and an empty path is /. Dot
 // segments stay, so that the allowlist refuses them. Text that is no http or https URL is returned as it is.
-func normalURL(url string) string {
+func NormalURL(url string) string {
 	scheme, rest, _ := strings.Cut(url, "://")
 	scheme = lowerASCII(scheme)
-	if scheme != "http" && scheme != "https" || len(url) > maxHeaders {
+	if scheme != "http" && scheme != "https" || len(url) > MaxHeaders {
 		return url
 	}
 	rest, _, _ = strings.Cut(rest, "#")
@@ -61,7 +61,7 @@ func normalEscapes(target string) string {
 			}
 		}
 		// A control character is left for net/url to refuse.
-		if isUnreserved(c) || !wasEscaped && (c < ' ' || strings.IndexByte(delimiters, c) >= 0) {
+		if IsUnreserved(c) || !wasEscaped && (c < ' ' || strings.IndexByte(delimiters, c) >= 0) {
 			normal = append(normal, c)
 		} else {
 			normal = fmt.Appendf(normal, "%%%02X", c)
@@ -70,6 +70,7 @@ func normalEscapes(target string) string {
 	return string(normal)
 }
 
-func isUnreserved(c byte) bool {
+// IsUnreserved reports whether a byte never needs an escape in a URL.
+func IsUnreserved(c byte) bool {
 	return c|' ' >= 'a' && c|' ' <= 'z' || c >= '0' && c <= '9' || c == '-' || c == '.' || c == '_' || c == '~'
 }

@@ -1,4 +1,4 @@
-package http
+package httpgate
 
 import (
 	"net/url"
@@ -18,7 +18,7 @@ func TestNormalURL(t *testing.T) {
 		"http://[FE80::1%25En0]:8080/":   "http://[fe80::1%25En0]:8080/",
 		"ftp://EXAMPLE.com/%61":          "ftp://EXAMPLE.com/%61",
 	} {
-		assert.Equal(t, want, normalURL(written))
+		assert.Equal(t, want, NormalURL(written))
 	}
 }
 
@@ -28,12 +28,12 @@ func FuzzTheNormalFormIsWhatIsSent(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, target string) {
 		const origin = "https://example.com"
-		normal := normalURL(origin + "/" + strings.TrimPrefix(target, "/"))
+		normal := NormalURL(origin + "/" + strings.TrimPrefix(target, "/"))
 		parsed, err := url.Parse(normal)
-		if err != nil || len(normal) > maxHeaders {
+		if err != nil || len(normal) > MaxHeaders {
 			return
 		}
-		require.Equal(t, normal, normalURL(normal))
+		require.Equal(t, normal, NormalURL(normal))
 		require.Equal(t, normal, origin+parsed.RequestURI())
 	})
 }

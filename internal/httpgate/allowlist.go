@@ -1,4 +1,4 @@
-package http
+package httpgate
 
 import (
 	"cmp"
@@ -32,7 +32,7 @@ func newAllowlist(config Config) (*allowlist, error) {
 	for i, e := range config.Endpoints {
 		u, err := url.Parse(e.URL)
 		if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" || strings.Contains(u.Host, "*") ||
-			u.User != nil || u.RawQuery != "" || u.Fragment != "" || mayHaveDotSegment(u.Path) {
+			u.User != nil || u.RawQuery != "" || u.Fragment != "" || MayHaveDotSegment(u.Path) {
 			return nil, fmt.Errorf("endpoint %d must be like https://api.example.com/v1, with no user, query, wildcard or dot segment", i+1)
 		}
 		headers := http.Header{}
@@ -56,8 +56,8 @@ func originOf(u *url.URL) string {
 	return u.Scheme + "://" + net.JoinHostPort(lowerASCII(u.Hostname()), cmp.Or(u.Port(), defaultPort(u.Scheme)))
 }
 
-// mayHaveDotSegment reports whether some server could read a decoded path as having a dot segment.
-func mayHaveDotSegment(path string) bool {
+// MayHaveDotSegment reports whether some server could read a decoded path as having a dot segment.
+func MayHaveDotSegment(path string) bool {
 	lower := strings.ToLower(path)
 	if slices.ContainsFunc([]string{"%2e", "%2f", "%5c", "%25"}, func(twice string) bool { return strings.Contains(lower, twice) }) {
 		return true
@@ -70,7 +70,7 @@ func mayHaveDotSegment(path string) bool {
 }
 
 func (a *allowlist) find(u *url.URL) (endpoint, error) {
-	if u.User != nil || u.Opaque != "" || mayHaveDotSegment(u.Path) {
+	if u.User != nil || u.Opaque != "" || MayHaveDotSegment(u.Path) {
 		return endpoint{}, errors.New("a URL cannot have a user, a . or .. segment, or a path that is encoded twice")
 	}
 	for _, e := range a.endpoints {

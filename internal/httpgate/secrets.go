@@ -1,16 +1,17 @@
-package http
+package httpgate
 
 import (
+	"net/url"
 	"slices"
 	"strings"
 )
 
-// redactor blanks out each credential, and its token without a scheme such as Bearer.
-func redactor(endpoints []Endpoint) *strings.Replacer {
+// redactor blanks out each credential, and its token without a scheme such as Bearer, also as a query or JSON may spell them.
+func redactor(credentials []map[string]string) *strings.Replacer {
 	const shortest = 6 // anything shorter is no secret, and would be found in ordinary text
 	var tokens, pairs []string
-	for _, e := range endpoints {
-		for name, credential := range e.Credentials {
+	for _, set := range credentials {
+		for name, credential := range set {
 			if !holdsNoSecret(name) {
 				tokens = append(tokens, credential, credential[strings.LastIndexByte(credential, ' ')+1:])
 			}
@@ -19,7 +20,9 @@ func redactor(endpoints []Endpoint) *strings.Replacer {
 	slices.SortFunc(tokens, func(a, b string) int { return len(b) - len(a) })
 	for _, token := range tokens {
 		if len(token) >= shortest {
-			pairs = append(pairs, token, "[redacted]")
+			for _, spelling := range slices.Compact([]string{token, url.QueryEscape(token), strings.ReplaceAll(token, "/", `\/`)}) {
+				pairs = append(pairs, spelling, "[redacted]")
+			}
 		}
 	}
 	return strings.NewReplacer(pairs...)

@@ -1,4 +1,4 @@
-package http
+package httpgate
 
 import (
 	"context"
