@@ -3,7 +3,9 @@ package httpgate
 import (
 	"mime"
 	"net/http"
+	"strconv"
 	"strings"
+	"time"
 
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
@@ -38,4 +40,16 @@ func (r *Response) Text() string {
 	}
 	text, _, _ := transform.String(unicode.BOMOverride(charset.NewDecoder()), r.Body) // a decoder replaces what it cannot read
 	return r.secrets.Replace(text)
+}
+
+// RetryAfter returns how long a response asks its client to wait, or 0.
+func RetryAfter(header http.Header) time.Duration {
+	text := header.Get("Retry-After")
+	if seconds, err := strconv.ParseUint(text, 10, 31); err == nil {
+		return time.Duration(seconds) * time.Second
+	}
+	if date, err := http.ParseTime(text); err == nil {
+		return max(time.Until(date).Round(time.Second), 0)
+	}
+	return 0
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/autolang/autolang/internal/builtin"
+	"github.com/autolang/autolang/internal/bytesvalue"
 	"github.com/autolang/autolang/internal/convert"
 	"github.com/autolang/autolang/internal/jsonvalue"
 	"github.com/autolang/autolang/internal/value"
@@ -42,6 +43,15 @@ func readAnswer(r *builtin.Run, function string, s *shape, t *value.Type, raw js
 		return value.Value{}, bad
 	}
 	return (&answerReader{run: r, function: function}).read(s, t, root)
+}
+
+func readBytes(r *builtin.Run, raw json.RawMessage) (value.Value, *wire.Mismatch) {
+	r.Work(len(raw) >> 3)
+	var data []byte
+	if err := json.Unmarshal(raw, &data); err != nil {
+		return value.Value{}, wire.Mismatchf("%v", err)
+	}
+	return bytesvalue.Copy(r, data), nil
 }
 
 // read returns a value as a t, or why it cannot be one. Anything can be a record, whose fields are read one by one.

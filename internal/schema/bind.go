@@ -14,26 +14,37 @@ import (
 func (l *Library) Bind(host *bytecode.Host) {
 	t := l.tools[host.Key]
 	params := wireTypes{}.record(t.input, host.Params)
-	host.Function = &wire.Function{
-		Library: host.Library, Name: host.Name, Path: host.Path(), Params: params,
-		Prepare: func(m wire.Meter, args []wire.Value) (wire.Call, error) { return t.prepare(m, params, args) },
-	}
-	host.Function.ReadOnly = true
-	for _, key := range l.keys[t.Name] {
-		host.Function.ReadOnly = host.Function.ReadOnly && l.tools[key].ReadOnly
-		if key != host.Key {
-			host.Function.Aliases = append(host.Function.Aliases, strings.TrimSuffix(host.Function.Path, host.Key)+key)
-		}
-	}
+	host.Function = l.function(host, params)
+	host.Function.Prepare = func(m wire.Meter, args []wire.Value) (wire.Call, error) { return t.prepare(m, params, args) }
 	host.AnswersInText = true
 	host.ReadAnswer = func(r *builtin.Run, answer reflect.Value) (value.Value, *wire.Mismatch) {
+		switch t.answer {
+		case NoAnswer:
+			return value.UnitValue(), nil
+		case BytesAnswer:
+			return readBytes(r, answer.Bytes())
+		}
 		return readAnswer(r, host.Name, &t.output, host.Result, answer.Bytes())
 	}
 }
 
+// function returns a function as a policy knows it.
+func (l *Library) function(host *bytecode.Host, params *wire.Type) *wire.Function {
+	f := &wire.Function{Library: host.Library, Name: host.Name, Path: host.Path(), Params: params, ReadOnly: true}
+	for _, key := range l.keys[l.tools[host.Key].Name] {
+		f.ReadOnly = f.ReadOnly && l.tools[key].ReadOnly
+		if key != host.Key {
+			f.Aliases = append(f.Aliases, strings.TrimSuffix(f.Path, host.Key)+key)
+		}
+	}
+	return f
+}
+
 // Annotate says of each class how it is written as JSON.
-func (l *Library) Annotate(classNamed func(string) *value.Class) {
-	for _, c := range l.classes {
+func (l *Library) Annotate(classNamed func(string) *value.Class) { annotate(l.classes, classNamed) }
+
+func annotate(classes []*class, classNamed func(string) *value.Class) {
+	for _, c := range classes {
 		fields, rest := c.bodies[0].members()
 		record := &value.Record{Members: make([]value.Member, len(fields)), Yields: c.isAdded}
 		for i, f := range fields {

@@ -52,7 +52,7 @@ func (s source) branchProperties() map[string][]any {
 		if n == nil || !s.document.step(n, depth) {
 			return
 		}
-		for key, property := range as[node](n["properties"]) {
+		for key, property := range s.document.withoutOmitted(as[node](n["properties"])) {
 			if property != false {
 				found[key] = append(found[key], property)
 			}

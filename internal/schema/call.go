@@ -25,8 +25,15 @@ func (t *tool) prepare(m wire.Meter, params *wire.Type, args []wire.Value) (wire
 	if err := encoder.Encode(data); err != nil {
 		return nil, wire.Mismatchf("%v", err)
 	}
+	arguments := bytes.TrimSpace(encoded.Bytes())
+	send := func(ctx context.Context) (json.RawMessage, error) { return t.Call(ctx, arguments) }
+	if t.request != nil {
+		if send, bad = t.request(m, arguments); bad != nil {
+			return nil, bad
+		}
+	}
 	return func(ctx context.Context) (reflect.Value, error) {
-		answer, err := t.Call(ctx, bytes.TrimSpace(encoded.Bytes()))
+		answer, err := send(ctx)
 		return reflect.ValueOf(answer), err
 	}, nil
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/autolang/autolang/internal/declare"
+	"github.com/autolang/autolang/internal/wire"
 )
 
 // Tool is a function that takes and returns JSON.
@@ -35,6 +36,10 @@ type tool struct {
 	input  *body
 	output shape
 	result string // the type of the output
+
+	// As in an Operation.
+	answer  Answer
+	request func(wire.Meter, json.RawMessage) (Send, *wire.Mismatch)
 }
 
 // ToolNames returns the name of each native's tool.
@@ -62,12 +67,12 @@ func Declare(object, doc string, tools []Tool) *Library {
 		t := w.declareTool(tools[i], key)
 		l.tools[key], l.keys[t.Name] = t, append(l.keys[t.Name], key)
 	}
-	classes, functions := w.texts()
+	classes, functions := texts(w.classes, w.tools)
 	l.Former = func() []string {
 		return []string{classes + declare.Object(object, doc, functions), classes + declare.Object(object, "", functions)}
 	}
 	w.extend()
-	allClasses, allFunctions := w.texts()
+	allClasses, allFunctions := texts(w.classes, w.tools)
 	l.Text, l.classes = allClasses+declare.Object(object, doc, allFunctions), w.classes
 	return l
 }
@@ -75,6 +80,13 @@ func Declare(object, doc string, tools []Tool) *Library {
 // inputOf returns a tool's parameters. If the schema does not list them, they are the rest.
 func inputOf(schema json.RawMessage) *body {
 	s, n := read(schema)
+	if len(schema) == 0 || string(schema) == "null" {
+		return &body{origin: s.source}
+	}
+	return paramsOf(s, n)
+}
+
+func paramsOf(s shape, n node) *body {
 	switch {
 	case s.kind == record:
 		params := &body{fields: slices.Clone(s.fields), rest: s.rest, origin: s.origin} // the schema may also be a class inside itself
@@ -84,7 +96,7 @@ func inputOf(schema json.RawMessage) *body {
 		return params
 	case s.kind == table:
 		return &body{rest: s.item, origin: s.source}
-	case len(schema) == 0, string(schema) == "null", takesNothing(n):
+	case takesNothing(n):
 		return &body{origin: s.source}
 	}
 	return &body{rest: new(shape), restDoc: formerDoc(n, shape{}), origin: s.source}
@@ -103,6 +115,7 @@ type writer struct {
 	classes   []*class
 	tools     []*tool
 	extending bool
+	shared    *Shared // or nil, if each tool has schemas of its own
 }
 
 // hint names a class by its key, and by its owner too if that name is taken.
@@ -120,29 +133,40 @@ type class struct {
 	isFunction, inInput bool
 	isResult            bool // of a tool
 	isAdded             bool // in the second pass
+	isComponent         bool
+
+	property string // that it was first met as, which is its key unless the schema has a name
 }
 
 func (w *writer) declareTool(given Tool, key string) *tool {
 	t := &tool{Tool: given, key: key, input: inputOf(given.InputSchema)}
 	t.output, _ = read(given.OutputSchema)
-	w.inInput = true
-	t.input.class = &class{hint: hint{key: key}, bodies: []*body{t.input}, isFunction: true, inInput: true}
-	t.input.class.params = w.params(t.input)
-	w.inInput = false
-	t.result = w.typeOf(t.output, hint{"", key + "_result"})
-	if t.output.kind == record {
-		t.output.class.isResult = true
-	}
+	w.declareParams(t)
+	w.declareResult(t)
 	w.tools = append(w.tools, t)
 	return t
 }
 
-func (w *writer) texts() (classes, functions string) {
+func (w *writer) declareParams(t *tool) {
+	w.inInput = true
+	t.input.class = &class{hint: hint{key: t.key}, bodies: []*body{t.input}, isFunction: true, inInput: true}
+	t.input.class.params = w.params(t.input)
+}
+
+func (w *writer) declareResult(t *tool) {
+	w.inInput = false
+	t.result = w.typeOf(t.output, hint{"", t.key + "_result"})
+	if t.output.kind == record {
+		t.output.class.isResult = true
+	}
+}
+
+func texts(classes []*class, tools []*tool) (ofClasses, ofFunctions string) {
 	var classText, functionText strings.Builder
-	for _, c := range w.classes {
+	for _, c := range classes {
 		classText.WriteString(declare.Class(c.name, c.doc, c.params))
 	}
-	for _, t := range w.tools {
+	for _, t := range tools {
 		functionText.WriteString(declare.Native(t.key, t.key, t.Description+" "+t.input.class.doc, t.input.class.params, t.result))
 	}
 	return classText.String(), functionText.String()
@@ -182,7 +206,7 @@ func (w *writer) classOf(b *body, h hint) *class {
 	if b.class != nil {
 		return b.class
 	}
-	c := &class{hint: hint{h.owner, cmp.Or(b.name, h.key)}, isAdded: w.extending}
+	c := &class{hint: hint{h.owner, cmp.Or(b.name, h.key)}, isAdded: w.extending, isComponent: b.isComponent, property: h.key}
 	b.class = c
 	c.params = w.params(b)
 	signature := b.name + declare.Params(c.params, "")
@@ -198,9 +222,26 @@ func (w *writer) classOf(b *body, h hint) *class {
 
 func (w *writer) name(c *class) string {
 	if c.name == "" {
-		c.name = w.scope.ClaimClass(c.key, c.owner+"_"+c.key)
+		c.name = w.scope.ClaimClass(w.nameHints(c)...)
 	}
 	return c.name
+}
+
+// nameHints returns the names to try for a class. The name of a component is kept for that component.
+func (w *writer) nameHints(c *class) []string {
+	if w.shared == nil {
+		return []string{c.key, c.owner + "_" + c.key}
+	}
+	suffix := "_data"
+	if w.inInput {
+		suffix = "_input"
+	}
+	if c.isComponent {
+		return []string{c.key, c.key + suffix}
+	}
+	inOwner := c.owner + "_" + c.property
+	free := slices.DeleteFunc([]string{c.key, inOwner}, func(name string) bool { return w.shared.components[spelling(name)] != "" })
+	return append(free, inOwner+suffix)
 }
 
 // params returns one parameter for each field, and then one for the rest.

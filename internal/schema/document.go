@@ -25,6 +25,11 @@ type reader struct {
 	root    any
 	records map[string]*body // by the reference that led to them
 	steps   int
+
+	// For the schemas of a Shared document.
+	shared  *Shared
+	omits   string // the keyword that marks a property as one to leave out
+	nesting int    // of the references that are being read
 }
 
 // read returns the shape of a schema, and the schema itself with its outermost references followed.
@@ -47,7 +52,7 @@ func as[T any](v any) T {
 // step counts the work of reading n, and reports whether that is within the bounds.
 func (r *reader) step(n node, depth int) bool {
 	r.steps += 1 + len(as[node](n["properties"]))
-	return depth <= maxDepth && r.steps <= maxSteps
+	return depth <= maxDepth && r.steps <= maxSteps && (r.shared == nil || r.shared.step(n))
 }
 
 // flatten merges a schema with those that its $ref and allOf name. If that adds nothing to one reference, it returns that too.
@@ -98,19 +103,32 @@ func merge(a, b node) node {
 
 // resolve follows a JSON Pointer within the document. Nothing is ever fetched.
 func (r *reader) resolve(ref string) any {
+	if r.shared != nil {
+		return r.shared.Resolve(ref)
+	}
+	return resolve(r.root, ref)
+}
+
+func resolve(root any, ref string) any {
 	pointer, err := url.PathUnescape(ref)
 	steps := strings.Split(pointer, "/")
 	if err != nil || steps[0] != "#" {
 		return nil
 	}
-	at := r.root
-	for _, step := range steps[1:] {
+	at := root
+	for depth, step := range steps[1:] {
+		if text, isUnread := at.(*unread); isUnread {
+			at = text.opened(depth)
+		}
 		items := as[[]any](at)
 		if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(items) {
 			at = items[i]
 		} else {
 			at = as[node](at)[strings.ReplaceAll(strings.ReplaceAll(step, "~1", "/"), "~0", "~")]
 		}
+	}
+	if text, isUnread := at.(*unread); isUnread {
+		return text.decoded()
 	}
 	return at
 }

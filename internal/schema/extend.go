@@ -15,12 +15,7 @@ const ContentKey = "_content"
 
 // extend is the second pass. It may declare more classes, which it then extends in their turn.
 func (w *writer) extend() {
-	w.extending = true
-	for _, entry := range stdlib.Entries() { // a new class must hide nothing that a script may be using
-		if name := entry.Heading().Name; name[0] < 'a' {
-			w.scope.Reserve(name)
-		}
-	}
+	w.startExtending()
 	for _, t := range w.tools {
 		for _, document := range []*reader{t.input.origin.document, t.output.document} {
 			if document != nil {
@@ -40,7 +35,19 @@ func (w *writer) extend() {
 	}
 }
 
+func (w *writer) startExtending() {
+	w.extending = true
+	for _, entry := range stdlib.Entries() { // a new class must hide nothing that a script may be using
+		if name := entry.Heading().Name; name[0] < 'a' {
+			w.scope.Reserve(name)
+		}
+	}
+}
+
 func (w *writer) extendClass(c *class) {
+	if w.shared != nil {
+		w.shared.startSchema()
+	}
 	w.inInput = c.inInput
 	first := c.bodies[0]
 	for i, f := range first.fields {

@@ -50,6 +50,8 @@ type body struct {
 	origin  source
 	class   *class // that declares it, or that holds the parameters of its function
 
+	isComponent bool // of a Shared document, which gives it the first claim to its name
+
 	// From members, once the declaration is complete.
 	once   sync.Once
 	all    []field
@@ -171,10 +173,17 @@ func (r *reader) typed(typ any, n node, ref string, depth int) shape {
 }
 
 func (r *reader) object(n node, ref string, depth int) shape {
+	if r.shared != nil {
+		return r.sharedObject(n, ref, depth)
+	}
+	return r.newObject(n, ref, depth)
+}
+
+func (r *reader) newObject(n node, ref string, depth int) shape {
 	if b := r.records[ref]; b != nil {
 		return shape{kind: record, body: b}
 	}
-	properties, others := as[node](n["properties"]), n["additionalProperties"]
+	properties, others := r.withoutOmitted(as[node](n["properties"])), n["additionalProperties"]
 	if len(properties) == 0 || len(properties) > maxFields {
 		if len(properties) == 0 && n["patternProperties"] == nil {
 			if item := r.shapeOf(others, depth); item.kind > null {
@@ -186,6 +195,9 @@ func (r *reader) object(n node, ref string, depth int) shape {
 	b := &body{name: as[string](n["title"])}
 	if dir, name, ok := strings.Cut(strings.TrimPrefix(ref, "#/"), "/"); ok && (dir == "$defs" || dir == "definitions") {
 		b.name = name
+	}
+	if name, ok := componentName(ref); ok && r.shared != nil {
+		b.name, b.isComponent = name, true
 	}
 	if ref != "" {
 		r.records[ref] = b
