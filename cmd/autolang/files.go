@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"os"
@@ -17,14 +18,17 @@ func readFile[T any](path string, parse func([]byte) (T, error)) (parsed T, err 
 		return parsed, err
 	}
 	defer func() { _ = file.Close() }() // it was only read
-	data, err := io.ReadAll(io.LimitReader(file, maxFile+1))
-	if err != nil {
+	var data bytes.Buffer
+	if info, err := file.Stat(); err == nil { // so that a large file is held once
+		data.Grow(int(min(info.Size(), maxFile)) + bytes.MinRead)
+	}
+	if _, err := data.ReadFrom(io.LimitReader(file, maxFile+1)); err != nil {
 		return parsed, err
 	}
-	if len(data) > maxFile {
+	if data.Len() > maxFile {
 		return parsed, fmt.Errorf("%s passes the limit of %s", path, message.ByteCount(maxFile))
 	}
-	parsed, err = parse(data)
+	parsed, err = parse(data.Bytes())
 	if err != nil {
 		err = fmt.Errorf("%s: %w", path, err)
 	}

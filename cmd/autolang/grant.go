@@ -2,9 +2,9 @@ package main
 
 import (
 	"os"
+	"path/filepath"
 
 	"github.com/autolang/autolang"
-	"github.com/autolang/autolang/agent/mcp"
 	"github.com/autolang/autolang/bindings"
 	"github.com/autolang/autolang/internal/build"
 )
@@ -12,7 +12,7 @@ import (
 // grantFlags say what a script may use.
 type grantFlags struct {
 	Libs   string `type:"existingdir" placeholder:"DIR" help:"Make each DIR/a/b.atl importable as \"a/b\"."`
-	Config string `placeholder:"FILE" help:"Make each MCP server of a configuration file importable by its name."`
+	Config string `placeholder:"FILE" help:"Make each MCP server and OpenAPI document of a configuration file importable by its name."`
 	Input  string `placeholder:"FILE" help:"Give the script each key of a JSON object as a typed val."`
 
 	accessFlags `embed:""`
@@ -41,11 +41,13 @@ func (f *grantFlags) grant(c *console) (libs []*bindings.Library, opts []autolan
 		}
 	}
 	if f.Config != "" {
-		servers, err := readFile(f.Config, func(config []byte) (*mcp.Servers, error) { return mcp.Start(c.ctx, config, c.log()) })
+		configured, err := readFile(f.Config, func(config []byte) ([]*bindings.Library, error) {
+			return configuredLibraries(c, config, filepath.Dir(f.Config))
+		})
 		if err != nil {
 			return nil, nil, err
 		}
-		libs, c.opened = append(libs, servers.Libraries...), append(c.opened, servers)
+		libs = append(libs, configured...)
 	}
 	return libs, opts, nil
 }
