@@ -11,6 +11,7 @@ import (
 
 	"github.com/autolang/autolang/internal/build"
 	"github.com/autolang/autolang/internal/declare"
+	"github.com/autolang/autolang/internal/graph"
 	"github.com/autolang/autolang/types"
 )
 
@@ -33,37 +34,18 @@ var groups = struct {
 func groupOf(c *Class) (*group, string) {
 	groups.Lock()
 	defer groups.Unlock()
-	if c.group == nil {
-		(&cycleSearch{places: map[*Class]int{}}).visit(c)
-	}
+	graph.Cycles(c, (*Class).uses, func(c *Class) bool { return c.group != nil }, join)
 	return c.group, c.nameInGroup
 }
 
-// cycleSearch is Tarjan's search for strongly connected components.
-type cycleSearch struct {
-	stack  []*Class // visited, and in no group yet
-	places map[*Class]int
-}
-
-// visit returns the lowest place in the stack that c leads to.
-func (s *cycleSearch) visit(c *Class) (lowest int) {
-	place := len(s.stack)
-	s.stack, s.places[c], lowest = append(s.stack, c), place, place
+// uses returns the classes that a class's fields name.
+func (c *Class) uses() (used []*Class) {
 	for _, f := range c.Fields {
-		if f.Class == nil || f.Class.group != nil {
-			continue
+		if f.Class != nil {
+			used = append(used, f.Class)
 		}
-		reached, visited := s.places[f.Class]
-		if !visited {
-			reached = s.visit(f.Class)
-		}
-		lowest = min(lowest, reached)
 	}
-	if lowest == place {
-		join(s.stack[place:])
-		s.stack = s.stack[:place]
-	}
-	return lowest
+	return used
 }
 
 // join puts classes in a group. All others that they use have theirs.
