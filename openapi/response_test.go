@@ -85,3 +85,32 @@ func TestAWriteThatMayHaveArrivedIsUnknown(t *testing.T) {
 	a.handle(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
 	assert.True(t, isUnknown(`api.write()`))
 }
+
+// answering returns an API whose function f answers with a schema.
+func answering(t *testing.T, schema string) *api {
+	return newAPI(t, `/x: {get: {operationId: f, responses: {200: {content: {application/json: {schema: `+schema+`}}}}}}`)
+}
+
+func TestANumberMayComeInQuotes(t *testing.T) {
+	a := answering(t, `{properties: {price: {type: number}, id: {type: integer}}}`)
+	a.answer(200, `{"price": "-0.0500", "id": "9007199254740993"}`)
+	assert.Equal(t, "[-0.05 9007199254740993]", a.value(`val a = api.f(); listOf<Any?>(a.price, a.id)`))
+	for _, id := range []string{`""`, `"007"`, `"1.5"`, `"1,000"`, `" 1"`, `"null"`, `"\"1\""`, `"-"`, `"1e999"`, `"99999999999999999999"`} {
+		a.answer(200, `{"price": "2", "id": `+id+`}`)
+		assert.Equal(t, "2", a.value(`api.f().price`))
+		_, err := a.run(`api.f().id`)
+		assert.ErrorContains(t, err, "does not fit its declaration: answer.id", id)
+	}
+}
+
+func TestOneWholeItemMayStandForAList(t *testing.T) {
+	a := answering(t, `{items: {properties: {id: {type: integer}, name: {}}, required: [id, name]}}`)
+	a.answer(200, `{"id": 7, "name": "Tom"}`)
+	assert.Equal(t, "[7]", a.value(`api.f().map { it.id }`))
+
+	for _, a := range []*api{a, answering(t, `{items: {properties: {id: {type: integer}}}}`)} {
+		a.answer(200, `{"id": 7, "error": "busy"}`)
+		_, err := a.run(`api.f().size`)
+		assert.ErrorContains(t, err, "got an object, want List<")
+	}
+}

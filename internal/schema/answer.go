@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -21,7 +22,9 @@ import (
 type answerReader struct {
 	run      *builtin.Run
 	function string
-	steps    []step // from the answer to here
+	// isLenient is for an operation. A tool's answer must be read as the first release did.
+	isLenient bool
+	steps     []step // from the answer to here
 	// keyOrder has, for each record, which field each key of the latest object was. The next mostly has the same keys.
 	keyOrder map[*body]*[]int
 }
@@ -37,12 +40,34 @@ const noIndex = -1
 // flawCost pays for wording a flaw.
 const flawCost = 50
 
-func readAnswer(r *builtin.Run, function string, s *shape, t *value.Type, raw json.RawMessage) (value.Value, *wire.Mismatch) {
-	root, bad := convert.ScanJSON(r, raw)
+func (a *answerReader) readAnswer(s *shape, t *value.Type, raw json.RawMessage) (value.Value, *wire.Mismatch) {
+	root, bad := convert.ScanJSON(a.run, raw)
 	if bad != nil {
 		return value.Value{}, bad
 	}
-	return (&answerReader{run: r, function: function}).read(s, t, root)
+	if a.isLenient && s.kind == list && a.isWhole(s.item, root) { // one item, in place of a list of one
+		return a.readAnswer(s, t, slices.Concat([]byte("["), raw, []byte("]")))
+	}
+	return a.read(s, t, root)
+}
+
+// isWhole reports whether a record requires some properties and n has them all, so that it is not an error or a wrapper.
+func (a *answerReader) isWhole(s *shape, n jsonvalue.Node) bool {
+	if s.kind != record || n.Kind() != value.Map {
+		return false
+	}
+	a.run.Work(2 * (n.Len() + len(s.fields)))
+	missing := map[string]bool{}
+	for _, f := range s.fields {
+		if f.required {
+			missing[f.key] = true
+		}
+	}
+	requiresSome := len(missing) > 0
+	for key := range n.Members {
+		delete(missing, key.Text(a.run))
+	}
+	return requiresSome && len(missing) == 0
 }
 
 func readBytes(r *builtin.Run, raw json.RawMessage) (value.Value, *wire.Mismatch) {
@@ -73,6 +98,8 @@ func (a *answerReader) read(s *shape, t *value.Type, n jsonvalue.Node) (value.Va
 		return value.OfFloat(float64(n.Int())), nil
 	case k == value.Native && (s.kind == integer || s.kind == number):
 		return a.numeral(t, n)
+	case k == value.String && (s.kind == integer || s.kind == number) && a.isLenient:
+		return a.quotedNumber(s, t, n)
 	case k == value.List && s.kind == list:
 		return a.list(s.item, t.Args[0], n)
 	case k == value.Map && s.kind == table:
@@ -108,6 +135,17 @@ func (a *answerReader) numeral(t *value.Type, n jsonvalue.Node) (value.Value, *w
 		return decoded, wire.Mismatchf("a Double would round %.60s", digits)
 	}
 	return decoded, nil
+}
+
+// quotedNumber reads a string that holds only a JSON number, as many APIs write prices and ids.
+func (a *answerReader) quotedNumber(s *shape, t *value.Type, n jsonvalue.Node) (value.Value, *wire.Mismatch) {
+	const longest, scanCost = 40, 20
+	a.run.Work(scanCost)
+	text := n.Text(a.run)
+	if len(text) > longest || strings.Trim(text, "0123456789+-.eE") != "" || !json.Valid([]byte(text)) {
+		return value.Value{}, a.wrongKind(n, t)
+	}
+	return a.readAnswer(s, t, []byte(text))
 }
 
 func (a *answerReader) list(s *shape, t *value.Type, n jsonvalue.Node) (value.Value, *wire.Mismatch) {

@@ -24,7 +24,8 @@ func (l *Library) Bind(host *bytecode.Host) {
 		case BytesAnswer:
 			return readBytes(r, answer.Bytes())
 		}
-		return readAnswer(r, host.Name, &t.output, host.Result, answer.Bytes())
+		reader := &answerReader{run: r, function: host.Name, isLenient: t.request != nil}
+		return reader.readAnswer(&t.output, host.Result, answer.Bytes())
 	}
 }
 
