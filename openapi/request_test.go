@@ -247,3 +247,16 @@ func TestTextBodies(t *testing.T) {
 	assert.Equal(t, "text/markdown", sent.header.Get("Content-Type"))
 	a.refuses(`api.f("x".repeat(11))`, "limit of 10 bytes")
 }
+
+func TestANameThatLosesAPartOfItsKeyShowsTheKey(t *testing.T) {
+	a := newAPI(t, `/x: {get: {operationId: f,
+      parameters: [{name: Date<, in: query, description: When.}, {name: Date>, in: query, description: When.}, {name: per-page, in: query}],
+      responses: {200: {content: {application/json: {schema: {properties: {"+1": {type: integer}, "-1": {type: integer}}}}}}}}}`)
+	for _, want := range []string{
+		`/** (key "Date<") When. */ Date_: Any? = null, /** (key "Date>") When. */ Date__2: Any? = null, per_page:`,
+		`/** (key "+1") */ val _1: Int? = null, /** (key "-1") */ val _1_2: Int? = null`,
+	} {
+		assert.Contains(t, a.declaration(), want)
+	}
+	assert.Equal(t, "GET /x?Date%3E=1", a.sends(`api.f(Date__2 = 1)`).line)
+}

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -51,7 +52,7 @@ func (w *writer) extendClass(c *class) {
 	w.inInput = c.inInput
 	first := c.bodies[0]
 	for i, f := range first.fields {
-		c.params[i].Doc = w.doc(f.shape, hint{c.key, f.key})
+		c.params[i].Doc = w.keyNote(c.params[i].Name, f.key) + w.doc(f.shape, hint{c.key, f.key})
 		if c.isAdded && f.required && len(f.shape.values) == 1 && plainText().MatchString(f.shape.values[0]) {
 			c.params[i].Default = `"` + f.shape.values[0] + `"`
 		}
@@ -64,6 +65,15 @@ func (w *writer) extendClass(c *class) {
 	}
 	c.doc += first.origin.requiredSets()
 	w.addParams(c, conditionalFields(c))
+}
+
+// keyNote gives a key that its name has lost a part of, since "Date<" and "Date>" may differ in nothing else.
+// It comes first, as a long doc is cut short for a model.
+func (w *writer) keyNote(name, key string) string {
+	if w.shared == nil || name == strings.ReplaceAll(key, "-", "_") && !strings.HasPrefix(key, "-") {
+		return ""
+	}
+	return fmt.Sprintf("(key %q) ", key)
 }
 
 var plainText = lazy.Regexp(`^[\w .:/-]{1,80}$`)
@@ -82,7 +92,7 @@ func (w *writer) addParams(c *class, added []field) {
 	}
 	for i, name := range declare.Identifiers(keys, taken...) {
 		p := w.param(added[i], c)
-		p.Name, p.Doc = name, w.doc(added[i].shape, hint{c.key, added[i].key})
+		p.Name, p.Doc = name, w.keyNote(name, added[i].key)+w.doc(added[i].shape, hint{c.key, added[i].key})
 		if added[i].isLocal {
 			p.Type = "Json?"
 		}
