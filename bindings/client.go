@@ -52,14 +52,14 @@ func Expose(patterns ...string) Option {
 	return func(s *settings) { s.expose = append(s.expose, patterns...) }
 }
 
-// LeftOut is a method or a field of a client that scripts cannot use.
+// LeftOut is a method or a field of a client, or an operation of an OpenAPI document, that scripts cannot use.
 type LeftOut struct {
-	// Name is in Go's spelling: "Service.Method", "Service.Field", or "Type.Field" for data.
+	// Name is in Go's spelling: "Service.Method", "Service.Field", or "Type.Field" for data. An operation's is its id.
 	Name   string
 	Reason string
 }
 
-// LeftOut returns what [FromClient] could not put in the library, apart from what [Only] and [Except] removed.
+// LeftOut returns what [FromClient] or package openapi could not put in the library, apart from what [Only] and [Except] removed.
 func (l *Library) LeftOut() []LeftOut {
 	var all []LeftOut
 	for _, each := range (*build.Library)(l).Definition().LeftOut {

@@ -24,6 +24,12 @@ func (f *toolFlags) tool(c *console, opts ...autolang.Option) (*agent.Tool, erro
 	if err != nil {
 		return nil, err
 	}
+	for _, lib := range libs {
+		for _, each := range lib.LeftOut() {
+			c.log().Warn("an operation is left out", "library", lib.Name(), "operation", each.Name, "reason", each.Reason)
+		}
+	}
+	defer c.collector.hurry()() // the declaration of a large API is parsed whole
 	tool, err := agent.New(libs, append(granted, opts...)...)
 	if err != nil {
 		return nil, err

@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
-	"time"
 
 	"github.com/alecthomas/kong"
 
@@ -57,25 +56,20 @@ type console struct {
 	color       bool        // of what goes to err
 	interactive bool        // a person is at in and err
 	opened      []io.Closer // what to close when the command ends
+	collector   *collector
 }
 
 // log returns where warnings go.
 func (c *console) log() *slog.Logger { return slog.New(slog.NewTextHandler(c.err, nil)) }
 
 func main() {
-	postponeFirstCollection()
+	pace := postponeFirstCollection()
 	go build.Warm() // while the flags are parsed and the script is read
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	status := execute(os.Args[1:], &console{ctx: ctx, in: os.Stdin, out: os.Stdout, err: os.Stderr, color: wantsColor(os.Stderr),
-		interactive: isTerminal(os.Stdin) && isTerminal(os.Stderr)})
+		interactive: isTerminal(os.Stdin) && isTerminal(os.Stderr), collector: pace})
 	stop()
 	os.Exit(status)
-}
-
-// postponeFirstCollection lets the heap reach 8 MiB, in place of 4, for as long as most scripts take. They then end without one.
-func postponeFirstCollection() {
-	usual := debug.SetGCPercent(200)
-	time.AfterFunc(20*time.Millisecond, func() { debug.SetGCPercent(usual) })
 }
 
 func execute(args []string, c *console) int {
