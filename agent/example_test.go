@@ -46,6 +46,7 @@ func TestTheGoInTheManualIsFromExamplesThatRun(t *testing.T) {
 		"../docs/agents.md":   "example_test.go",
 		"../docs/bindings.md": "../bindings/example_test.go",
 		"../docs/clients.md":  "../bindings/clienttest/manual_test.go",
+		"../docs/openapi.md":  "../openapi/example_test.go",
 	} {
 		blocks := strings.Split(squeezed(page), "```go ")[1:]
 		require.NotEmpty(t, blocks)

@@ -42,15 +42,16 @@ func ExampleLibrary() {
 	if err != nil {
 		log.Fatal(err)
 	}
+	result, err := autolang.Run(`@import("shop")
+		shop.pets_list(kind = "cat").map { it.name }`, []*bindings.Library{lib})
+
+	fmt.Println(result.Value, err)
 	for _, each := range lib.LeftOut() {
 		fmt.Println(each.Name+":", each.Reason)
 	}
-
-	result, err := autolang.Run(`@import("shop") shop.pets_list(kind = "cat").map { it.name }`, []*bindings.Library{lib})
-	fmt.Println(result.Value, err)
 	// Output:
-	// pets/set-photo: its body is image/png, and only JSON, URL-encoded forms and text can be sent
 	// [Tom] <nil>
+	// pets/set-photo: its body is image/png, and only JSON, URL-encoded forms and text can be sent
 }
 
 func ExampleLibrary_credentialsOfTheRun() {
