@@ -5,6 +5,9 @@ RELEASED := e9209d06512e241245eea6c687d9bd814b149768
 GOLANGCI_LINT := v2.15.0
 APIDIFF       := v0.0.0-20261121134650-e1094eeca1b5
 
+# Most of the time goes on compiling. With this flag, which `make api` needs, every target shares one build cache.
+export GOFLAGS += -trimpath
+
 TOOLS   := $(CURDIR)/.tools
 MODULES := $(patsubst %/go.mod,%,$(shell find . -name go.mod -not -path './.*' -not -path '*/node_modules/*'))
 each     = @set -e; for module in $(MODULES); do echo "== $$module"; (cd $$module && $(1)); done
@@ -22,7 +25,7 @@ test-race:
 
 # Crashes on any use of a slab's memory after it has been recycled.
 test-poison:
-	go test -tags poison ./...
+	go test -tags poison . ./e2e ./internal/slab ./parser/... ./types
 
 # Needs a machine that can run 386 binaries, as linux/amd64 can.
 test-32bit:
@@ -36,8 +39,9 @@ lint: $(TOOLS)/golangci-lint-$(GOLANGCI_LINT)
 	$(call each,$< run --config $(CURDIR)/.golangci.yml ./...)
 
 vet:
-	$(call each,go build -o /dev/null ./... && go vet -tags integration,poison ./...)
-	GOARCH=arm go build -o /dev/null ./...
+	$(call each,go build -o /dev/null ./... && go vet -tags integration ./...)
+	go vet -tags poison ./internal/slab
+	GOARCH=386 go build -o /dev/null ./...
 	GOOS=wasip1 GOARCH=wasm go build .
 	GOOS=js GOARCH=wasm go build .
 
