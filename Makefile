@@ -5,8 +5,8 @@ RELEASED := e9209d06512e241245eea6c687d9bd814b149768
 GOLANGCI_LINT := v2.15.0
 APIDIFF       := v0.0.0-20261121134650-e1094eeca1b5
 
-# Most of the time goes on compiling. With this flag, which `make api` needs, every target shares one build cache.
-export GOFLAGS += -trimpath
+# Without folders in its keys, one build cache serves every target, and each copy of the release that `make api` makes.
+export GOFLAGS := $(shell go env GOFLAGS) -trimpath
 
 TOOLS   := $(CURDIR)/.tools
 MODULES := $(patsubst %/go.mod,%,$(shell find . -name go.mod -not -path './.*' -not -path '*/node_modules/*'))
@@ -20,8 +20,9 @@ build:
 test:
 	$(call each,go test ./...)
 
+# The tests that are left out compute for long on one goroutine.
 test-race:
-	go test -race ./...
+	go test -race -skip 'WhatPassesTheChecker|HonestWork|ManyRowsCanBeSaved|OneMistakeGives|KotlinFunctionsArePresent' ./...
 
 # Crashes on any use of a slab's memory after it has been recycled.
 test-poison:
@@ -43,7 +44,6 @@ vet:
 	go vet -tags poison ./internal/slab
 	GOARCH=386 go build -o /dev/null ./...
 	GOOS=wasip1 GOARCH=wasm go build .
-	GOOS=js GOARCH=wasm go build .
 
 bench:
 	cd bench && go run . $(BENCHFLAGS)

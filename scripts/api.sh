@@ -25,9 +25,6 @@ released=$work/released
 mkdir "$released"
 git archive "$commit" | tar -x -C "$released"
 root=$(go -C "$released" list -m)
-# Without the folder in its key, the build cache serves each new copy of the release.
-GOFLAGS="$(go env GOFLAGS) -trimpath"
-export GOFLAGS
 
 # public lists the importable packages of the released module in a folder.
 public() {
