@@ -107,10 +107,14 @@ type Boundary struct {
 	open   []*call // in the order of their numbers
 	made   []Made
 	frozen bool // the outcome of every call is final
+
+	firstOpen [1]*call // backs open, which saves a short run an allocation
 }
 
 // Init prepares a zero Boundary. Natives get ctx, whose end stops the run.
-func (b *Boundary) Init(ctx context.Context, config *Config) { b.ctx, b.Config = ctx, config }
+func (b *Boundary) Init(ctx context.Context, config *Config) {
+	b.ctx, b.Config, b.open = ctx, config, b.firstOpen[:0]
+}
 
 // Shortcut reports whether the runner may call a native directly, skipping the stages, and if so counts the call.
 // It may once the list of calls is full, in a run with no policy, audit or journal.

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/autolang/autolang/internal/journal"
@@ -82,17 +83,24 @@ type call struct {
 	stop    error // why the run cannot go on
 }
 
+// spareCalls has calls that succeeded and were closed, so nothing refers to them.
+var spareCalls = sync.Pool{New: func() any { return new(call) }}
+
 // Call takes a call through every stage. Its error is one of this package's, or the one from caller.Arguments,
 // a *wire.Mismatch, a *hostcode.Panic or a journal.Err.
 func (b *Boundary) Call(caller Caller, function *wire.Function, site Site) (Answer, error) {
 	b.lastCall++
-	c := &call{boundary: b, caller: caller, function: function, guard: b.Rules.Guard(function), site: site, number: b.lastCall}
+	c := spareCalls.Get().(*call)
+	*c = call{boundary: b, caller: caller, function: function, guard: b.Rules.Guard(function), site: site, number: b.lastCall}
 	for _, stage := range stages {
 		if err := stage(c); err != nil {
 			return Answer{}, err
 		}
 	}
-	return c.answer, nil
+	answer := c.answer
+	*c = call{}
+	spareCalls.Put(c)
+	return answer, nil
 }
 
 func (c *call) reserve() error {
@@ -177,14 +185,14 @@ func (c *call) endUnmade(reason error) error {
 	if err := c.writeRecord(policy.NotMade); err != nil {
 		return err
 	}
-	c.close()
+	_ = c.close() // it fails only once the run has returned
 	return reason
 }
 
 // close forgets a call that has ended.
-func (c *call) close() {
+func (c *call) close() error {
 	b := c.boundary
-	_ = b.update(func() { b.open = slices.DeleteFunc(b.open, func(each *call) bool { return each == c }) })
+	return b.update(func() { b.open = slices.DeleteFunc(b.open, func(each *call) bool { return each == c }) })
 }
 
 func (c *call) setState(to state) error { return c.boundary.update(func() { c.state = to }) }

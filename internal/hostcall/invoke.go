@@ -194,9 +194,8 @@ func (c *call) collect() error {
 	if err := c.wait(); err != nil {
 		return err
 	}
-	c.close()
 	switch {
-	case c.boundary.Stopping():
+	case c.close() != nil, c.boundary.Stopping():
 		return ErrInterrupted
 	case !wanted:
 		return ErrUnwanted
