@@ -10,6 +10,7 @@ import (
 	"github.com/autolang/autolang/internal/diag"
 	"github.com/autolang/autolang/internal/ir"
 	"github.com/autolang/autolang/internal/lower"
+	"github.com/autolang/autolang/internal/message"
 )
 
 // file is the text that a declaration is in.
@@ -204,6 +205,9 @@ func (f *function) String() string {
 	for i, p := range f.params {
 		if i > 0 {
 			b.WriteString(", ")
+		}
+		if b.Len() > message.MaxSize { // no message can show more
+			return b.String() + "…)"
 		}
 		if p.vararg {
 			b.WriteString("vararg ")
