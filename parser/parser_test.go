@@ -50,6 +50,14 @@ func TestFileLists(t *testing.T) {
 	assert.Equal(t, "[a/b] [PackageImport([c D] E)] [x y v]", show(file.Imports)+" "+show(file.Packages)+" "+show(file.Assigned))
 }
 
+func TestAnyStatementCanFollowAnImportOnItsLine(t *testing.T) {
+	for _, statement := range []string{"try { f() } finally { }", "(1..2).sum()", `"a"`, "-1", "throw e", "f()"} {
+		file, mistakes := parse(`@import("a") ` + statement)
+		assert.Empty(t, mistakes, statement)
+		assert.Len(t, file.Stmts, 1, statement)
+	}
+}
+
 // Each `// error:` in mistakes.atl is one diagnostic on that line, and each `// fixed:` is one
 // whose edits fix the script.
 func TestMistakes(t *testing.T) {

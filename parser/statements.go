@@ -67,7 +67,10 @@ func (p *parser) endStatement(node ast.Node, where place) {
 		return
 	}
 	last := p.tokens[p.at-1].Text
-	if !isValue(node) && (last == "}" || last == ")" && node == nil || where == inClass) && startsValueOrDeclaration(p.tok) {
+	if node == nil && last == ")" { // an @import
+		return
+	}
+	if !isValue(node) && (last == "}" || where == inClass) && startsValueOrDeclaration(p.tok) {
 		return
 	}
 	p.expected("the end of the statement")
