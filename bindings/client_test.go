@@ -168,6 +168,15 @@ func TestCredentialsTransportAndSettingsAreLeftOut(t *testing.T) {
 	}
 }
 
+type helpDesk struct{}
+
+func (helpDesk) SetAgentStatus(string) {}
+func (helpDesk) SetUserAgent(string)   {}
+
+func TestAnAgentIsNotASetting(t *testing.T) {
+	assert.Equal(t, []string{"SetAgentStatus"}, functionsOf(t, fromClient(t, helpDesk{})))
+}
+
 type leaky struct{}
 
 func (leaky) Anything() []any {

@@ -28,8 +28,8 @@ func (s wordSet) has(word string) bool {
 var (
 	credentialWords = wordSet(strings.Fields(`auth authentication authenticator authorization authorizer bearer certificate cookie cred credential
 		dsn jwt key oauth passphrase password secret signer token`))
-	settingWords = wordSet(strings.Fields(`agent backend backoff cfg client conf config configuration conn connection debug endpoint header host http
-		limiter logger middleware option opt pool proxy retries retry setting timeout tls transport uri url`))
+	settingWords = wordSet(strings.Fields(`backend backoff cfg client conf config configuration conn connection debug endpoint header host http
+		limiter logger middleware option opt pool proxy retries retry setting timeout tls transport uri url useragent`))
 	// fillerWords go with those of a credential in the name of its accessor.
 	fillerWords = wordSet(strings.Fields(`access api basic current fetch get refresh retrieve set source use with`))
 	setterVerbs = wordSet(strings.Fields(`configure disable enable set use with`))
@@ -50,9 +50,9 @@ var (
 
 func isPrivateWord(word string) bool { return credentialWords.has(word) || settingWords.has(word) }
 
-// words splits a Go name into words in lower case: APIKey into api and key.
+// words splits a Go name into words in lower case: APIKey into api and key. UserAgent is one, as an agent alone is no setting.
 func words(name string) (all []string) {
-	letters, start := []rune(name), 0
+	letters, start := []rune(strings.ReplaceAll(name, "UserAgent", "Useragent")), 0
 	for i := 1; i < len(letters); i++ {
 		startsLowerWord := i+1 < len(letters) && unicode.IsLower(letters[i+1]) && string(letters[i+1:]) != "s"
 		if unicode.IsUpper(letters[i]) && (!unicode.IsUpper(letters[i-1]) || startsLowerWord) {
