@@ -3,9 +3,9 @@
 package e2e_test
 
 import (
-	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"os"
 	"regexp"
 	"runtime"
@@ -14,6 +14,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/stretchr/testify/assert"
 
 	"github.com/autolang/autolang/internal/ast"
 	"github.com/autolang/autolang/internal/builtin"
@@ -100,7 +102,7 @@ func sampleName(t *ast.Type) string {
 	return t.Path[0].Text
 }
 
-// callScript returns a script that calls an entry for ever, or "" if there are no samples for it.
+// callScript returns a script that calls an entry as many times as its host says, or "" if there are no samples for it.
 func callScript(entry builtin.Entry, receiverColumn, column int) string {
 	file, _ := parser.Parse(&diag.Source{Text: entry.Text})
 	var setUp, call string
@@ -138,7 +140,7 @@ func callScript(entry builtin.Entry, receiverColumn, column int) string {
 	if missing {
 		return ""
 	}
-	return setUp + "if (act()) while (true) try { " + call + " } catch (e: Throwable) {}"
+	return setUp + "for (turn in 1..act()) try { " + call + " } catch (e: Throwable) {}"
 }
 
 // processorTime counts the garbage collector's work too, and unlike the clock does not count waiting for a busy machine.
@@ -148,65 +150,121 @@ func processorTime() time.Duration {
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
-// setUpCosts remembers the operations that each set-up takes.
-var setUpCosts = map[string]int64{}
+// repeatedCall is a compiled script from callScript.
+type repeatedCall struct {
+	program  *autolang.Program
+	times    int64
+	start    time.Duration
+	setUpOps int64
+}
 
-// nanosPerOp runs a script from callScript, and times what follows its set-up. It returns 0 if that cannot be done.
-func nanosPerOp(script string, ops int64) float64 {
-	var start time.Duration
-	measuring := false
-	program, err := autolang.Compile(script, host("(): Boolean", func() bool { start = processorTime(); return measuring }))
+// newRepeatedCall returns nil if the script cannot be run.
+func newRepeatedCall(script string) *repeatedCall {
+	c := new(repeatedCall)
+	var err error
+	if c.program, err = autolang.Compile(script, host("(): Long", func() int64 { c.start = processorTime(); return c.times })); err != nil {
+		return nil
+	}
+	if c.setUpOps, _, err = c.run(0, 0); err != nil {
+		return nil
+	}
+	return c
+}
+
+// run makes the call some times, with a budget unless that is 0, and returns the operations and the nanoseconds that it took.
+func (c *repeatedCall) run(times, budget int64) (ops int64, nanos float64, err error) {
+	c.times = times
+	if budget > 0 {
+		budget += c.setUpOps
+	}
+	result, err := c.program.Run(context.Background(), autolang.WithLimits(autolang.Limits{Ops: budget}))
+	ops = result.Usage.Ops - c.setUpOps
+	return ops, float64(processorTime() - c.start), err
+}
+
+// The time that an operation may buy in a built-in, in nanoseconds.
+const leastBought, mostBought = 2, 20
+
+// The budgets of a first measurement, and of those that check a bad one.
+const quickOps, carefulOps = 250_000, 2_000_000
+
+// most returns the time that an operation buys when the budget ends a loop of the call.
+func (c *repeatedCall) most() float64 {
+	_, nanos, _ := c.run(math.MaxInt32, quickOps)
+	nanos /= quickOps
+	for try := 0; try < 3 && nanos > mostBought; try++ { // noise only ever adds time
+		runtime.GC()
+		_, again, _ := c.run(math.MaxInt32, carefulOps)
+		nanos = min(nanos, again/carefulOps)
+	}
+	return nanos
+}
+
+// least returns the time that an operation buys in calls that end. It returns 0 for a call that passes
+// a limit, as that pays for work which is never done, and for one so cheap that no job would notice.
+func (c *repeatedCall) least() float64 {
+	const noticed = 1000
+	ops, _, err := c.run(1, 10*carefulOps)
+	if err != nil || ops < noticed {
+		return 0
+	}
+	ops, nanos, err := c.run(1+carefulOps/ops, 0)
 	if err != nil {
 		return 0
 	}
-	setUp, _, _ := strings.Cut(script, "if (act())")
-	if setUpCosts[setUp] == 0 {
-		result, _ := program.Run(context.Background())
-		setUpCosts[setUp] = result.Usage.Ops
-	}
-	measuring = true
-	_, _ = program.Run(context.Background(), autolang.WithLimits(autolang.Limits{Ops: setUpCosts[setUp] + ops})) // it always ends at a limit
-	if start == 0 {
-		return 0
-	}
-	return float64(processorTime()-start) / float64(ops)
+	return nanos / float64(ops)
 }
 
-// BenchmarkBuiltinCosts calls each function of the standard library with small, large and awkward
-// arguments, and reports the most time that one operation of budget bought. ONLY narrows it to matching entries.
+// BenchmarkBuiltinCosts calls each function of the standard library with small, large and awkward arguments, and
+// reports the least and the most time that one operation of budget bought. ONLY narrows it to matching entries.
 func BenchmarkBuiltinCosts(b *testing.B) {
-	const allowed, quick, careful = 20, 250_000, 2_000_000
 	type finding struct {
 		nanos  float64
 		script string
 	}
-	var findings []finding
-	only, entries := regexp.MustCompile(os.Getenv("ONLY")), 0
-	for _, entry := range stdlib.Entries() {
-		worst := finding{}
+	var lows, highs []float64
+	only, entries := regexp.MustCompile(os.Getenv("ONLY")), stdlib.Entries()
+	for _, entry := range entries {
+		low, high := finding{nanos: math.Inf(1)}, finding{}
 		for _, columns := range [][2]int{{0, 0}, {1, 1}, {2, 0}, {2, 2}} {
 			script := callScript(entry, columns[0], columns[1])
 			if script == "" || !only.MatchString(entry.Family+" "+entry.Text) {
 				continue
 			}
-			nanos := nanosPerOp(script, quick)
-			for try := 0; try < 3 && nanos > allowed; try++ { // noise only ever adds time
-				runtime.GC()
-				nanos = min(nanos, nanosPerOp(script, careful))
+			call := newRepeatedCall(script)
+			if call == nil {
+				continue
 			}
-			if nanos > worst.nanos {
-				worst = finding{nanos, script}
+			if nanos := call.most(); nanos > high.nanos {
+				high = finding{nanos, script}
+			}
+			if entry.Func == nil { // it is written in the language, and so costs its instructions
+				continue
+			}
+			if nanos := call.least(); nanos > 0 && nanos < low.nanos {
+				low = finding{nanos, script}
 			}
 		}
-		if entries++; worst.nanos > 0 {
-			findings = append(findings, worst)
+		if high.script != "" {
+			highs = append(highs, high.nanos)
 		}
-		if worst.nanos > allowed {
-			fmt.Printf("%.0f ns: %s\n", worst.nanos, strings.ReplaceAll(worst.script, "\n", "; "))
-			b.Fail()
+		if low.script != "" {
+			lows = append(lows, low.nanos)
+		}
+		if low.nanos < leastBought {
+			fmt.Printf("%.1f ns: %s\n", low.nanos, strings.ReplaceAll(low.script, "\n", "; "))
+		}
+		if high.nanos > mostBought {
+			fmt.Printf("%.0f ns: %s\n", high.nanos, strings.ReplaceAll(high.script, "\n", "; "))
 		}
 	}
-	slices.SortFunc(findings, func(a, b finding) int { return cmp.Compare(b.nanos, a.nanos) })
-	fmt.Printf("called %d of %d declarations; an operation bought %.1f ns at the median, and at most %.1f ns\n",
-		len(findings), entries, findings[len(findings)/2].nanos, findings[0].nanos)
+	slices.Sort(lows)
+	slices.Sort(highs)
+	fmt.Printf("called %d of %d declarations; at its worst, an operation bought %.1f ns at the median, and at most %.1f ns\n",
+		len(highs), len(entries), highs[len(highs)/2], slices.Max(highs))
+	assert.LessOrEqual(b, slices.Max(highs), float64(mostBought))
+	if len(lows) > 0 {
+		fmt.Printf("%d built-ins had costly calls; at its best, an operation bought %.1f ns at the median, and at least %.1f ns\n", len(lows), lows[len(lows)/2], lows[0])
+		assert.GreaterOrEqual(b, lows[0], float64(leastBought))
+	}
 }
