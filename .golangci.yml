@@ -33,6 +33,7 @@ linters:
           allow:
             - $gostd
             - github.com/autolang/autolang/internal/diag
+            - github.com/autolang/autolang/internal/message
             - github.com/autolang/autolang/internal/value
             - github.com/autolang/autolang/internal/builtin
             - github.com/autolang/autolang/internal/ast
