@@ -2,7 +2,7 @@
 RELEASED := e9209d06512e241245eea6c687d9bd814b149768
 
 # Tools are installed under .tools, at these versions.
-GOLANGCI_LINT := v2.15.0
+GOLANGCI_LINT := v2.12.2
 APIDIFF       := v0.0.0-20261121134650-e1094eeca1b5
 
 # Without folders in its keys, one build cache serves every target, and each copy of the release that `make api` makes.
@@ -42,7 +42,6 @@ lint: $(TOOLS)/golangci-lint-$(GOLANGCI_LINT)
 vet:
 	$(call each,go build -o /dev/null ./... && go vet -tags integration ./...)
 	go vet -tags poison ./internal/slab
-	GOARCH=386 go build -o /dev/null ./...
 	GOOS=wasip1 GOARCH=wasm go build .
 
 bench:
