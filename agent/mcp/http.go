@@ -7,12 +7,13 @@ import (
 	"net/http"
 	"net/http/httptrace"
 	"net/url"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/autolang/autolang/internal/httpgate"
 )
 
 // maxBody is the most bytes of an answer that comes as plain JSON.
@@ -74,7 +75,7 @@ func deliver(request *http.Request, d *delivery) (*http.Response, error) {
 		response.Body = newAnswerBody(response, d)
 		return response, nil
 	}
-	d.noteStatus(response.StatusCode, request.Header.Get("Mcp-Session-Id") != "", retryAfter(response.Header.Get("Retry-After")))
+	d.noteStatus(response.StatusCode, request.Header.Get("Mcp-Session-Id") != "", httpgate.RetryAfter(response.Header))
 	body, _ := io.ReadAll(io.LimitReader(response.Body, 64<<10)) // the status is enough without it
 	_ = response.Body.Close()
 	if _, err := jsonrpc.DecodeMessage(body); err == nil && !d.needsNewSession() {
@@ -82,16 +83,6 @@ func deliver(request *http.Request, d *delivery) (*http.Response, error) {
 		return response, nil
 	}
 	return nil, fmt.Errorf("HTTP status %d %s", response.StatusCode, http.StatusText(response.StatusCode))
-}
-
-func retryAfter(header string) time.Duration {
-	if seconds, err := strconv.ParseUint(header, 10, 31); err == nil {
-		return time.Duration(seconds) * time.Second
-	}
-	if date, err := http.ParseTime(header); err == nil {
-		return time.Until(date).Round(time.Second)
-	}
-	return 0
 }
 
 // listen answers the SDK's request for the notification stream at once, and copies the server's stream into the body,
