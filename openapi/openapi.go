@@ -68,7 +68,7 @@ func newLibrary(name string, text []byte, config Config) (*build.Library, error)
 		return nil, err
 	}
 	if len(operations) == 0 {
-		return nil, explainEmptiness(leftOut)
+		return nil, build.WithLeftOut(errors.New("the document has no operation that a script could call"), leftOut)
 	}
 	def, err := d.Define(name, d.summary(), operations)
 	if err != nil {
@@ -77,13 +77,4 @@ func newLibrary(name string, text []byte, config Config) (*build.Library, error)
 	def.AutoImport, def.LeftOut = config.AutoImport, leftOut
 	lib := build.NewLibrary(def)
 	return lib, lib.Prepare()
-}
-
-func explainEmptiness(leftOut []build.LeftOut) error {
-	const mostShown = 5
-	err := errors.New("the document has no operation that a script could call")
-	for _, each := range leftOut[:min(len(leftOut), mostShown)] {
-		err = fmt.Errorf("%w\n%s: %s", err, each.Name, each.Reason)
-	}
-	return err
 }

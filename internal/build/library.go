@@ -54,6 +54,15 @@ type Definition struct {
 // LeftOut is a method or a field of the host's that a library does not have.
 type LeftOut struct{ Name, Reason string }
 
+// WithLeftOut adds the first few reasons to the error of a library that has no function.
+func WithLeftOut(err error, leftOut []LeftOut) error {
+	const mostShown = 5
+	for _, each := range leftOut[:min(len(leftOut), mostShown)] {
+		err = fmt.Errorf("%w\n%s: %s", err, each.Name, each.Reason)
+	}
+	return err
+}
+
 // Library is a declaration that scripts can import. It is safe for concurrent use.
 //
 // What a library's own imports mean depends on what is granted beside it, so it is checked

@@ -68,7 +68,7 @@ func Define(name string, client reflect.Value, declared reflect.Type, options Op
 		return build.Definition{}, err
 	}
 	if len(l.functions) == 0 {
-		return build.Definition{}, l.explainEmptiness()
+		return build.Definition{}, build.WithLeftOut(fmt.Errorf("%s has no method that a script could call", root.declared), l.leftOut)
 	}
 	return build.Definition{
 		Name: name, Text: l.text, Core: l.core(), Deferred: l.deferred(), LeftOut: l.leftOut,
@@ -138,15 +138,6 @@ func (l *library) checkDocs() (err error) {
 		if !known {
 			err = errors.Join(err, fmt.Errorf("the Doc for %q matches no function, service or type", name))
 		}
-	}
-	return err
-}
-
-func (l *library) explainEmptiness() error {
-	const mostShown = 5
-	err := fmt.Errorf("%s has no method that a script could call", l.root.declared)
-	for _, each := range l.leftOut[:min(len(l.leftOut), mostShown)] {
-		err = errors.Join(err, fmt.Errorf("%s: %s", each.Name, each.Reason))
 	}
 	return err
 }
