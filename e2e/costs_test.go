@@ -209,11 +209,16 @@ func (c *repeatedCall) least() float64 {
 	if err != nil || c.threw || ops < noticed {
 		return 0
 	}
-	ops, nanos, err := c.run(1+carefulOps/ops, 0)
-	if err != nil {
-		return 0
+	// A call that costs much only the first time, as one that builds an index does, takes many runs to time.
+	times, totalOps, totalNanos := 1+carefulOps/ops, int64(0), 0.0
+	for totalOps < carefulOps/2 {
+		ops, nanos, err := c.run(times, 0)
+		if err != nil {
+			return 0
+		}
+		totalOps, totalNanos = totalOps+ops, totalNanos+nanos
 	}
-	return nanos / float64(ops)
+	return totalNanos / float64(totalOps)
 }
 
 // BenchmarkBuiltinCosts calls each function of the standard library with small, large and awkward arguments, and

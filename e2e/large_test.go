@@ -44,3 +44,21 @@ func TestTenMegabytesOfJSONCanBeReadInEveryWay(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "[300000 300000 600000]", fmt.Sprint(result.Value))
 }
+
+func TestWorkThatIsQuickIsNotChargedAsSlow(t *testing.T) {
+	for name, script := range map[string]string{
+		"one long key":       `val key = "a".repeat(300_000); val counts = mutableMapOf<String, Int>(); repeat(1000) { counts[key] = (counts[key] ?: 0) + 1 }`,
+		"short parallelMaps": `repeat(1000) { listOf(1, 2).parallelMap { it } }`,
+		"hexadecimal":        `val n = BigInteger("7".repeat(10_000)); repeat(100) { n.toString(16) }`,
+		"a long scale":       `repeat(20) { BigDecimal(1).divide(BigDecimal(3), 20_000, RoundingMode.UP) }`,
+	} {
+		_, err := autolang.Run(script, nil, autolang.WithLimits(autolang.Limits{Ops: 1_000_000}))
+		assert.NoError(t, err, name)
+	}
+}
+
+func TestACopyOfALongKeyPaysForItsText(t *testing.T) {
+	script := `val keys = setOf("a".repeat(300_000)); val copy = "a".repeat(300_000); repeat(1000) { check(copy in keys) }`
+	_, err := autolang.Run(script, nil, autolang.WithLimits(autolang.Limits{Ops: 1_000_000}))
+	assert.ErrorIs(t, err, autolang.ErrOpLimit)
+}

@@ -3,6 +3,7 @@ package stdlib
 import (
 	"math"
 	"math/big"
+	"math/bits"
 	"strconv"
 	"strings"
 
@@ -128,7 +129,7 @@ var bigIntegerFuncs = []builtin.Func{
 		Flow: builtin.Reads, Cost: builtin.Metered, Body: func(a args) val {
 			text := a.Str(0)
 			decimalvalue.CheckDigits(a.Run, int64(len(text)))
-			decimalvalue.PayProduct(a.Run, 2*len(text), 2*len(text))
+			decimalvalue.PayParse(a.Run, len(text)+len(text)/2) // a digit of radix 36 is worth one and a half
 			if a.Int(1) < 2 || a.Int(1) > 36 {
 				return a.Throw(builtin.NumberFormat, "Radix out of range")
 			}
@@ -190,7 +191,10 @@ var bigIntegerFuncs = []builtin.Func{
 			if radix < 2 || radix > 36 {
 				radix = 10
 			}
-			decimalvalue.PayProduct(a.Run, 8*length, length)
+			a.Work(10 + length/bits.Len64(uint64(radix)))
+			if radix&(radix-1) != 0 { // otherwise the digits are groups of bits, and nothing is divided
+				decimalvalue.PayProduct(a.Run, 2*length, length)
+			}
 			return a.Text.New(unscaledArg(a, 0).Text(int(radix)))
 		},
 	},

@@ -211,7 +211,7 @@ func orBits(a args) val  { return value.OfInt(a.Int(0) | a.Int(1)) }
 func xorBits(a args) val { return value.OfInt(a.Int(0) ^ a.Int(1)) }
 
 func digitsCost(args) builtin.Cost  { return builtin.Ops(16) }
-func parseCost(a args) builtin.Cost { return builtin.Ops(8 + len(a.Str(0))>>1) }
+func parseCost(a args) builtin.Cost { return builtin.Ops(8 + len(a.Str(0))>>2) }
 
 func numberAsFloat(v val) float64 {
 	if v.IsInt() {

@@ -139,7 +139,7 @@ func changeCase(a args, ascii func(string) string, appendMapped func(b []byte, s
 	const longestMapping, lookupCost = 8, 4
 	s := a.Str(0)
 	if a.At(0).IsASCII() {
-		a.Pay(builtin.Bytes(max(len(s), value.MinStringSize)).Plus(builtin.Ops(len(s) >> 2)))
+		a.Pay(builtin.Bytes(max(len(s), value.MinStringSize)).Plus(builtin.Ops(len(s) / 6)))
 		return value.OfCounted(ascii(s), len(s))
 	}
 	b := a.Text.Buffer()

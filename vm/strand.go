@@ -17,6 +17,8 @@ const (
 	strandSize = 16 << 10
 	// switchCost pays for waking a goroutine.
 	switchCost = 100
+	// startCost pays for starting one, and for growing its stack.
+	startCost = 400
 )
 
 // scheduler decides which strand has the turn, which is the right to use the machine. Only that strand
@@ -189,7 +191,8 @@ func (m *machine) runStrand(s *strand) {
 		}
 		m.endStrand(s)
 	}()
-	m.Pay(builtin.Cost{Ops: int64(switchCost + len(m.scheduler.all)>>2), Bytes: strandSize})
+	m.Hold(strandSize)
+	m.Work(startCost + len(m.scheduler.all)>>2)
 	for g.hasWork() {
 		at := g.next
 		g.next++

@@ -65,12 +65,12 @@ func GrowList(r *Run, l *value.ListData, n int) {
 	if n <= cap(l.Items)-size {
 		return
 	}
-	extra := max(size, 4)
+	extra, slotCost := max(size, 4, n), 1
 	if size > doubleBelow {
-		extra = size / 2
+		extra, slotCost = max(size/2, n), 3 // a long array misses the caches, and keeps the collector busy
 	}
-	extra = max(extra, n)
-	r.Pay(Slots(extra).Plus(Ops(3*size + 2))) // the old array is garbage at once, so only the difference is held
+	r.Hold(Slots(extra).Bytes) // the old array is garbage at once, so only the difference is held
+	r.Work(2*AllocationOps + slotCost*size + extra)
 	l.Regrow(0, extra)
 }
 

@@ -43,13 +43,18 @@ func (m *Meter) Alloc(bytes int) { m.Pay(Cost{Bytes: int64(bytes)}) }
 
 // Pay pays for time and memory.
 func (m *Meter) Pay(c Cost) {
-	m.Allocated += c.Bytes
-	if m.Allocated > m.NextMeasure {
-		m.Enforcer.Measure()
-	}
+	m.Hold(c.Bytes)
 	m.Fuel -= c.Ops + opsToAllocate(c.Bytes)
 	if m.Fuel < 0 {
 		m.Enforcer.Refuel()
+	}
+}
+
+// Hold pays for memory that takes little time to get, as it is used again or not yet written. The caller pays for that time.
+func (m *Meter) Hold(bytes int64) {
+	m.Allocated += bytes
+	if m.Allocated > m.NextMeasure {
+		m.Enforcer.Measure()
 	}
 }
 

@@ -27,15 +27,23 @@ func locateKey(r *Run, t *value.Table, key value.Value) (at int, hash uint32) {
 	if t.Order.IsSet() {
 		return findSorted(r, t, key), 0
 	}
-	const largestCached, missCost = 1 << 12, 18 // a larger table misses the processor's caches
+	const largestCached, missCost = 1 << 12, 18 // the larger a table is past this, the more it misses the processor's caches
+	const longKey = 256
 	cost := 1
 	if len(t.Entries) > largestCached {
-		cost += missCost
+		cost += min(len(t.Entries)>>9, missCost)
 	}
-	// A primitive key pays for its text however it is found, or chance would change the cost of a run.
 	switch kind := key.Kind(); {
 	case kind == value.String:
+		// A short key pays for its text however it is found, since chance decides which short strings share their bytes.
 		text := key.Str()
+		if len(text) > longKey {
+			at = t.FindLatest(key)
+			if at >= 0 {
+				r.Work(cost + 2)
+				return at, 0
+			}
+		}
 		r.Work(cost + 2 + len(text)>>5)
 		at = t.FindWithoutHash(key)
 		if at >= 0 {

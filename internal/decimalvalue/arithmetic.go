@@ -40,12 +40,13 @@ func (m Mode) RoundsAway(r *builtin.Run, negative, odd bool, half int) bool {
 
 // Add returns n + m.
 func (n *Number) Add(r *builtin.Run, m *Number) *Number {
-	longest, shift := max(n.digits, m.digits), distance(n.Scale(), m.Scale())
-	PayProduct(r, longest+shift, shift)
+	coarse, fine := n, m
+	if n.Scale() > m.Scale() {
+		coarse, fine = m, n
+	}
+	r.Work(leastOps + fine.digits/wordDigits + shiftOps(coarse.digits, fine.Scale()-coarse.Scale()))
 	return n.with(r, n.exact.Add(m.exact))
 }
-
-func distance(a, b int) int { return max(a-b, b-a) }
 
 // Negate returns -n.
 func (n *Number) Negate(r *builtin.Run) *Number {
@@ -73,10 +74,15 @@ func (n *Number) divide(r *builtin.Run, m *Number, scale int64, mode Mode) (resu
 	case m.Sign() == 0:
 		r.Throw(builtin.Arithmetic, "/ by zero")
 	}
-	shift := distance(n.Scale(), m.Scale()+int(scale))
-	quotientDigits := max(n.digits+shift-m.digits, 0)
-	PayProduct(r, 200+2*quotientDigits, m.digits)
-	PayProduct(r, shift, shift+min(n.digits, m.digits)/4) // for bringing them to one scale
+	dividend, divisor := n.digits, m.digits
+	if shift := m.Scale() + int(scale) - n.Scale(); shift >= 0 {
+		r.Work(shiftOps(dividend, shift))
+		dividend += shift
+	} else {
+		r.Work(2 * shiftOps(divisor, -shift)) // once more, to compare the remainder with it
+		divisor -= shift
+	}
+	r.Work(4*leastOps + productOps(max(dividend-divisor, 0)+wordDigits, divisor))
 	quotient, rest := n.exact.QuoRem(m.exact, int32(scale))
 	if rest.IsZero() {
 		return n.with(r, quotient), true

@@ -17,8 +17,6 @@ import (
 // MaxDigits bounds a number's digits and its scale, so that no step is too long to cancel.
 const MaxDigits = 50_000
 
-const wordDigits = 19
-
 // Number is an immutable BigDecimal or BigInteger.
 type Number struct {
 	exact   decimal.Decimal
@@ -56,15 +54,10 @@ func CheckDigits(r *builtin.Run, count int64) {
 	}
 }
 
-// PayProduct pays for multiplying, dividing or converting numbers with so many digits.
-func PayProduct(r *builtin.Run, a, b int) {
-	r.Work(20 + (a+b)/4 + (a/wordDigits)*(b/wordDigits)/4)
-}
-
 // Parse reads a number as BigDecimal(String) does. If it cannot, it returns Java's error message.
 func Parse(r *builtin.Run, text string) (n *Number, problem string) {
 	CheckDigits(r, int64(len(text)))
-	PayProduct(r, len(text), len(text))
+	PayParse(r, len(text))
 	mantissa, exponent := text, int64(0)
 	at := strings.IndexAny(text, "eE")
 	if at >= 0 {

@@ -281,7 +281,7 @@ func (n Node) item(r *builtin.Run, index int) Node {
 
 // member returns the value of a key of an object.
 func (n Node) member(r *builtin.Run, name string) (found Node, has bool) {
-	r.Work(n.Len() >> 1 * (1 + len(name)>>6))
+	r.Work(n.Len() / 3 * (1 + len(name)>>6))
 	text, tokens := n.doc.text, n.doc.tokens
 	for at, end := n.at+2, tokens[n.at].end; at < end; {
 		key, member := tokens[at], Node{n.doc, at + 1}

@@ -129,11 +129,20 @@ func (t *Table) FindWithoutHash(key Value) int {
 	if entries := t.Entries; len(entries) <= scanLimit {
 		for at := range entries {
 			if entries[at].Key == key {
+				t.latest = int32(at)
 				return at
 			}
 		}
 	}
 	if at := int(t.latest); at < len(t.Entries) && key.EqualPrimitive(t.Entries[at].Key) {
+		return at
+	}
+	return -1
+}
+
+// FindLatest returns the position last found if key is the very value that is there, and otherwise -1. It reads no text.
+func (t *Table) FindLatest(key Value) int {
+	if at := int(t.latest); at < len(t.Entries) && t.Entries[at].Key == key {
 		return at
 	}
 	return -1

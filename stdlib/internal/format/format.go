@@ -16,7 +16,7 @@ import (
 // Sprintf fills in a template.
 func Sprintf(r *builtin.Run, symbols Symbols, template string, args []value.Value) value.Value {
 	const specCost = 25
-	r.Work(len(template) >> 2)
+	r.Work(len(template) >> 5)
 	b, next, last := r.Text.Buffer(), 0, absent
 	for {
 		at := strings.IndexByte(template, '%')
