@@ -99,7 +99,7 @@ func newPendingCall(p hostcall.Pending) PendingCall {
 	}
 }
 
-func newPendingError(o runner.Outcome) *PendingError {
+func newPendingError(o *runner.Outcome) *PendingError {
 	e := &PendingError{Journal: o.Journal}
 	for _, p := range o.Pending {
 		e.Calls = append(e.Calls, newPendingCall(p))

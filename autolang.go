@@ -152,27 +152,38 @@ func (p *Program) Run(ctx context.Context, opts ...Option) (*Result, error) {
 	return p.observedRun(ctx, s, s.observers)
 }
 
+// run keeps little in its frame, as Go shrinks the stack of a waiting goroutine only if a quarter of it is in use.
 func (p *Program) run(ctx context.Context, s *settings) (*Result, error) {
-	give, err := p.inputs.giver(s.inputs)
+	var config runner.Config
+	flows, err := p.configure(ctx, s, &config)
 	if err != nil {
 		return &Result{}, err
+	}
+	return p.conclude(runner.Run(ctx, p.code, &config), s, flows, config.Start)
+}
+
+// configure fills in config for one run. It returns what the run's policy knows of the script's labels, or nil.
+func (p *Program) configure(ctx context.Context, s *settings, config *runner.Config) (*runner.Flows, error) {
+	give, err := p.inputs.giver(s.inputs)
+	if err != nil {
+		return nil, err
 	}
 	rules, err := p.preflight(s.policy)
 	if err != nil {
-		return &Result{}, err
+		return nil, err
 	}
 	flows, err := p.flowsFor(ctx, s)
 	if err != nil {
-		return &Result{}, err
+		return nil, err
 	}
 	labels, err := p.labelsAtStart(s, rules, flows)
 	if err != nil {
-		return &Result{}, err
+		return nil, err
 	}
-	config := s.config()
+	*config = s.config()
 	config.GiveInputs = give
 	if config.Calls, err = p.callsConfig(ctx, s, rules); err != nil {
-		return &Result{}, err
+		return nil, err
 	}
 	config.Calls.Hooks, config.Calls.MaxHookArgs = s.hooks, s.limits.Memory
 	if config.Calls.Labels = labels; labels != nil {
@@ -181,8 +192,12 @@ func (p *Program) run(ctx context.Context, s *settings) (*Result, error) {
 	if p.session != nil {
 		config.State, config.Sheds = &p.session.state, p.session.saving == nil
 	}
-	outcome := runner.Run(ctx, p.code, config)
-	result := newResult(outcome, time.Since(config.Start))
+	return flows, nil
+}
+
+// conclude turns the outcome of a run into its result and error, and tells the session what it needs of that.
+func (p *Program) conclude(outcome *runner.Outcome, s *settings, flows *runner.Flows, start time.Time) (*Result, error) {
+	result := newResult(outcome, time.Since(start))
 	result.Labels = shownBy(outcome, flows)
 	if p.session != nil {
 		p.session.running, p.learnt = outcome.Running, saved.Learnt{Shown: wire.Union(result.Labels, s.labels), Received: outcome.Received}

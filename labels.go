@@ -133,7 +133,7 @@ func (p *Program) labelsAtStart(s *settings, rules *runner.Rules, flows *runner.
 }
 
 // shownBy returns the labels that can be learnt from how a run has ended. An error lists the calls made, so it can show any.
-func shownBy(outcome runner.Outcome, flows *runner.Flows) []string {
+func shownBy(outcome *runner.Outcome, flows *runner.Flows) []string {
 	if flows == nil || outcome.Failure != nil {
 		return outcome.Received
 	}

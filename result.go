@@ -72,7 +72,7 @@ func (r *Result) Decode(target any) error {
 	return nil
 }
 
-func newResult(o runner.Outcome, took time.Duration) *Result {
+func newResult(o *runner.Outcome, took time.Duration) *Result {
 	r := &Result{
 		Output: o.Output, Value: o.Value, Truncated: o.Truncated, Calls: make([]Call, len(o.Calls)),
 		Usage: Usage{Ops: o.Usage.Ops, Memory: o.Usage.Memory, Calls: o.CallCount, Output: o.Printed, Duration: took},

@@ -91,8 +91,8 @@ const (
 )
 
 // Run runs a program. It returns by the deadline, whatever the host's code does.
-func Run(ctx context.Context, program *build.Program, config Config) Outcome {
-	x := &runner{Config: config, program: program}
+func Run(ctx context.Context, program *build.Program, config *Config) *Outcome {
+	x := &runner{Config: *config, program: program}
 	if x.Calls.Approver == nil {
 		x.timed.parent, x.timed.deadline = ctx, config.Start.Add(config.Timeout)
 		defer x.timed.release()
@@ -103,7 +103,7 @@ func Run(ctx context.Context, program *build.Program, config Config) Outcome {
 		ctx, x.ctx, x.Calls.Approver = clock.ctx, clock.ctx, clock.pausedDuring(x.Calls.Approver)
 	}
 	if ctx.Err() != nil {
-		return Outcome{Failure: x.interruption()}
+		return &Outcome{Failure: x.interruption()}
 	}
 	x.prepare()
 	if x.Yield != nil || !program.MayCallHost && x.Output == nil && x.Calls.Journal == nil { // it notices the deadline by itself
@@ -114,7 +114,7 @@ func Run(ctx context.Context, program *build.Program, config Config) Outcome {
 }
 
 // workApart leaves the work behind if it has not ended soon after ctx, or the time limit.
-func (x *runner) workApart(ctx context.Context) Outcome {
+func (x *runner) workApart(ctx context.Context) *Outcome {
 	var timeout <-chan time.Time
 	if x.Calls.Approver == nil {
 		timer := time.NewTimer(x.Timeout)
@@ -214,7 +214,7 @@ func (x *runner) finish(usage run.Usage, failure *run.Failure) {
 }
 
 // close returns what the run has done. Nothing that it does later can change that.
-func (x *runner) close(finished bool) Outcome {
+func (x *runner) close(finished bool) *Outcome {
 	calls, count := x.boundary.Close(finished, writeGrace)
 	received := x.boundary.Received()
 	x.mu.Lock()
@@ -228,7 +228,7 @@ func (x *runner) close(finished bool) Outcome {
 			outcome.Failure.Stack = []run.Place{*at}
 		}
 	}
-	return outcome
+	return &outcome
 }
 
 func (x *runner) Poll(used run.Usage) {
