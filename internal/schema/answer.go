@@ -82,7 +82,7 @@ func readBytes(r *builtin.Run, raw json.RawMessage) (value.Value, *wire.Mismatch
 // read returns a value as a t, or why it cannot be one. Anything can be a record, whose fields are read one by one.
 func (a *answerReader) read(s *shape, t *value.Type, n jsonvalue.Node) (value.Value, *wire.Mismatch) {
 	switch k := n.Kind(); {
-	case k == value.Null && t.Nullable, k == value.Bool && s.kind == boolean, k == value.Int && s.kind == integer, k == value.String && s.kind == text:
+	case s.takesAsItIs(k, t):
 		return n.Build(a.run), nil
 	case s.kind <= null:
 		return n.JSON(a.run), nil
@@ -106,6 +106,11 @@ func (a *answerReader) read(s *shape, t *value.Type, n jsonvalue.Node) (value.Va
 		return a.table(s.item, t.Args[1], n, nil)
 	}
 	return value.Value{}, a.wrongKind(n, t)
+}
+
+// takesAsItIs reports whether a scalar of some kind needs no conversion to be a t, and so cannot have a flaw.
+func (s *shape) takesAsItIs(k value.Kind, t *value.Type) bool {
+	return k == value.String && s.kind == text || k == value.Int && s.kind == integer || k == value.Bool && s.kind == boolean || k == value.Null && t.Nullable
 }
 
 func (a *answerReader) readAt(at step, s *shape, t *value.Type, n jsonvalue.Node) (value.Value, *wire.Mismatch) {
@@ -251,9 +256,12 @@ func (a *answerReader) fieldOf(b *body, key string, order *[]int, position int) 
 // field returns the value of a member, or else its flaw.
 func (a *answerReader) field(f *field, t *value.Type, member jsonvalue.Node) (v value.Value, fits bool) {
 	var bad *wire.Mismatch
-	if kind := member.Kind(); f.shape.kind == record && kind != value.Map && (kind != value.Null || !t.Nullable) {
+	switch kind := member.Kind(); {
+	case f.shape.takesAsItIs(kind, t): // most fields, which need no place in the path
+		return member.Build(a.run), true
+	case f.shape.kind == record && kind != value.Map:
 		bad = a.wrongKind(member, t)
-	} else {
+	default:
 		v, bad = a.readAt(step{f.key, noIndex}, &f.shape, t, member)
 	}
 	if bad == nil {
