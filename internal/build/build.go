@@ -29,6 +29,7 @@ var standard = sync.OnceValue(func() *types.Standard {
 
 // Warm loads what nearly every script needs, for a process that has other work to do first.
 func Warm() {
+	go parser.Parse(&diag.Source{Text: "class A { fun a() {} }"}) // builds the grammar of the library's classes while that is indexed
 	_, _, _ = Compile(Script{Source: &diag.Source{Text: "println()"}})
 }
 
