@@ -48,6 +48,8 @@ func TestTenMegabytesOfJSONCanBeReadInEveryWay(t *testing.T) {
 func TestWorkThatIsQuickIsNotChargedAsSlow(t *testing.T) {
 	for name, script := range map[string]string{
 		"one long key":       `val key = "a".repeat(300_000); val counts = mutableMapOf<String, Int>(); repeat(1000) { counts[key] = (counts[key] ?: 0) + 1 }`,
+		"a search of values": `val m = mutableMapOf<Int, Int>(); repeat(5000) { i -> m[i] = i; m.values.first { it >= 0 }; m.values.take(2) }`,
+		"a search of a map":  `val m = mutableMapOf<String, Int>(); repeat(5000) { m["k$it"] = it; check(m.any { (key, _) -> key.startsWith("k") }) }`,
 		"short parallelMaps": `repeat(1000) { listOf(1, 2).parallelMap { it } }`,
 		"hexadecimal":        `val n = BigInteger("7".repeat(10_000)); repeat(100) { n.toString(16) }`,
 		"a long scale":       `repeat(20) { BigDecimal(1).divide(BigDecimal(3), 20_000, RoundingMode.UP) }`,

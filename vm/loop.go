@@ -43,13 +43,26 @@ const (
 	eachRegisters
 )
 
+// onlyValues, in eachCheck, says that the loop is over a map's values.
+const onlyValues = 1 << 32
+
 // startEach sets up a loop over anything but a plain list.
-func (m *machine) startEach(a uint16, over value.Value) {
+func (m *machine) startEach(in *bytecode.Instr, over value.Value) {
 	var position, check int64
+	a := in.A
 	switch over.Kind() {
 	case value.Set, value.Map:
 		position, check = int64(over.Table().First()), int64(over.Table().Changes)
 	case value.List:
+		if view := over.List(); view.IsMapView() && m.readsInPlace(in, view) {
+			t := view.Link.Map
+			m.set(a, value.OfMap(t))
+			position, check = int64(t.First()), int64(t.Changes)
+			if !view.Link.HasEntries {
+				check |= onlyValues
+			}
+			break
+		}
 		l := builtin.Snapshot(&m.Run, over)
 		m.set(a, value.OfList(l))
 		check = int64(l.Changes)
@@ -103,7 +116,7 @@ func (m *machine) nextEntry(in *bytecode.Instr, state []value.Value) bool {
 	if position == finished {
 		return false
 	}
-	if int64(t.Changes) != state[eachCheck].Int() {
+	if int64(t.Changes) != state[eachCheck].Int()&^onlyValues {
 		m.Throw(builtin.ConcurrentModification, "")
 	}
 	for ; position < len(t.Entries) && !t.Entries[position].Key.IsSet(); position++ {
@@ -119,7 +132,10 @@ func (m *machine) nextEntry(in *bytecode.Instr, state []value.Value) bool {
 		position = finished
 	}
 	state[eachPosition], state[eachItem], state[eachValue] = value.OfInt(position), entry.Key, entry.Value
-	if state[eachSource].Kind() == value.Map && !in.S() {
+	switch {
+	case state[eachCheck].Int()&onlyValues != 0:
+		state[eachItem] = entry.Value
+	case state[eachSource].Kind() == value.Map && !in.S():
 		if m.entryClass == nil {
 			m.entryClass = m.Class("MapEntry")
 		}

@@ -37,7 +37,7 @@ func (m *machine) takesJump(in *bytecode.Instr, r value.Window) bool {
 	case bytecode.RangeStart:
 		return !m.startRange(r.Span(in.A, 3), in.C)
 	case bytecode.EachStart:
-		m.startEach(in.A, *r.At(in.A))
+		m.startEach(in, *r.At(in.A))
 		return true
 	}
 	return m.nextEach(in, r)

@@ -54,3 +54,13 @@ const (
 	ViewsOwner // returns the map that it is a view of
 	GetsEntry  // returns the entry at some places
 )
+
+// ChangesNothing reports whether a built-in with this flow leaves every collection as it is.
+func (f Flow) ChangesNothing() bool {
+	switch f {
+	case Reads, ReadsSafely, ReadsClock, Draws, Prints, Makes, Fills, Counts, Shares, Gets, Copies,
+		HasKey, GetsValue, CopiesPairs, ViewsKeys, ViewsValues, ViewsEntries, ViewsOwner, GetsEntry:
+		return true
+	}
+	return false
+}

@@ -24,6 +24,17 @@ func hasSnapshot(view *value.ListData) bool {
 	return view.Link.Version == view.Link.Map.Version() && len(view.Items) == view.Link.Map.Len()
 }
 
+// IsFirstRead reports whether a map's view has not been read through since the map changed, and notes that it now is.
+func IsFirstRead(view *value.ListData) bool {
+	version := view.Link.Map.Version()
+	if view.Link.Version == version {
+		return false
+	}
+	view.Replace(nil)
+	view.Link.Version = version
+	return true
+}
+
 // Size returns the number of a list's elements, and copies none. Until the list's source changes, [ItemAt] agrees with it.
 func Size(list value.Value) int {
 	l := list.List()
