@@ -149,7 +149,7 @@ func (p *Program) Run(ctx context.Context, opts ...Option) (*Result, error) {
 		s.openGuest(false)
 		defer s.closeGuest()
 	}
-	return p.observedRun(ctx, s, s.observers)
+	return p.forJournal(ctx, s).observedRun(ctx, s, s.observers)
 }
 
 // run keeps little in its frame, as Go shrinks the stack of a waiting goroutine only if a quarter of it is in use.

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"slices"
 	"time"
 
@@ -134,9 +135,11 @@ func (p *Program) callsConfig(ctx context.Context, s *settings, rules *runner.Ru
 		return config, nil
 	}
 	deadline := deadline{ctx: ctx, start: time.Now(), timeout: s.limits.Timeout}
-	config.Journal, err = p.startJournal(*w, s.limits.Memory, s.compiler(ctx), deadline.hasPassed)
+	loading, cancel := context.WithTimeout(ctx, s.limits.Timeout)
+	defer cancel()
+	config.Journal, err = p.startJournal(loading, *w, s.limits.Memory, s.compiler(ctx), deadline.hasPassed)
 	switch {
-	case deadline.failure != nil:
+	case err != nil && deadline.hasPassed():
 		return config, deadline.err()
 	case err == nil, errors.As(err, new(*RuntimeError)):
 		return config, err
@@ -146,10 +149,30 @@ func (p *Program) callsConfig(ctx context.Context, s *settings, rules *runner.Ru
 	return config, fmt.Errorf("autolang: %w; so a call that needs approval needs WithApprover", err)
 }
 
+// forJournal returns the program that a run's journal was recorded with. That is p, unless the first release wrote
+// the journal, and had one of the libraries otherwise.
+func (p *Program) forJournal(ctx context.Context, s *settings) *Program {
+	if s.waits == nil || p.session != nil || !journal.HasFirstFormat(s.waits.earlier) {
+		return p
+	}
+	libraries := p.code.ReleasedLibraries()
+	if libraries == nil {
+		return p
+	}
+	deadline := deadline{ctx: ctx, start: time.Now(), timeout: s.limits.Timeout}
+	code, mistakes, err := s.compiler(ctx)(build.Script{
+		Source: p.code.Source, Libraries: libraries, Plain: s.plain, Context: ctx, Stopped: deadline.hasPassed, KeepUses: true,
+	})
+	if err != nil || len(mistakes) > 0 {
+		return p // loading the journal will say what does not fit
+	}
+	return &Program{code: code, defaults: p.defaults, inputs: p.inputs}
+}
+
 // noWaits is the options of a run that was given none about approval and journals.
 var noWaits waits
 
-func (p *Program) startJournal(w waits, maxSize int64, compile build.Compiler, stopped func() bool) (*hostcall.Journaling, error) {
+func (p *Program) startJournal(ctx context.Context, w waits, maxSize int64, compile build.Compiler, stopped func() bool) (*hostcall.Journaling, error) {
 	if p.session != nil && p.session.saving == nil {
 		return nil, journal.Errorf("this run cannot have one, as its session is not from OpenSession")
 	}
@@ -161,7 +184,8 @@ func (p *Program) startJournal(w waits, maxSize int64, compile build.Compiler, s
 		return nil, err
 	}
 	j := &w.Journaling
-	program := journal.Program{Script: p.code.Source.Text, Facts: uses.Facts, Declarations: p.code.Declarations, Former: p.code.FormerDeclarations}
+	program := journal.Program{Script: p.code.Source.Text, Facts: uses.Facts, Declarations: p.code.Declarations}
+	program.Former = func(library string) iter.Seq[string] { return p.code.FormerDeclarations(ctx, library) }
 	if !w.resumes {
 		j.Journal = journal.New(program)
 	} else if j.Journal, err = journal.Load(w.earlier, program, stopped); err != nil {

@@ -111,7 +111,13 @@ func derive(name string, members []member, s *settings) (*Library, error) {
 	if err != nil {
 		return nil, libraryError(name, err)
 	}
-	return newLibrary(build.Definition{Name: name, Text: fixed(decl), Deferred: d.types.Shared()}, d.goNames, s, goBinder(d.natives, d.types.Mapping))
+	lib, err := newLibrary(build.Definition{Name: name, Text: fixed(decl), Deferred: d.types.Shared()}, d.goNames, s, goBinder(d.natives, d.types.Mapping))
+	if built := (*build.Library)(lib); err == nil && len(built.Definition().Deferred) > 0 {
+		unshared := built.Definition() // the first release gave each library its own classes
+		unshared.Deferred = nil
+		built.SetReleased(func() *build.Library { return build.NewLibrary(unshared) })
+	}
+	return lib, err
 }
 
 func (d *deriver) doc(name string) client.Doc {

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"iter"
+	"slices"
 
 	"github.com/autolang/autolang/internal/build"
 	"github.com/autolang/autolang/internal/bytecode"
@@ -44,7 +46,8 @@ func FromTools(name string, tools []Tool, opts ...Option) (*Library, error) {
 		}
 	}
 	lib := schema.Declare(declare.Namespace(name), s.docs[""].Text, described)
-	return newLibrary(build.Definition{Name: name, Text: fixed(lib.Text), Annotate: lib.Annotate, Former: lib.Former}, lib.ToolNames(), s, func(host *bytecode.Host) error {
+	former := func(context.Context) iter.Seq[string] { return slices.Values(lib.Former()) }
+	return newLibrary(build.Definition{Name: name, Text: fixed(lib.Text), Annotate: lib.Annotate, Former: former}, lib.ToolNames(), s, func(host *bytecode.Host) error {
 		lib.Bind(host)
 		return nil
 	})

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -148,6 +149,6 @@ func TestTheFirstPassDeclaresWhatTheFirstReleaseDid(t *testing.T) {
 	require.NoError(t, err)
 	lib, err := bindings.FromTools("shop", tools, bindings.Doc("", "Instructions."))
 	require.NoError(t, err)
-	assert.Equal(t, string(released), (*build.Library)(lib).Definition().Former()[1])
+	assert.Equal(t, string(released), slices.Collect((*build.Library)(lib).Definition().Former(t.Context()))[1])
 	assert.Contains(t, declaration(t, lib), "data class Card(val brand:", "an alternative takes no name that was in use")
 }

@@ -3,6 +3,7 @@ package e2e_test
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -26,15 +27,14 @@ type releasedRun struct {
 	calls   []string
 }
 
-var releasedRuns = []string{"go", "schema", "mcp", "computed", "corrected", "approval"}
+var releasedRuns = []string{"go", "schema", "mcp", "computed", "corrected", "results", "approval"}
 
-func loadReleasedRun(t *testing.T, host *services, name string) releasedRun {
+func loadReleasedRun(t *testing.T, host *services, name string, opts ...autolang.Option) releasedRun {
 	path := "testdata/journal/released/" + name
-	var rules autolang.Option
 	if name == "approval" {
-		rules = underRules(t, policy.Rule{Allow: "**"}, policy.Rule{Ask: "bank/transfer"})
+		opts = append(opts, underRules(t, policy.Rule{Allow: "**"}, policy.Rule{Ask: "bank/transfer"}))
 	}
-	program, err := autolang.Compile(readText(t, path+".atl"), host.libs, rules)
+	program, err := autolang.Compile(readText(t, path+".atl"), host.libs, opts...)
 	require.NoError(t, err)
 	calls := strings.Split(strings.TrimSuffix(readText(t, path+".calls"), "\n"), "\n")
 	return releasedRun{program, []byte(readText(t, path+".jsonl")), readText(t, path+".out"), calls}
@@ -69,6 +69,33 @@ func TestReleasedJournalsReplay(t *testing.T) {
 	}
 }
 
+func TestReleasedJournalsReplayInAGuest(t *testing.T) {
+	host, isolated := newServices(t), inGuests(t)
+	for _, name := range releasedRuns {
+		run := loadReleasedRun(t, host, name, isolated)
+		assert.Equal(t, run.output, run.finish(t, autolang.WithReplay(run.journal)).Output, name)
+	}
+}
+
+// answersOfTheHost counts the answers among some entries, apart from those of our own libraries.
+func answersOfTheHost(t *testing.T, entries [][]byte) (count int) {
+	functions := map[int]string{}
+	for _, line := range entries {
+		var entry struct {
+			Kind, Function string
+			Call           int
+		}
+		require.NoError(t, json.Unmarshal(line, &entry))
+		if entry.Kind == "call" {
+			functions[entry.Call] = entry.Function
+		}
+		if entry.Kind == "answer" && !strings.HasPrefix(functions[entry.Call], "std/") {
+			count++
+		}
+	}
+	return count
+}
+
 func TestReleasedJournalsResumeFromEveryEntry(t *testing.T) {
 	host := newServices(t)
 	for _, name := range releasedRuns {
@@ -80,7 +107,7 @@ func TestReleasedJournalsResumeFromEveryEntry(t *testing.T) {
 				journal := bytes.Join(entries[:n], nil)
 				assert.Equal(t, run.output, run.finish(t, autolang.WithResume(journal)).Output)
 				received := host.takeReceived()
-				assert.Len(t, received, len(run.calls)-bytes.Count(journal, []byte(`"kind":"answer"`)))
+				assert.Len(t, received, len(run.calls)-answersOfTheHost(t, entries[:n]))
 				assert.Subset(t, run.calls, received, "each call is sent as the first release sent it")
 			})
 		}
@@ -89,7 +116,7 @@ func TestReleasedJournalsResumeFromEveryEntry(t *testing.T) {
 
 func TestTheHostGetsWhatTheFirstReleaseSent(t *testing.T) {
 	host := newServices(t)
-	for _, name := range slices.DeleteFunc(slices.Clone(releasedRuns), func(name string) bool { return name == "corrected" }) {
+	for _, name := range slices.DeleteFunc(slices.Clone(releasedRuns), func(name string) bool { return name == "corrected" || name == "results" }) {
 		run := loadReleasedRun(t, host, name)
 		assert.Equal(t, run.output, run.finish(t).Output, name)
 		assert.ElementsMatch(t, run.calls, host.takeReceived(), name)

@@ -16,6 +16,7 @@ import (
 
 	"github.com/autolang/autolang/agent/mcp"
 	"github.com/autolang/autolang/bindings"
+	"github.com/autolang/autolang/std/csv"
 )
 
 // services is a host with one library of each kind: derived from Go, declared, from JSON Schema and from MCP.
@@ -31,7 +32,7 @@ type services struct {
 func newServices(t *testing.T) *services {
 	t.Helper()
 	s := new(services)
-	s.libs = []*bindings.Library{s.tracker(t), s.post(), s.bank(t), s.notes(t)}
+	s.libs = []*bindings.Library{s.tracker(t), s.post(), s.bank(t), s.notes(t), s.shelf(t, "front"), s.shelf(t, "back"), csv.Library()}
 	return s
 }
 
@@ -93,6 +94,15 @@ func (s *services) tracker(t *testing.T) *bindings.Library {
 		"close":  func(id int) error { s.receive("close", id); return fmt.Errorf("ticket %d is locked", id) },
 		"count":  func() uint64 { s.receive("count"); return 1 << 63 },
 	})
+	require.NoError(t, err)
+	return lib
+}
+
+type Book struct{ Title string }
+
+// shelf makes libraries that have one Go type in common.
+func (s *services) shelf(t *testing.T, name string) *bindings.Library {
+	lib, err := bindings.FromFuncs(name, bindings.Natives{"first": func() Book { s.receive("first", name); return Book{"Emma"} }})
 	require.NoError(t, err)
 	return lib
 }

@@ -27,9 +27,19 @@ type startError struct {
 
 func (e *startError) Unwrap() error { return e.error }
 
-// dial starts a server's process or connects to its URL. With listens, it keeps a request open over HTTP
-// for notifications that the tools have changed.
-func dial(lifetime context.Context, e *serverConfig, log *slog.Logger, listens bool, onToolsChanged func()) (_ *connection, err error) {
+// dialer says how to connect to a server.
+type dialer struct {
+	config *serverConfig
+	log    *slog.Logger
+	// listens keeps a request open over HTTP, for notifications that the tools have changed.
+	listens        bool
+	onToolsChanged func()
+	claimsRoots    bool // as the first release did
+}
+
+// dial starts a server's process or connects to its URL.
+func (d dialer) dial(lifetime context.Context) (_ *connection, err error) {
+	e := d.config
 	ctx, cancel := context.WithTimeout(lifetime, startTimeout)
 	defer cancel()
 	c := new(connection)
@@ -38,10 +48,10 @@ func dial(lifetime context.Context, e *serverConfig, log *slog.Logger, listens b
 	case e.Type == "sse":
 		return nil, errors.New(`it has the type "sse", but only stdio and streamable HTTP are supported`)
 	case e.URL != "":
-		transport, err = httpTransport(e, listens)
+		transport, err = httpTransport(e, d.listens)
 	default:
 		c.process, err = startProcess(e, &c.stderr)
-		transport = &stdio{process: c.process, log: log, onToolsChanged: onToolsChanged}
+		transport = &stdio{process: c.process, log: d.log, onToolsChanged: d.onToolsChanged}
 	}
 	if err != nil {
 		return nil, withoutURL(err)
@@ -49,7 +59,7 @@ func dial(lifetime context.Context, e *serverConfig, log *slog.Logger, listens b
 	if c.process != nil { // the SDK waits for a server that does not answer, even as it gives up
 		defer context.AfterFunc(ctx, func() { _ = c.process.stop() })()
 	}
-	if c.session, err = newClient(listens || c.process != nil, onToolsChanged).Connect(ctx, transport, nil); err == nil {
+	if c.session, err = d.newClient(d.listens || c.process != nil).Connect(ctx, transport, nil); err == nil {
 		return c, nil
 	}
 	if c.process != nil {
@@ -64,8 +74,11 @@ func dial(lifetime context.Context, e *serverConfig, log *slog.Logger, listens b
 	return nil, failure
 }
 
-func newClient(subscribes bool, onToolsChanged func()) *sdk.Client {
-	options := &sdk.ClientOptions{Capabilities: &sdk.ClientCapabilities{}} // the default claims roots
+func (d dialer) newClient(subscribes bool) *sdk.Client {
+	options := new(sdk.ClientOptions)
+	if !d.claimsRoots { // which the SDK does by default
+		options.Capabilities = new(sdk.ClientCapabilities)
+	}
 	if subscribes {
 		options.ToolListChangedHandler = func(context.Context, *sdk.ToolListChangedRequest) {}
 	}
@@ -73,7 +86,7 @@ func newClient(subscribes bool, onToolsChanged func()) *sdk.Client {
 	client.AddReceivingMiddleware(func(next sdk.MethodHandler) sdk.MethodHandler {
 		return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
 			if method == toolsChanged {
-				defer onToolsChanged() // after the SDK has dropped its own copy of the list
+				defer d.onToolsChanged() // after the SDK has dropped its own copy of the list
 			}
 			return next(ctx, method, request)
 		}

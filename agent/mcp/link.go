@@ -162,7 +162,7 @@ func (l *link) connectAt(notBefore time.Time) (*connection, error) {
 	if l.ctx.Err() != nil {
 		return nil, errClosed
 	}
-	c, err := dial(l.ctx, l.config, l.log, l.listens, func() { l.stale.Store(true) })
+	c, err := dialer{config: l.config, log: l.log, listens: l.listens, onToolsChanged: func() { l.stale.Store(true) }}.dial(l.ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -189,6 +189,7 @@ func (l *link) list(c *connection, timeout time.Duration) error {
 		return err
 	}
 	current := (*build.Library)(made)
+	l.addFormerListing(current, enabled)
 	if l.first == nil && len(enabled.tools) < len(listed.tools) { // a policy may name a disabled tool
 		if made, err = listed.library(l.name, l.call); err != nil {
 			return err

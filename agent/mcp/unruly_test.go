@@ -66,6 +66,9 @@ func serveUnruly() {
 		switch {
 		case request.Method == "initialize":
 			capabilities = request.Params.Capabilities
+			if strings.Contains(string(capabilities), "roots") {
+				tools = append(tools, "roots")
+			}
 			answer["result"] = json.RawMessage(`{"protocolVersion": "2025-11-25", "capabilities": {"tools": {"listChanged": true}},
 				"serverInfo": {"name": "unruly", "version": "1"}, "instructions": "Amounts are in cents."}`)
 		case request.Method == "tools/list":

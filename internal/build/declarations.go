@@ -1,6 +1,10 @@
 package build
 
-import "slices"
+import (
+	"context"
+	"iter"
+	"slices"
+)
 
 // Declarations returns, by name, the text of each library that p was compiled against: those that it
 // imports, however indirectly, and those that need no import. [Program.Uses] must have succeeded.
@@ -26,10 +30,24 @@ func (p *Program) Declarations() map[string]string {
 	return texts
 }
 
-// FormerDeclarations returns the texts that an earlier release may have had for a library.
-func (p *Program) FormerDeclarations(name string) []string {
+// FormerDeclarations yields the texts that the first release may have had for a library.
+func (p *Program) FormerDeclarations(ctx context.Context, name string) iter.Seq[string] {
 	if l := (&grantedSet{libraries: p.Libraries}).find(name); l != nil && l.def.Former != nil {
-		return l.def.Former()
+		return l.def.Former(ctx)
 	}
-	return nil
+	return slices.Values([]string(nil))
+}
+
+// ReleasedLibraries returns p's libraries as the first release had them, or nil if that makes no difference.
+func (p *Program) ReleasedLibraries() []*Library {
+	libraries := slices.Clone(p.Libraries)
+	for i, l := range libraries {
+		if l.def.Released != nil {
+			libraries[i] = l.def.Released()
+		}
+	}
+	if slices.Equal(libraries, p.Libraries) {
+		return nil
+	}
+	return libraries
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"sync"
 
@@ -28,9 +29,12 @@ type Definition struct {
 	Bind func([]*bytecode.Host) error
 	// Annotate, if set, adds to the compiled classes what their declarations cannot express. class finds one by name.
 	Annotate func(class func(name string) *value.Class)
-	// Former, if set, returns the declarations that the first release may have generated for this library.
-	// A journal from that release has the hash of one of them, and can still be resumed.
-	Former func() []string
+
+	// These two let a journal of the first release be resumed. It has the hash of each library's declaration.
+	// Former, if set, yields the texts that the release may have generated for this library, cheapest first.
+	Former func(context.Context) iter.Seq[string]
+	// Released, if set, returns the library as the release had it, where a script could tell the two apart.
+	Released func() *Library
 
 	// Deferred is the classes and functions that are compiled apart from the rest, each when it is first named.
 	// A top-level class among them takes the place of the one in Text.
@@ -151,9 +155,11 @@ func (l *Library) Prepare() (err error) {
 	return err
 }
 
-// SetFormer gives a library the declaration that it had in the first release, all of whose functions
-// must still make the same host calls. It is for before the library is shared.
-func (l *Library) SetFormer(text string) { l.def.Former = func() []string { return []string{text} } }
+// SetFormer sets Definition.Former. It is for before the library is shared.
+func (l *Library) SetFormer(texts func(context.Context) iter.Seq[string]) { l.def.Former = texts }
+
+// SetReleased sets Definition.Released, and has it called at most once. It is for before the library is shared.
+func (l *Library) SetReleased(build func() *Library) { l.def.Released = sync.OnceValue(build) }
 
 // SetMounts sets Definition.Mounts. It is for before the library is shared.
 func (l *Library) SetMounts(list func() []Mount) { l.def.Mounts = list }

@@ -18,8 +18,18 @@ func Load(data []byte, p Program, stopped func() bool) (*Journal, error) {
 	return j, p.check(j.head)
 }
 
+// HasFirstFormat reports whether a journal says that the first release wrote it. It checks nothing else.
+func HasFirstFormat(data []byte) bool {
+	var head struct{ Version int }
+	return decoderOf(data).Decode(&head) == nil && head.Version == firstVersion
+}
+
+func decoderOf(data []byte) *json.Decoder {
+	return json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(data, []byte("\uFEFF"))))
+}
+
 func (j *Journal) loadAll(data []byte, stopped func() bool) error {
-	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(data, []byte("\uFEFF"))))
+	decoder := decoderOf(data)
 	for n := 1; ; n++ {
 		if stopped() {
 			return Errorf("it was not read to its end")

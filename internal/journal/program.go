@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -16,7 +17,7 @@ type Program struct {
 	// Format 1 has the hash of each whole library instead. Declarations returns their texts by name,
 	// and Former the other texts of one that mean the same to such a run.
 	Declarations func() map[string]string
-	Former       func(library string) []string
+	Former       func(library string) iter.Seq[string]
 }
 
 func (p *Program) check(recorded Entry) error {
@@ -35,10 +36,15 @@ func (p *Program) check(recorded Entry) error {
 func (p *Program) checkLibraries(recorded map[string]string) error {
 	now := map[string]string{}
 	for name, text := range p.Declarations() {
-		isRecorded := func(text string) bool { return textDigest(text) == recorded[name] }
 		now[name] = textDigest(text)
-		if !isRecorded(text) && slices.ContainsFunc(p.Former(name), isRecorded) {
-			now[name] = recorded[name]
+		if now[name] == recorded[name] {
+			continue
+		}
+		for former := range p.Former(name) {
+			if textDigest(former) == recorded[name] {
+				now[name] = recorded[name]
+				break
+			}
 		}
 	}
 	return changed("library", recorded, now)

@@ -211,7 +211,7 @@ func (e *encoder) object(v value.Value) {
 		e.nest("{}", func(next func()) {
 			for slot := range builtin.EncodedSlots(e.run, class) {
 				e.run.Work(1)
-				if field := &class.Fields[slot]; !field.Hidden && !v.OmitsField(slot) {
+				if field := &class.Fields[slot]; (!field.Hidden || field.Repeated && e.run.AsFirstRelease) && !v.OmitsField(slot) {
 					next()
 					e.member(field.Name, builtin.ReadField(e.run, v, slot))
 				}

@@ -100,7 +100,9 @@ func (k *Class) OverrideField(name string, slot int) {
 	for i := range fields {
 		if i != slot && fields[i].Name == name {
 			fields[i].Overridden = true
-			fields[i].Hidden = fields[i].Hidden || slot >= 0 && !fields[slot].Hidden // one of the two is enough
+			if !fields[i].Hidden && slot >= 0 && !fields[slot].Hidden {
+				fields[i].Hidden, fields[i].Repeated = true, true
+			}
 		}
 	}
 }

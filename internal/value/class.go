@@ -76,8 +76,10 @@ type Field struct {
 	Hidden bool // private, or the compiler's own: it is not encoded and does not cross to the host
 	// Overridden says that the class, or an ancestor, has replaced the property that this field stores.
 	Overridden bool
-	Mutable    bool // a parameter that is a var
-	Optional   bool // a parameter with a default
+	// Repeated says that it is hidden only because the field of its override has the same name.
+	Repeated bool
+	Mutable  bool // a parameter that is a var
+	Optional bool // a parameter with a default
 }
 
 // InstanceSize returns the bytes that an instance takes: its fields and a header.

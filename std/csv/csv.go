@@ -52,18 +52,23 @@ object Csv {
     }
 }`
 
-// former is the first release's declaration, which its journals hash.
+// former is the first release's declaration, with which its journals are resumed.
 //
 //go:embed former.atl
 var former string
 
 var library = sync.OnceValue(func() *bindings.Library {
-	lib := bindings.MustLibrary("std/csv", declaration, bindings.Natives{"parse": parse, "format": format}, bindings.ReadOnly("parse", "format"))
-	(*build.Library)(lib).SetFormer(former)
-	chargeFirst((*build.Library)(lib).Native("parse"), parseCost)
-	chargeFirst((*build.Library)(lib).Native("format"), formatCost)
-	return lib
+	lib := declaredAs(declaration)
+	lib.SetReleased(func() *build.Library { return declaredAs(former) })
+	return (*bindings.Library)(lib)
 })
+
+func declaredAs(text string) *build.Library {
+	lib := (*build.Library)(bindings.MustLibrary("std/csv", text, bindings.Natives{"parse": parse, "format": format}, bindings.ReadOnly("parse", "format")))
+	chargeFirst(lib.Native("parse"), parseCost)
+	chargeFirst(lib.Native("format"), formatCost)
+	return lib
+}
 
 // Library returns "std/csv". It reaches no file itself.
 func Library() *bindings.Library { return library() }
