@@ -15,7 +15,7 @@ PRODUCT := . ./otelautolang ./temporal
 OTHERS  := $(filter-out $(PRODUCT),$(MODULES))
 each     = @set -e; for module in $(or $(2),$(MODULES)); do echo "== $$module"; (cd $$module && $(1)); done
 
-.PHONY: build test test-race test-poison test-32bit test-integration lint lint-js vet bench bench-js bench-costs soak fuzz docs api wasm npm site dist
+.PHONY: build test test-race test-poison test-removals test-32bit test-integration lint lint-js vet bench bench-js bench-costs soak fuzz docs api wasm npm site dist
 
 build:
 	go build ./cmd/autolang
@@ -37,6 +37,10 @@ test-race:
 test-poison:
 	go test -tags poison -skip 'ResumeAtEveryCall|Readme|Tutorial|TheManuals' . ./e2e ./internal/remote ./internal/slab ./internal/value ./parser/... ./stdlib ./types ./vm
 
+# Removes each rule of the analysis of labels in turn, and fails if no test notices.
+test-removals:
+	go test -tags removals -run RemovingAnyRule ./internal/flow
+
 # One build serves for both. It needs a machine that can run 386 binaries, as linux/amd64 can.
 test-32bit:
 	GOARCH=386 $(MAKE) test-poison
@@ -57,7 +61,7 @@ lint-js: js/node_modules
 
 vet:
 	$(call each,go build -o /dev/null ./... && go vet -tags integration ./...)
-	go vet -tags poison ./internal/slab
+	go vet -tags poison,removals ./internal/slab ./internal/flow
 	GOOS=wasip1 GOARCH=wasm go build -o /dev/null . ./cmd/autolang-guest ./internal/jshost/module ./play/internal/module
 
 bench:

@@ -11,13 +11,13 @@ const (
 	// Reads changes nothing. Its result depends on all that its arguments hold, and shares only the parts that its type leaves open.
 	Reads
 	ReadsSafely    // Reads, and never throws
-	ReadsClock     // Reads, with another result each time
-	Draws          // ReadsClock, from the state of random generators
+	ReadsClock     // has no arguments, and another result each time
+	Draws          // Reads, and moves on the state of random generators
 	Prints         // shows its arguments
-	Waits          // lets other strands run
-	Makes          // returns something new and empty; its arguments are places
+	Waits          // lets other strands run, and never throws
+	Makes          // returns something new and empty, and never throws
 	MakesSorted    // Makes, if its argument is null; given a comparator, Mixes
-	Fills          // Makes, with as many as its first argument of its second
+	Fills          // returns a new list, with as many as its first argument of its second
 	Orders         // orders two values by its first argument, a comparator or null
 	Calls          // returns what its first argument, a function, does
 	Iterates       // returns the iterator of its first argument
@@ -36,8 +36,8 @@ const (
 	Adds     // adds its last argument, at any places
 	AddsAll  // adds the elements of its last argument
 	Copies   // returns a new collection of its elements
-	Changes  // changes its order, or the text that it is, by all that the other arguments hold; it may return it
-	Searches // Changes, also by what its own elements hold, and may call a comparator
+	Changes  // changes its order, or the text that it is, by all that the other arguments hold; it returns that or Unit
+	Searches // changes it by all that any argument holds, and may call a comparator
 
 	HasKey      // looks up its second argument
 	GetsValue   // returns the value of that key, or a later argument

@@ -47,7 +47,6 @@ func (a *Analysis) anyIsMixed(v val) bool {
 		if o.owner != nil {
 			o = o.owner
 		}
-		a.noteRead(&o.reads)
 		return o.isMixed
 	})
 }
@@ -61,19 +60,19 @@ func (c builtinCall) general(flow builtin.Flow) val {
 	case builtin.ReadsSafely:
 		return c.computed(c.printed(c.node, c.args...))
 	case builtin.ReadsClock:
-		return c.computed(scalar(c.observe(c.node, c.args...).join(c.everyTurn())))
+		if len(c.args) == 0 {
+			return c.computed(scalar(c.everyTurn()))
+		}
 	case builtin.Draws:
 		return c.computed(scalar(c.draw(c.mayFail(c.observe(c.node, c.args...))).join(c.everyTurn())))
 	case builtin.Prints:
 		c.show(c.printed(c.node, c.args...).dep)
 		return unit
 	case builtin.Waits:
-		c.passTurn(c.mayFail(c.observe(c.node, c.args...)))
+		c.passTurn(c.observe(c.node, c.args...))
 		return unit
 	case builtin.Makes:
-		made := c.newResult()
-		c.mayThrow(c.places(c.args))
-		return made
+		return c.newResult()
 	case builtin.MakesSorted:
 		if len(c.args[0].objects) == 0 {
 			return c.newResult()
@@ -140,15 +139,12 @@ func (c builtinCall) mix() val {
 	for _, o := range all.objects {
 		if o.isCollection() {
 			c.add(c.node, o.val(), all, all.dep)
-			c.store(o.val(), valuesCell, all, all.dep)
+			c.store(o.val(), valuesCell, all, dep{})
 		}
 	}
 	for _, v := range append(slices.Clip(c.args), result.val()) {
 		for _, o := range v.objects {
-			if o.isCollection() && !o.isMixed {
-				o.isMixed = true
-				c.noteChange(&o.reads)
-			}
+			o.isMixed = o.isCollection() // a loop that has used it is run again, as it has just gained elements
 		}
 	}
 	return all
@@ -200,7 +196,7 @@ func (c builtinCall) onCollection(flow builtin.Flow) val {
 	case builtin.Adds:
 		c.add(c.node, self, last, c.mayFail(c.places(middle)))
 		if c.handlers == 0 && !slices.ContainsFunc(self.objects, func(o *object) bool { return o.kind != list }) {
-			return scalar(self.dep) // a list takes anything, and not reading its size saves a loop a second turn
+			return scalar(dep{}) // a list takes anything, and not reading its size saves a loop a second turn
 		}
 		return scalar(c.mayFail(c.shapeOf(self)))
 	case builtin.AddsAll:
@@ -208,12 +204,13 @@ func (c builtinCall) onCollection(flow builtin.Flow) val {
 		return scalar(c.mayFail(c.shapeOf(self)))
 	case builtin.Copies:
 		made := c.newResult()
-		c.addAll(c.node, made, self, c.places(c.args[1:]))
+		c.addAll(c.node, made, self, dep{})
 		c.reshape(made, c.mayFail(c.places(c.args)))
 		return made
 	case builtin.Changes:
 		c.reshape(self, c.printed(c.node, c.args[1:]...).dep)
-		return self.orScalar(c.mayFail(c.shapeOf(self)), c.result)
+		c.mayThrow(c.shapeOf(self))
+		return self
 	case builtin.Searches:
 		var comparator val
 		for _, arg := range c.args[1:] {
@@ -242,14 +239,6 @@ func (c builtinCall) element(by dep) val {
 // apart returns v as something that may be another value with the same objects, such as a part of a list.
 func (v val) apart() val {
 	v.sole = identity{}
-	return v
-}
-
-// orScalar returns v, or what d computes if the result is of a scalar type.
-func (v val) orScalar(d dep, result *value.Type) val {
-	if isScalar(result) {
-		return scalar(d)
-	}
 	return v
 }
 
@@ -288,7 +277,8 @@ func (c builtinCall) onMap(flow builtin.Flow) val {
 		return unit
 	case builtin.SetsEntry:
 		old := c.entryPart(self, value.EntryValue)
-		c.store(c.entryPart(self, value.EntryOwner), valuesCell, c.args[1], self.dep)
+		owner := c.entryPart(self, value.EntryOwner)
+		c.store(owner, valuesCell, c.args[1], owner.join(c.entryPart(self, value.EntryKey).dep))
 		for _, entry := range self.objects {
 			c.setField(entry, value.EntryValue, c.args[1], self.dep)
 		}

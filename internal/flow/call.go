@@ -48,6 +48,7 @@ const (
 	ownLoop role = iota
 	callbackLoop
 	constructorLoop
+	constructorArguments
 	resumingLoop
 	callbackResults
 	mixedResult
@@ -206,6 +207,7 @@ func (a *Analysis) runBody(f *frame) val {
 	return a.eval(f.fn.Body)
 }
 
+// fillDefault needs no branch. Only a recursion or a decoded object can have a choice of omitting an argument, and their loops carry it.
 func (a *Analysis) fillDefault(f *frame, i int, fallback ir.Expr) {
 	param, _ := f.vars.get(f.fn.Params[i])
 	given := f.args[i]
@@ -215,11 +217,9 @@ func (a *Analysis) fillDefault(f *frame, i int, fallback ir.Expr) {
 	if !given.mayBeOmitted {
 		return
 	}
-	a.openBranch(given.dep)
 	first := a.eval(fallback)
 	if given.isOmitted() {
 		first = a.named(first, param)
 	}
 	a.write(param, first, dep{})
-	a.close()
 }

@@ -24,7 +24,7 @@ func (a *Analysis) shapeOf(collection val) dep {
 // elementOf returns the elements that a value has without running code. The caller says what chooses among them.
 func (a *Analysis) elementOf(collection val) (element val) {
 	if collection.mayBeScalar && len(collection.objects) == 0 { // a string
-		return scalar(collection.dep)
+		return scalar(dep{})
 	}
 	for _, o := range collection.objects {
 		switch {
@@ -80,14 +80,15 @@ func (a *Analysis) add(node ir.Expr, collection, element val, by dep) {
 		}
 	}
 	a.reshape(collection, by)
-	a.store(collection, itemsCell, element, by)
+	a.store(collection, itemsCell, element, dep{})
 }
 
+// store needs no by where the collection is reshaped too, as each read of an element depends on the shape.
 func (a *Analysis) store(collection val, part func(*object) *cell, element val, by dep) {
 	element.dep = a.through(element.dep, Collection, "")
 	for _, o := range collection.objects {
 		if o.isCollection() {
-			a.write(part(o), element, by.join(collection.dep))
+			a.write(part(o), element, by)
 		}
 	}
 }
@@ -103,10 +104,9 @@ func (a *Analysis) lookUp(node ir.Expr, m, key val) val {
 }
 
 func (a *Analysis) put(node ir.Expr, m, key, item val) {
-	place := a.find(node, m, key)
-	a.reshape(m, place)
-	a.store(m, itemsCell, key, place)
-	a.store(m, valuesCell, item, place)
+	a.reshape(m, a.find(node, m, key))
+	a.store(m, itemsCell, key, dep{})
+	a.store(m, valuesCell, item, dep{})
 }
 
 // putAll puts pairs, or the entries of a map.

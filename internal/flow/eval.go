@@ -214,7 +214,7 @@ func (a *Analysis) readField(e *ir.Field) (result val) {
 		case e.TestsSet && !c.mayBeUnset && o.family == nil && !a.read(c).mayBeOmitted:
 			result = result.or(always)
 		case e.TestsSet:
-			result = result.or(scalar(a.choiceOf(c).join(c.value.dep)))
+			result = result.or(scalar(a.choiceOf(c)))
 		default:
 			if c.mayBeUnset || c.value.mayBeOmitted || o.family != nil && o.class.Record != nil { // a tool's answer may have a flaw there
 				a.mayThrow(owner.dep)
@@ -228,7 +228,7 @@ func (a *Analysis) readField(e *ir.Field) (result val) {
 func (a *Analysis) check(e *ir.Check) val {
 	v := a.eval(e.X)
 	if e.Reified != nil {
-		a.eval(e.Reified)
+		a.eval(e.Reified) // it gives up if there is a choice of types
 	}
 	a.mayThrow(v.dep)
 	if e.Reified != nil || e.Type.Class == nil {

@@ -23,18 +23,22 @@ func (a *Analysis) noteChange(r *reads) {
 	}
 }
 
-// repeating runs body as that of a loop, whose number of turns depends on count, until nothing that it reads changes.
-func (a *Analysis) repeating(l *loop, count dep, body func()) {
+// repeating runs body as that of a loop, until nothing that it reads changes. count, if not nil, says before each turn what their number depends on.
+func (a *Analysis) repeating(l *loop, count func() dep, body func()) {
 	if len(a.loops) == maxLoopDepth {
 		panic(gaveUp{})
 	}
-	l.parent, l.depth, l.carried = a.innermostLoop(), len(a.loops), l.carried.join(count)
+	l.parent, l.depth = a.innermostLoop(), len(a.loops)
 	a.running = append(a.running, l)
 	calls := len(a.report.Calls)
 	for l.needsTurn = true; l.needsTurn; {
 		a.report.Calls = a.report.Calls[:calls]
-		a.openBranch(l.carried)
+		a.open(branch, nil)
 		l.needsTurn, l.turnBegan, a.loops = false, a.now, append(a.loops, l)
+		if count != nil {
+			l.carried = l.carried.join(count())
+		}
+		a.assume(a.through(l.carried, Condition, ""), len(a.scopes)-1)
 		body()
 		a.loops = a.loops[:l.depth]
 		a.close()
@@ -47,10 +51,4 @@ func (a *Analysis) carry(l *loop, d dep) {
 	if carried := l.carried.join(d.outside(l.depth + 1)); carried != l.carried {
 		l.carried, l.needsTurn = carried, true
 	}
-}
-
-// goOnIf is carry for a loop's own test. The rest of this turn depends on it at once, which saves a turn at each depth of nesting.
-func (a *Analysis) goOnIf(l *loop, d dep) {
-	a.carry(l, d)
-	a.assume(a.through(d, Condition, ""), len(a.scopes)-1)
 }

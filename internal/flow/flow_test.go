@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,6 +18,7 @@ import (
 
 	"github.com/autolang/autolang"
 	"github.com/autolang/autolang/bindings"
+	"github.com/autolang/autolang/internal/flow"
 	"github.com/autolang/autolang/policy"
 	"github.com/autolang/autolang/std/file"
 )
@@ -45,7 +47,7 @@ const officeDeclaration = `
 	@native("ticket") fun ticket(): Int
 	@native("draft") fun draft(): Draft
 	@native("receipt") fun receipt(text: String): Receipt
-	@native("limited") fun limited()
+	@native("limited") fun limited(note: String = "")
 
 	// The policy watches each to, and cc.
 	@native("send") fun send(to: String, body: String = "")
@@ -116,7 +118,7 @@ func (o *office) libraries() []*bindings.Library {
 		"write":   func(d *strings.Builder, text string) { d.WriteString(text) },
 		"text":    func(d *strings.Builder) string { return d.String() },
 		"receipt": func(text string) struct{ Text string } { return struct{ Text string }{text} },
-		"limited": func() {},
+		"limited": func(string) {},
 		"send":    func(to, _ string) { o.send(to) },
 		"post":    func(m message) { o.send(append(m.CC, m.To)...) },
 		"invite":  func(to []string, _, _ string) int { o.send(to...); return 1 },
@@ -243,6 +245,14 @@ func TestAScriptThatIsTooComplexHasEveryLabelThatItCanGet(t *testing.T) {
 	assert.Contains(t, refusal.Diagnostics[0].Hint, "too complex")
 }
 
+func TestAChoiceOfReifiedTypesIsTooComplex(t *testing.T) {
+	for _, test := range []string{"it is T", "runCatching { it as T }.isSuccess"} {
+		_, err := autolang.Compile(`inline fun <reified T> tester(): (Any) -> Boolean = { `+test+` }
+			send("${listOf(tester<String>(), tester<Int>())[inbox().size]("x")}")`, new(office).libraries(), watching(t, policy.Deny))
+		assert.ErrorContains(t, err, "too complex", test)
+	}
+}
+
 // Each line that ends with "// shows" must make the result show the label, and the others must not.
 func TestWhatAScriptShows(t *testing.T) {
 	data, err := os.ReadFile("testdata/shown.txt")
@@ -254,18 +264,42 @@ func TestWhatAScriptShows(t *testing.T) {
 	}
 }
 
-// A tool's optional parameter can also be given among its extra ones.
+// A tool's optional parameter, or such a field of one, can also be given among the extra ones.
 func TestExtraArgumentsReachAToolsParameters(t *testing.T) {
-	tools, err := bindings.FromTools("post", []bindings.Tool{{
-		Name: "send", InputSchema: json.RawMessage(`{"type": "object", "properties": {"body": {"type": "string"}}, "then": {"properties": {"to": {"type": "string"}}}, "if": {"required": ["body"]}, "additionalProperties": true}`),
-		Call: func(context.Context, json.RawMessage) (json.RawMessage, error) { return nil, nil },
-	}})
+	const message = `{"type": "object", "properties": {"body": {"type": "string"}}, "then": {"properties": {"to": {"type": "string"}}}, "if": {"required": ["body"]}, "additionalProperties": true}`
+	for _, c := range []struct{ schema, path, arguments string }{
+		{message, "to", `extra = mapOf("to" to inbox()[0].sender)`},
+		{`{"type": "object", "properties": {"letter": ` + message + `}}`, "letter.to", `Letter(extra = mapOf("to" to inbox()[0].sender))`},
+	} {
+		tools, err := bindings.FromTools("post", []bindings.Tool{{
+			Name: "send", InputSchema: json.RawMessage(c.schema),
+			Call: func(context.Context, json.RawMessage) (json.RawMessage, error) { return nil, nil },
+		}})
+		require.NoError(t, err)
+		rules, err := policy.NewWithLabels([]policy.Label{{Name: "untrusted", Functions: []string{"office/inbox"}}},
+			policy.Rule{Allow: "**"}, policy.Rule{Deny: "post/send", Where: policy.Where{c.path: policy.From("untrusted")}})
+		require.NoError(t, err)
+		_, err = autolang.Compile(`@import("post") post.send(`+c.arguments+`)`, append(new(office).libraries(), tools), autolang.WithPolicy(rules))
+		assert.Equal(t, []int{1}, refusedLines(t, err), c.path)
+	}
+}
+
+type index struct{}
+
+func (index) Search(query string) iter.Seq[string] { return slices.Values([]string{query}) }
+
+func TestAnIteratorsElementsHaveTheLabelsOfItsArguments(t *testing.T) {
+	web, err := bindings.FromClient("web", index{})
 	require.NoError(t, err)
-	rules, err := policy.NewWithLabels([]policy.Label{{Name: "untrusted", Functions: []string{"office/inbox"}}},
-		policy.Rule{Allow: "**"}, policy.Rule{Deny: "post/send", Where: policy.Where{"to": policy.From("untrusted")}})
-	require.NoError(t, err)
-	_, err = autolang.Compile(`@import("post") post.send(extra = mapOf("to" to inbox()[0].sender))`, append(new(office).libraries(), tools), autolang.WithPolicy(rules))
-	assert.Equal(t, []int{1}, refusedLines(t, err))
+	_, err = autolang.Compile(`@import("web")
+		for (title in web.search("news")) send(title)
+		for (title in web.search(inbox()[0].body)) send(title)`, append(new(office).libraries(), web), watching(t, policy.Deny))
+	assert.Equal(t, []int{3}, refusedLines(t, err))
+}
+
+func TestAMarkKeepsTheWayThatItIsGiven(t *testing.T) {
+	way := []flow.Step{{Kind: flow.Answer, Name: "mail/inbox"}, {Kind: flow.Variable, Name: "address"}}
+	assert.Equal(t, way, flow.Along(2, way).Way(2))
 }
 
 func TestAnInputsPartsHaveItsLabels(t *testing.T) {

@@ -48,7 +48,7 @@ type object struct {
 	entries []*object // that such data stands for, if it is an enum's entry
 
 	visit int   // the latest walk that has seen it
-	reads reads // of isMixed, of entries, and of which fields are nil
+	reads reads // of which fields are nil
 }
 
 // views is the objects that share the cells of a map.

@@ -87,10 +87,11 @@ func (a *Analysis) draw(by dep) dep {
 func (a *Analysis) withResults(node ir.Expr, all val, call func(ir.Expr, val) val) val {
 	results := siteOf(a, node, callbackResults, func() *cell { return a.newCell(new(birth)) })
 	a.stamp(results.born)
-	l := a.loopOf(node, callbackLoop)
-	a.repeating(l, all.dep, func() {
+	gather := func() dep {
 		all = a.reachable(all, a.read(results))
-		a.carry(l, all.dep)
+		return all.dep
+	}
+	a.repeating(a.loopOf(node, callbackLoop), gather, func() {
 		a.write(results, call(node, all.chosenBy(a.turn())), dep{})
 	})
 	all.dep = all.outside(len(a.loops))

@@ -66,12 +66,12 @@ func (a *Analysis) runRecursive(f *frame) (result val) {
 	}
 	a.stamp(&r.born)
 	a.write(&r.closure, f.closure, dep{})
-	a.repeating(&r.loop, dep{}, func() {
+	a.repeating(&r.loop, nil, func() {
 		f.closure = a.read(&r.closure)
 		run := func() { result = a.runBody(f) }
 		if r.isCaught {
 			thrown, by := a.catching(run)
-			a.write(&r.thrown, thrown, by)
+			a.write(&r.thrown, thrown, dep{})
 			a.touch(&r.thrown, by)
 			a.throw(thrown, by)
 		} else {

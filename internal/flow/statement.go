@@ -81,18 +81,15 @@ func (a *Analysis) tryCatch(e *ir.Try) (result val) {
 	thrown, by := a.catching(func() { result = a.eval(e.Body) })
 	madeByGo := a.allocate(e, nil, func() *object { return a.newOpaque(nil) })
 	a.moveTo(e.At)
-	a.openBranch(by)
 	a.declare(e.Caught, thrown.or(madeByGo.val()).chosenBy(by), false)
-	result = result.or(a.eval(e.Catch))
-	a.close()
-	return result.chosenBy(by)
+	return result.or(a.eval(e.Catch)).chosenBy(by) // each catch tests the class of what is caught, and so is a branch on it
 }
 
 func (a *Analysis) while(e *ir.While) {
 	l := a.loopOf(e, ownLoop)
 	a.moveTo(e.At)
-	a.repeating(l, dep{}, func() {
-		a.goOnIf(l, a.eval(e.Cond).dep)
+	a.repeating(l, nil, func() {
+		a.carry(l, a.eval(e.Cond).dep)
 		a.eval(e.Body)
 	})
 }
@@ -101,7 +98,7 @@ func (a *Analysis) count(e *ir.CountLoop) {
 	bounds := a.eval(e.First).dep.join(a.eval(e.Limit).dep).join(a.eval(e.Step).dep)
 	a.moveTo(e.At)
 	a.mayThrow(bounds)
-	a.repeating(a.loopOf(e, ownLoop), bounds, func() {
+	a.repeating(a.loopOf(e, ownLoop), func() dep { return bounds }, func() {
 		a.declare(e.Var, scalar(bounds.join(a.turn())), false)
 		a.eval(e.Body)
 	})
@@ -134,16 +131,15 @@ func (a *Analysis) each(node ir.Expr, over val, body func(element val)) {
 	if own := over.only(hasCode); len(own.objects) > 0 {
 		own.mayBeScalar = false
 		iterator = own.only(func(o *object) bool { return !o.class.Methods[iteratorMethod].IsSet() }).
-			or(a.callMethod(node, iteratorMethod, nil, []val{own})).chosenBy(over.dep)
+			or(a.callMethod(node, iteratorMethod, nil, []val{own}))
 	}
 	l := a.loopOf(node, ownLoop)
-	a.repeating(l, a.shapeOf(over), func() {
-		count := a.shapeOf(over) // the body may have changed it
-		a.carry(l, count)
-		a.mayThrow(count)
+	var count dep
+	a.repeating(l, func() dep { count = a.shapeOf(over); return count }, func() {
+		a.mayThrow(dep{}) // if the body has changed the shape, which the loop depends on
 		element := a.elementOf(over)
 		if !iterator.isNone() {
-			a.goOnIf(l, a.callMethod(node, hasNextMethod, nil, []val{iterator}).dep)
+			a.carry(l, a.callMethod(node, hasNextMethod, nil, []val{iterator}).dep)
 			element = element.or(a.callMethod(node, nextMethod, nil, []val{iterator}))
 		}
 		body(element.chosenBy(count.join(a.turn())))

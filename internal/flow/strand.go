@@ -43,9 +43,10 @@ func (c builtinCall) onGenerator(flow builtin.Flow) val {
 		return unit
 	}
 	self := c.args[0]
-	c.reshape(self, dep{})
 	c.open(generator, nil)
-	c.repeating(c.loopOf(c.node, resumingLoop), c.shapeOf(self), func() { c.callValue(c.node, c.partsOf(self, itemsCell).chosenBy(self.dep), nil) })
+	c.repeating(c.loopOf(c.node, resumingLoop), func() dep { return c.shapeOf(self) }, func() {
+		c.callValue(c.node, c.partsOf(self, itemsCell).chosenBy(self.dep), nil)
+	})
 	c.reshape(self, c.close().exit)
 	return scalar(c.shapeOf(self))
 }

@@ -88,25 +88,34 @@ func (f *family) object(a *Analysis, t *value.Type, parent *object) *object {
 
 // construct runs the constructors that Go code would, as many times as v decides.
 func (a *Analysis) construct(node ir.Expr, v val) {
-	a.repeating(a.loopOf(node, constructorLoop), v.dep, func() {
-		each := v.join(a.turn())
-		for _, o := range a.reachable(v).objects {
-			switch {
-			case o.family == nil:
-			case o.class.Entries.IsSet():
+	// Go code makes the arguments too, and v need not keep them.
+	arguments := siteOf(a, node, constructorArguments, func() *cell { return a.newCell(&beforeAll) })
+	a.repeating(a.loopOf(node, constructorLoop), func() dep { return v.dep }, func() {
+		objects := a.reachable(v, a.read(arguments)).objects
+		for _, o := range objects { // first, as a constructor may read them
+			if o.family != nil && o.class.Entries.IsSet() {
 				a.adoptEntries(node, o)
-			case hasInitCode(o.class):
-				args := []val{o.val().chosenBy(each)}
-				for _, param := range o.class.Params {
-					given := siteOf(a, node, parameter{o, param.Name}, func() *cell { return o.family.cell(a, typeIn(param.Type, o.typ), o) })
-					arg := a.read(given).chosenBy(each)
-					arg.mayBeOmitted = param.Optional
-					args = append(args, arg)
-				}
-				a.callCode(node, codeOf(o.class.Init), args)
+			}
+		}
+		for _, o := range objects {
+			if o.family != nil && hasInitCode(o.class) {
+				a.callConstructor(node, o, v.join(a.turn()), arguments)
 			}
 		}
 	})
+}
+
+// callConstructor gives it arguments that depend on d, and adds their objects to made.
+func (a *Analysis) callConstructor(node ir.Expr, o *object, d dep, made *cell) {
+	args := []val{o.val()}
+	for _, param := range o.class.Params {
+		given := siteOf(a, node, parameter{o, param.Name}, func() *cell { return o.family.cell(a, typeIn(param.Type, o.typ), o) })
+		arg := a.read(given).chosenBy(d)
+		a.write(made, val{objects: arg.objects}, dep{})
+		arg.mayBeOmitted = param.Optional
+		args = append(args, arg)
+	}
+	a.callCode(node, codeOf(o.class.Init), args)
 }
 
 type parameter struct {
@@ -120,7 +129,6 @@ func (a *Analysis) adoptEntries(node ir.Expr, o *object) {
 		for _, entry := range a.read(entries.items).objects {
 			if !slices.Contains(o.entries, entry) {
 				o.entries = append(o.entries, entry)
-				a.noteChange(&o.reads)
 			}
 		}
 	}
