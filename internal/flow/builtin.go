@@ -278,7 +278,7 @@ func (c builtinCall) onMap(flow builtin.Flow) val {
 	case builtin.SetsEntry:
 		old := c.entryPart(self, value.EntryValue)
 		owner := c.entryPart(self, value.EntryOwner)
-		c.store(owner, valuesCell, c.args[1], owner.join(c.entryPart(self, value.EntryKey).dep))
+		c.store(owner, valuesCell, c.args[1], c.find(c.node, owner, c.entryPart(self, value.EntryKey)))
 		for _, entry := range self.objects {
 			c.setField(entry, value.EntryValue, c.args[1], self.dep)
 		}
