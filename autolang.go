@@ -100,7 +100,7 @@ func (p *Program) build(ctx context.Context, script string, libs []*bindings.Lib
 	if p.session != nil {
 		job.Session, job.Earlier, job.KeepUses = true, p.session.latest, p.session.saving != nil
 	}
-	deadline := deadline{ctx: ctx, start: time.Now(), timeout: p.defaults.limits.Timeout, yield: p.defaults.yield}
+	deadline := p.defaults.startDeadline(ctx)
 	job.Stopped = deadline.hasPassed
 	if p.session == nil && p.defaults.policy != nil {
 		job.Inspect = p.defaults.tracing(ctx, job.Stopped, &p.flows)

@@ -17,6 +17,11 @@ type deadline struct {
 	failure *run.Failure // set once hasPassed has returned true
 }
 
+// startDeadline gives such work the whole timeout, from now.
+func (s *settings) startDeadline(ctx context.Context) deadline {
+	return deadline{ctx: ctx, start: time.Now(), timeout: s.limits.Timeout, yield: s.yield}
+}
+
 func (d *deadline) hasPassed() bool {
 	if d.yield != nil {
 		d.yield()

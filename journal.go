@@ -7,9 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"slices"
-	"time"
 
 	"github.com/autolang/autolang/internal/build"
 	"github.com/autolang/autolang/internal/hostcall"
@@ -134,10 +132,8 @@ func (p *Program) callsConfig(ctx context.Context, s *settings, rules *runner.Ru
 	if !wantsJournal && (!asks || config.Approver != nil) {
 		return config, nil
 	}
-	deadline := deadline{ctx: ctx, start: time.Now(), timeout: s.limits.Timeout}
-	loading, cancel := context.WithTimeout(ctx, s.limits.Timeout)
-	defer cancel()
-	config.Journal, err = p.startJournal(loading, *w, s.limits.Memory, s.compiler(ctx), deadline.hasPassed)
+	deadline := s.startDeadline(ctx)
+	config.Journal, err = p.startJournal(ctx, *w, s, deadline.hasPassed)
 	switch {
 	case err != nil && deadline.hasPassed():
 		return config, deadline.err()
@@ -152,14 +148,14 @@ func (p *Program) callsConfig(ctx context.Context, s *settings, rules *runner.Ru
 // forJournal returns the program that a run's journal was recorded with. That is p, unless the first release wrote
 // the journal, and had one of the libraries otherwise.
 func (p *Program) forJournal(ctx context.Context, s *settings) *Program {
-	if s.waits == nil || p.session != nil || !journal.HasFirstFormat(s.waits.earlier) {
+	if s.waits == nil || !s.waits.resumes || p.session != nil || !journal.HasFirstFormat(s.waits.earlier) {
 		return p
 	}
 	libraries := p.code.ReleasedLibraries()
 	if libraries == nil {
 		return p
 	}
-	deadline := deadline{ctx: ctx, start: time.Now(), timeout: s.limits.Timeout}
+	deadline := s.startDeadline(ctx)
 	code, mistakes, err := s.compiler(ctx)(build.Script{
 		Source: p.code.Source, Libraries: libraries, Plain: s.plain, Context: ctx, Stopped: deadline.hasPassed, KeepUses: true,
 	})
@@ -172,26 +168,30 @@ func (p *Program) forJournal(ctx context.Context, s *settings) *Program {
 // noWaits is the options of a run that was given none about approval and journals.
 var noWaits waits
 
-func (p *Program) startJournal(ctx context.Context, w waits, maxSize int64, compile build.Compiler, stopped func() bool) (*hostcall.Journaling, error) {
+func (p *Program) startJournal(ctx context.Context, w waits, s *settings, stopped func() bool) (*hostcall.Journaling, error) {
 	if p.session != nil && p.session.saving == nil {
 		return nil, journal.Errorf("this run cannot have one, as its session is not from OpenSession")
 	}
 	if why := runner.WhyNoJournal(p.code); why != "" {
 		return nil, journal.Errorf("this run cannot have one, as %s", why)
 	}
-	uses, err := p.code.Uses(compile)
+	uses, err := p.code.Uses(s.compiler(ctx))
 	if err != nil {
 		return nil, err
 	}
 	j := &w.Journaling
 	program := journal.Program{Script: p.code.Source.Text, Facts: uses.Facts, Declarations: p.code.Declarations}
-	program.Former = func(library string) iter.Seq[string] { return p.code.FormerDeclarations(ctx, library) }
+	program.HasFormer = func(library string, matches func(text string) bool) bool {
+		ctx, cancel := context.WithTimeout(ctx, s.limits.Timeout) // a server may be asked
+		defer cancel()
+		return p.code.HasFormerDeclaration(ctx, library, matches)
+	}
 	if !w.resumes {
 		j.Journal = journal.New(program)
 	} else if j.Journal, err = journal.Load(w.earlier, program, stopped); err != nil {
 		return nil, err
 	}
-	j.Offline, j.MaxSize = w.offline, maxSize
+	j.Offline, j.MaxSize = w.offline, s.limits.Memory
 	if w.defersWaits {
 		j.Delays = &journal.Delays{Ended: w.endedWaits}
 	}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/autolang/autolang/internal/build"
 	"github.com/autolang/autolang/internal/hostcall"
@@ -105,7 +104,7 @@ func (p *Program) flowsFor(ctx context.Context, s *settings) (flows *runner.Flow
 	if p.session != nil || p.flows != nil && s.policy == p.defaults.policy && maps.EqualFunc(s.inputLabels, p.flows.Inputs, slices.Equal) && p.flows.IsCurrent() {
 		return p.flows, nil
 	}
-	deadline := deadline{ctx: ctx, start: time.Now(), timeout: s.limits.Timeout}
+	deadline := s.startDeadline(ctx)
 	_, err = p.code.Again(s.compiler(ctx), build.Script{Inspect: s.tracing(ctx, deadline.hasPassed, &flows)})
 	if deadline.failure != nil {
 		return nil, deadline.err()

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/autolang/autolang/internal/build"
 	"github.com/autolang/autolang/internal/runner"
@@ -58,7 +57,7 @@ func (l *sessionLabels) trace(ctx context.Context, p *Program) (err error) {
 	if s.policy.Labels() == nil {
 		return nil
 	}
-	deadline, labelling := deadline{ctx: ctx, start: time.Now(), timeout: s.limits.Timeout}, runner.Labelling(s.policy)
+	deadline, labelling := s.startDeadline(ctx), runner.Labelling(s.policy)
 	if l.tracer == nil || l.labelling != labelling || l.traced > len(l.scripts) {
 		l.tracer, l.traced, l.labelling = runner.NewTracer(s.policy), 0, labelling
 	}

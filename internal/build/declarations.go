@@ -2,7 +2,6 @@ package build
 
 import (
 	"context"
-	"iter"
 	"slices"
 )
 
@@ -30,12 +29,18 @@ func (p *Program) Declarations() map[string]string {
 	return texts
 }
 
-// FormerDeclarations yields the texts that the first release may have had for a library.
-func (p *Program) FormerDeclarations(ctx context.Context, name string) iter.Seq[string] {
-	if l := (&grantedSet{libraries: p.Libraries}).find(name); l != nil && l.def.Former != nil {
-		return l.def.Former(ctx)
+// HasFormerDeclaration reports whether one of the texts that the first release may have had for a library matches.
+func (p *Program) HasFormerDeclaration(ctx context.Context, name string, matches func(text string) bool) bool {
+	l := (&grantedSet{libraries: p.Libraries}).find(name)
+	if l == nil || l.def.Former == nil {
+		return false
 	}
-	return slices.Values([]string(nil))
+	for text := range l.def.Former(ctx) {
+		if matches(text) {
+			return true
+		}
+	}
+	return false
 }
 
 // ReleasedLibraries returns p's libraries as the first release had them, or nil if that makes no difference.

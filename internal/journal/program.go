@@ -1,7 +1,6 @@
 package journal
 
 import (
-	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -15,9 +14,9 @@ type Program struct {
 	// Facts is what the script relies on in its libraries.
 	Facts []depend.Fact
 	// Format 1 has the hash of each whole library instead. Declarations returns their texts by name,
-	// and Former the other texts of one that mean the same to such a run.
+	// and HasFormer searches the other texts of one that mean the same to such a run.
 	Declarations func() map[string]string
-	Former       func(library string) iter.Seq[string]
+	HasFormer    func(library string, matches func(text string) bool) bool
 }
 
 func (p *Program) check(recorded Entry) error {
@@ -36,15 +35,10 @@ func (p *Program) check(recorded Entry) error {
 func (p *Program) checkLibraries(recorded map[string]string) error {
 	now := map[string]string{}
 	for name, text := range p.Declarations() {
+		isRecorded := func(text string) bool { return textDigest(text) == recorded[name] }
 		now[name] = textDigest(text)
-		if now[name] == recorded[name] {
-			continue
-		}
-		for former := range p.Former(name) {
-			if textDigest(former) == recorded[name] {
-				now[name] = recorded[name]
-				break
-			}
+		if now[name] != recorded[name] && p.HasFormer(name, isRecorded) {
+			now[name] = recorded[name]
 		}
 	}
 	return changed("library", recorded, now)
