@@ -56,10 +56,11 @@ const (
 )
 
 // ChangesNothing reports whether a built-in with this flow leaves every collection as it is.
+// GetsValue may not, as getValue calls the lambda of withDefault.
 func (f Flow) ChangesNothing() bool {
 	switch f {
 	case Reads, ReadsSafely, ReadsClock, Draws, Prints, Makes, Fills, Counts, Shares, Gets, Copies,
-		HasKey, GetsValue, CopiesPairs, ViewsKeys, ViewsValues, ViewsEntries, ViewsOwner, GetsEntry:
+		HasKey, CopiesPairs, ViewsKeys, ViewsValues, ViewsEntries, ViewsOwner, GetsEntry:
 		return true
 	}
 	return false
